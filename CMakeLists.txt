@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(kiln VERSION 0.1.0 DESCRIPTION "Shader and distance-field studio" LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+option(KILN_TESTS "Build the tests and benchmarks" ON)
+option(KILN_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+endif()
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffunction-sections -fdata-sections
+                    $<$<BOOL:${KILN_WARNINGS_AS_ERRORS}>:-Werror>)
+# Hiding the static LLVM's symbols lets it share a process with the older LLVM inside lavapipe.
+add_link_options(LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(KilnTargets)
+
+if(KILN_TESTS)
+  enable_testing()
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+endif()
+
+# In order of dependency: a folder includes only those before it.
+foreach(folder core media program metal dialect device render scene publish job studio cli)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
+    add_subdirectory(src/${folder})
+  endif()
+endforeach()
+
+if(KILN_TESTS)
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

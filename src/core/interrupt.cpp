@@ -1,0 +1,35 @@
+#include "core/interrupt.h"
+
+#include <atomic>
+#include <csignal>
+
+namespace kiln {
+namespace {
+
+std::atomic<bool> stopRequested = false;
+
+}  // namespace
+
+void catchSignals() {
+    struct sigaction action = {};
+    action.sa_handler = [](int) { stopRequested = true; };
+    action.sa_flags = SA_RESETHAND;
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        struct sigaction inherited = {};
+        sigaction(signal, nullptr, &inherited);
+        // nohup ignores SIGHUP, and must go on working.
+        if (signal != SIGHUP || inherited.sa_handler != SIG_IGN) sigaction(signal, &action, nullptr);
+    }
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupted() {
+    return stopRequested.load(std::memory_order_relaxed);
+}
+
+void throwIfInterrupted() {
+    if (interrupted()) throw Interrupted();
+}
+
+}  // namespace kiln

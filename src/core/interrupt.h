@@ -1,0 +1,20 @@
+#pragma once
+
+#include <exception>
+
+namespace kiln {
+
+// Unwinds work that the user has stopped, so that partial outputs are removed.
+class Interrupted : public std::exception {
+public:
+    const char* what() const noexcept override { return "interrupted"; }
+};
+
+// Makes SIGINT, SIGTERM and SIGHUP set the flag below; a second one ends the process at once. Also turns the signals
+// for a closed pipe and an oversized file into ordinary write errors.
+void catchSignals();
+
+bool interrupted();
+void throwIfInterrupted();
+
+}  // namespace kiln

@@ -1,0 +1,189 @@
+#include "dialect/directives.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/text.h"
+
+namespace kiln {
+namespace {
+
+constexpr size_t maxParameters = 1024;
+
+// The directive's location, with the caret under `word`, which is a view into its text.
+Location locateWord(const Directive& directive, std::string_view word) {
+    Location location = directive.location;
+    location.column =
+        static_cast<int>(location.lineText.rfind(directive.text) + (word.data() - directive.text.data())) + 1;
+    return location;
+}
+
+bool looksLikeNumber(std::string_view word) {
+    return !word.empty() && word.find_first_not_of("0123456789+-.,eEf") == std::string_view::npos &&
+           word.find_first_of("0123456789") != std::string_view::npos;
+}
+
+std::optional<Range> takeRange(const Directive& directive, std::string_view name, std::string_view& rest) {
+    std::string_view ahead = rest;
+    const std::string_view minText = takeWord(ahead);
+    const std::string_view maxText = takeWord(ahead);
+    if (!looksLikeNumber(minText) && !parseNumber(maxText)) return std::nullopt;
+    const std::optional<double> min = parseNumber(minText);
+    const std::optional<double> max = parseNumber(maxText);
+    if (!min || !max) {
+        failAt(locateWord(directive, min && !maxText.empty() ? maxText : minText),
+               "the range of '{}' must be two numbers: @param NAME DEFAULT MIN MAX description", name);
+    }
+    if (*min > *max) {
+        failAt(locateWord(directive, minText), "the minimum of '{}', {}, exceeds its maximum, {}", name, *min, *max);
+    }
+    rest = ahead;
+    return Range{*min, *max};
+}
+
+Parameter readParameter(const Directive& directive) {
+    std::string_view rest = directive.text;
+    const std::string_view name = takeWord(rest);
+    const std::string_view value = takeWord(rest);
+    if (!isIdentifier(replaceAll(name, ".", "_")) || value.empty()) {
+        failAt(directive.location, "expected @param NAME DEFAULT MIN MAX description");
+    }
+    const std::optional<Setting> setting = parseSetting(value);
+    if (!setting) failAt(locateWord(directive, value), "the default of '{}' must be a number, not '{}'", name, value);
+
+    Parameter parameter{.name = std::string(name), .value = *setting, .isColor = value.starts_with('#')};
+    if (const auto* numbers = std::get_if<Numbers>(&*setting)) {
+        const int count = static_cast<int>(numbers->size());
+        (count <= 4 ? parameter.type.rows : parameter.type.arrayLength) = count;
+    } else if (const Signal signal = std::get<Source>(*setting).signal;
+               signal == Signal::Size || signal == Signal::Mouse) {
+        parameter.type.rows = 2;
+    }
+    parameter.range = takeRange(directive, name, rest);
+    parameter.description = rest;
+    parameter.location = locateWord(directive, value);
+    return parameter;
+}
+
+void addParameter(const Directive& directive, std::vector<Parameter>& parameters) {
+    if (parameters.size() == maxParameters) failAt(directive.location, "more than {} parameters", maxParameters);
+    Parameter parameter = readParameter(directive);
+    if (const Parameter* earlier = findNamed(parameters, parameter.name)) {
+        failAt(directive.location, "'{}' was already declared on line {}", parameter.name, earlier->location.line);
+    }
+    parameters.push_back(std::move(parameter));
+}
+
+double readSeconds(const Directive& directive, bool mustBePositive) {
+    const std::optional<double> seconds = parseNumber(directive.text);
+    if (!seconds || (mustBePositive && *seconds <= 0)) {
+        failAt(directive.location, "@{} takes a {}number of seconds, not '{}'", directive.name,
+               mustBePositive ? "positive " : "", directive.text);
+    }
+    return *seconds;
+}
+
+void readTitle(const Directive& directive, Episode& episode) {
+    std::string_view rest = directive.text;
+    const std::optional<double> number = parseNumber(takeWord(rest));
+    if (!number || *number != std::floor(*number) || *number < 0 || *number > 1e6) {
+        failAt(directive.location, "expected @episode NUMBER TITLE");
+    }
+    episode.number = static_cast<int>(*number);
+    episode.title = rest;
+}
+
+void readTags(const Directive& directive, Episode& episode) {
+    for (const std::string_view tag : split(directive.text, ',')) {
+        if (!trim(tag).empty()) episode.tags.emplace_back(trim(tag));
+    }
+}
+
+void readFinal(const Directive& directive, Episode& episode) {
+    const std::string_view text = directive.text;
+    const size_t bar = std::min(text.find('|'), text.size());
+    episode.finalTitle = trim(text.substr(0, bar));
+    episode.finalText = trim(text.substr(std::min(bar + 1, text.size())));
+}
+
+using EpisodeReader = void (*)(const Directive&, Episode&);
+
+const std::map<std::string, EpisodeReader>& episodeReaders() {
+    static const std::map<std::string, EpisodeReader> readers = {
+        {"episode", readTitle},
+        {"length", [](const Directive& from, Episode& to) { to.length = readSeconds(from, true); }},
+        {"short", [](const Directive& from, Episode& to) { to.shortLength = readSeconds(from, true); }},
+        {"still", [](const Directive& from, Episode& to) { to.still = readSeconds(from, false); }},
+        {"teaches", [](const Directive& from, Episode& to) { to.teaches = from.text; }},
+        {"category", [](const Directive& from, Episode& to) { to.category = from.text; }},
+        {"tags", readTags},
+        {"final", readFinal},
+    };
+    return readers;
+}
+
+}  // namespace
+
+std::vector<Directive> findDirectives(const SourceFile& source) {
+    std::vector<Directive> directives;
+    int number = 0;
+    for (const std::string_view line : split(source.text, '\n')) {
+        ++number;
+        std::string_view rest = trim(line);
+        if (!rest.starts_with("//")) continue;
+        rest = trim(rest.substr(2));
+        if (!rest.starts_with('@')) continue;
+        const int column = static_cast<int>(rest.data() - line.data()) + 1;
+        const std::string_view name = takeWord(rest).substr(1);
+        directives.push_back({std::string(name), std::string(rest), {source.name, number, column, std::string(line)}});
+    }
+    return directives;
+}
+
+Directives readDirectives(const SourceFile& source) {
+    Directives result;
+    std::map<std::string, int> firstLines;
+    for (const Directive& directive : findDirectives(source)) {
+        if (directive.name == "param") {
+            addParameter(directive, result.parameters);
+        } else if (const auto reader = episodeReaders().find(directive.name); reader != episodeReaders().end()) {
+            const auto [first, isNew] = firstLines.emplace(directive.name, directive.location.line);
+            if (!isNew) failAt(directive.location, "@{} was already given on line {}", directive.name, first->second);
+            reader->second(directive, result.episode);
+        } else {
+            // Comments also hold handles and documentation tags, so only near misses are worth a word.
+            std::vector<std::string> known = {"param"};
+            for (const auto& [name, read] : episodeReaders()) known.push_back(name);
+            if (const auto nearest = nearestName(directive.name, known)) {
+                result.warnings.push_back({Severity::Warning,
+                                           fmt::format("@{} is ignored; did you mean @{}?", directive.name, *nearest),
+                                           directive.location});
+            }
+        }
+    }
+    return result;
+}
+
+std::vector<Parameter> applyDirectives(const Directives& directives, Program& program) {
+    program.episode = directives.episode;
+    program.warnings.insert(program.warnings.end(), directives.warnings.begin(), directives.warnings.end());
+    std::vector<Parameter> unmatched;
+    for (const Parameter& declared : directives.parameters) {
+        Parameter* parameter = findNamed(program.parameters, declared.name);
+        if (!parameter) {
+            unmatched.push_back(declared);
+            continue;
+        }
+        // The default is read again, now that its type is known.
+        std::string_view rest = std::string_view(declared.location.lineText).substr(declared.location.column - 1);
+        parameter->isColor = parameter->isColor || declared.isColor;
+        parameter->value = settingFor(*parameter, takeWord(rest), declared.location);
+        parameter->location = declared.location;
+        if (declared.range) parameter->range = declared.range;
+        if (!declared.description.empty()) parameter->description = declared.description;
+    }
+    return unmatched;
+}
+
+}  // namespace kiln

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/source_file.h"
+#include "program/program.h"
+
+namespace kiln {
+
+// A comment line that starts with "@name".
+struct Directive {
+    std::string name;
+    std::string text;
+    Location location;
+};
+
+std::vector<Directive> findDirectives(const SourceFile& source);
+
+struct Directives {
+    // From "@param NAME DEFAULT [MIN MAX] [description]", in order. Each is a float or a vector of floats, as its
+    // default suggests; "#rrggbb" makes a colour of three components.
+    std::vector<Parameter> parameters;
+    Episode episode;
+    std::vector<Diagnostic> warnings;
+};
+
+// Throws at a malformed or repeated directive.
+Directives readDirectives(const SourceFile& source);
+
+// For dialects whose parameters come from the code: gives those that have an @param line its default, range and
+// description, and copies the episode and the warnings. Returns the @param lines that matched nothing.
+std::vector<Parameter> applyDirectives(const Directives& directives, Program& program);
+
+}  // namespace kiln

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "program/program.h"
+
+namespace kiln {
+
+enum class SoundPrecision { None, Single, Double };
+
+struct LoadOptions {
+    // Empty where the file is to decide.
+    std::string dialect;
+    std::string entry;
+    std::string effect;
+
+    std::vector<std::filesystem::path> includeFolders;
+    // NAME or NAME=VALUE.
+    std::vector<std::string> defines;
+    // Where Shadertoy's media files are.
+    std::filesystem::path mediaFolder;
+    // None leaves the sound out, which saves compiling it for a still.
+    SoundPrecision sound = SoundPrecision::Double;
+};
+
+// One entry point of a file: a Program, or why it cannot be one.
+struct Entry {
+    std::string name;
+    std::string kind;
+    std::optional<Program> program;
+    std::vector<Diagnostic> errors;
+};
+
+// The entry point that `options` names, or the only one. With several and no choice, the error lists them.
+Program loadProgram(const std::filesystem::path& path, const LoadOptions& options);
+
+// Every entry point, or only the one that `options` names. Throws only for a fault of the whole file.
+std::vector<Entry> loadEntries(const std::filesystem::path& path, const LoadOptions& options);
+
+}  // namespace kiln

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "program/program.h"
+
+namespace kiln {
+
+// The binding of a pass's loose uniforms. Its textures follow.
+inline constexpr uint32_t passUniformSlot = 0;
+
+// Compiles a "#version 450" fragment shader with loose uniforms and samplers, and lists them. It may read
+// gl_FragCoord, whose origin is the bottom left, and writes one `out vec4`. The caller then says what feeds each
+// uniform and texture.
+Pass compilePass(std::string name, GlslText glsl);
+
+// Compiles a compute shader in Vulkan's GLSL, with explicit bindings.
+Spirv compileKernel(const GlslText& glsl);
+
+}  // namespace kiln

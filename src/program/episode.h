@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace kiln {
+
+// What a file's directives say about publishing it.
+struct Episode {
+    std::optional<int> number;
+    std::string title;
+    std::optional<double> length;
+    std::optional<double> shortLength;
+    std::optional<double> still;
+    std::string teaches;
+    std::string category;
+    std::vector<std::string> tags;
+    std::string finalTitle;
+    std::string finalText;
+};
+
+}  // namespace kiln
