@@ -1,6 +1,5 @@
 #include "core/interrupt.h"
 
-#include <atomic>
 #include <csignal>
 
 namespace kiln {
@@ -22,6 +21,10 @@ void catchSignals() {
     }
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+}
+
+const std::atomic<bool>& interruptFlag() {
+    return stopRequested;
 }
 
 bool interrupted() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <exception>
 
 namespace kiln {
@@ -14,6 +15,8 @@ public:
 // for a closed pipe and an oversized file into ordinary write errors.
 void catchSignals();
 
+// Generated code polls this by its address.
+const std::atomic<bool>& interruptFlag();
 bool interrupted();
 void throwIfInterrupted();
 

@@ -121,7 +121,7 @@ struct DeviceInfo {
     bool hasDoubles = false;
     int maxImageSide = 0;
     size_t maxBufferBytes = 0;
-    // The driver ends loops silently after this many turns in one invocation. 0 if it never does.
+    // The driver may end loops silently after this many turns in one invocation. 0 if it never does.
     uint32_t loopLimit = 0;
 };
 

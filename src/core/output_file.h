@@ -1,0 +1,58 @@
+#pragma once
+
+#include <filesystem>
+#include <span>
+#include <string_view>
+
+#include "core/descriptor.h"
+
+namespace kiln {
+
+// A file that appears whole or not at all. It is written under a hidden name beside its destination, which stays as
+// it was until commit(). "-" is the standard output; that, a pipe and a device are written directly.
+class OutputFile {
+public:
+    // Fails at once if the folder is missing or cannot be written.
+    explicit OutputFile(const std::filesystem::path& destination);
+    OutputFile(const OutputFile&) = delete;
+    OutputFile& operator=(const OutputFile&) = delete;
+    ~OutputFile();
+
+    void write(std::span<const std::byte> bytes);
+    void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+    // For a library or a child process to write to instead.
+    const std::filesystem::path& workingPath() const { return working_; }
+    const std::filesystem::path& destination() const { return destination_; }
+
+    // Flushes to the disk and lets go of the descriptor, so that many files can wait for their commit.
+    void close();
+    void commit();
+
+private:
+    [[noreturn]] void failWithErrno() const;
+
+    std::filesystem::path destination_;
+    // With links resolved, so that a link is written through and not replaced.
+    std::filesystem::path resolved_;
+    std::filesystem::path working_;
+    Descriptor descriptor_;
+    bool isTemporary_ = false;
+};
+
+void writeFile(const std::filesystem::path& path, std::string_view contents);
+
+// A folder of the system's temporary space, removed with its contents at the end.
+class ScratchFolder {
+public:
+    ScratchFolder();
+    ScratchFolder(const ScratchFolder&) = delete;
+    ScratchFolder& operator=(const ScratchFolder&) = delete;
+    ~ScratchFolder();
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,139 @@
+#include "core/process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <fstream>
+
+#include "core/diagnostic.h"
+#include "core/interrupt.h"
+#include "core/text.h"
+
+namespace kiln {
+namespace {
+
+int waitFor(pid_t id) {
+    int status = 0;
+    while (waitpid(id, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status;
+}
+
+void killAndWait(pid_t id) {
+    kill(id, SIGKILL);
+    waitFor(id);
+}
+
+std::string lastLines(std::string_view text) {
+    constexpr size_t count = 3;
+    std::vector<std::string_view> lines = split(trim(text), '\n');
+    if (lines.size() > count) lines.erase(lines.begin(), lines.end() - count);
+    return join({lines.begin(), lines.end()}, "; ");
+}
+
+void limitThisProcess(int cpuSeconds) {
+    constexpr rlim_t extraBytes = rlim_t{2} << 30;
+    rlim_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    const auto limit = [](auto resource, rlim_t value) {
+        const rlimit both = {value, value};
+        setrlimit(resource, &both);
+    };
+    limit(RLIMIT_AS, pages * sysconf(_SC_PAGESIZE) + extraBytes);
+    limit(RLIMIT_CPU, cpuSeconds);
+    limit(RLIMIT_CORE, 0);
+}
+
+}  // namespace
+
+Process::Process(const std::vector<std::string>& arguments, const std::string& whenMissing)
+    : name_(arguments.front()), errors_(memfd_create("errors", MFD_CLOEXEC)) {
+    Pipe toChild;
+    Pipe fromChild;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, toChild.readEnd.number(), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fromChild.writeEnd.number(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, errors_.number(), STDERR_FILENO);
+    // In a group of its own it does not get the terminal's Ctrl-C, and so cannot be mistaken for having failed.
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+    std::vector<char*> pointers(arguments.size() + 1);
+    std::ranges::transform(arguments, pointers.begin(),
+                           [](const auto& text) { return const_cast<char*>(text.c_str()); });
+    const int error = posix_spawnp(&id_, name_.c_str(), &actions, &attributes, pointers.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    if (error == ENOENT) throw Error(whenMissing);
+    if (error != 0) fail("cannot run {}: {}", name_, std::strerror(error));
+
+    input_ = std::move(toChild.writeEnd);
+    output_ = std::move(fromChild.readEnd);
+    fcntl(input_.number(), F_SETFL, O_NONBLOCK);
+}
+
+Process::~Process() {
+    if (id_ > 0) killAndWait(id_);
+}
+
+void Process::write(std::span<const std::byte> bytes) {
+    if (input_.write(bytes)) return;
+    finish();
+    fail("{} stopped before it had read all of its input", name_);
+}
+
+void Process::finish(std::string_view doing) {
+    input_ = Descriptor();
+    output_.readToEnd();
+    const int status = waitFor(std::exchange(id_, -1));
+    if (WIFEXITED(status) && WEXITSTATUS(status) == 0) return;
+
+    throwIfInterrupted();
+    lseek(errors_.number(), 0, SEEK_SET);
+    std::string cause = lastLines(errors_.readToEnd());
+    if (WIFSIGNALED(status)) cause = strsignal(WTERMSIG(status));
+    if (cause.empty()) cause = fmt::format("exit status {}", WEXITSTATUS(status));
+    fail("{}: {}", doing.empty() ? name_ + " failed" : std::string(doing), cause);
+}
+
+std::string runIsolated(const std::function<std::string()>& work, int cpuSeconds, const std::string& whenStopped) {
+    Pipe results;
+    const pid_t id = fork();
+    if (id < 0) fail("cannot start a process: {}", std::strerror(errno));
+    if (id == 0) {
+        // Pipes to other children must not be held open from here.
+        dup2(results.writeEnd.number(), STDOUT_FILENO);
+        closefrom(STDERR_FILENO);
+        try {
+            limitThisProcess(cpuSeconds);
+            const std::string result = work();
+            _exit(Descriptor(STDOUT_FILENO).write(std::as_bytes(std::span(result))) ? 0 : 1);
+        } catch (...) {
+            _exit(1);
+        }
+    }
+
+    results.writeEnd = Descriptor();
+    std::string result;
+    try {
+        result = results.readEnd.readToEnd();
+    } catch (...) {
+        killAndWait(id);
+        throw;
+    }
+    if (waitFor(id) == 0) return result;
+    throwIfInterrupted();
+    throw Error(whenStopped);
+}
+
+}  // namespace kiln

@@ -1,0 +1,27 @@
+#include "program/pixel_kernel.h"
+
+#include <algorithm>
+
+#include "program/embedded.h"
+#include "program/spirv/passes.h"
+
+namespace kiln {
+
+PixelKernel makePixelKernel(const Pass& pass, const KernelOptions& options) {
+    const bool usesMipmaps =
+        std::ranges::any_of(pass.textures, [](const TextureUse& use) { return use.sampler.mips != MipFilter::None; });
+
+    spirv::Module module = spirv::link(embedded::pixel_kernel_comp, spirv::Module(pass.spirv));
+    spirv::zeroVariables(module);
+    spirv::clampIndices(module);
+    spirv::lowerFragmentOperations(module, usesMipmaps);
+    std::vector<int> loopLines = spirv::guardLoops(module, options.maxSteps);
+    spirv::defineEdgeCases(module);
+    if (options.math != Math::Fast) {
+        spirv::expandCompoundArithmetic(module);
+        spirv::forbidContraction(module);
+    }
+    return {module.words(), std::move(loopLines)};
+}
+
+}  // namespace kiln

@@ -1,0 +1,108 @@
+#include <algorithm>
+
+#include "program/spirv/passes.h"
+#include "program/spirv/rewriter.h"
+
+namespace kiln::spirv {
+namespace {
+
+// The stage's variables that the pixel kernel stands behind. 0 where the shader has none.
+struct Interface {
+    Id fragCoord = 0;
+    Id frontFacing = 0;
+    Id color = 0;
+};
+
+bool isInterfaceStorage(uint32_t storage) {
+    return storage == spv::StorageClassInput || storage == spv::StorageClassOutput;
+}
+
+Interface findInterface(const Module& fragment) {
+    Interface found;
+    std::optional<uint32_t> lowestLocation;
+    for (const Instruction& variable : fragment.globals()) {
+        if (variable.op != spv::OpVariable || !isInterfaceStorage(variable.operands[0])) continue;
+        const std::optional<uint32_t> builtIn = fragment.decoration(variable.result, spv::DecorationBuiltIn);
+        if (builtIn == spv::BuiltInFragCoord) found.fragCoord = variable.result;
+        if (builtIn == spv::BuiltInFrontFacing) found.frontFacing = variable.result;
+        if (builtIn || variable.operands[0] != spv::StorageClassOutput) continue;
+        const uint32_t location = fragment.decoration(variable.result, spv::DecorationLocation).value_or(0);
+        if (!lowestLocation || location < *lowestLocation) {
+            lowestLocation = location;
+            found.color = variable.result;
+        }
+    }
+    return found;
+}
+
+void makeInterfacePrivate(Module& fragment) {
+    for (Instruction global : std::vector(fragment.globals())) {
+        if ((global.op == spv::OpTypePointer || global.op == spv::OpVariable) &&
+            isInterfaceStorage(global.operands[0])) {
+            global.operands[0] = spv::StorageClassPrivate;
+            fragment.replaceGlobal(global);
+        }
+    }
+    // RelaxedPrecision goes too: `mediump` must not change the picture.
+    std::erase_if(fragment.decorations, [](const Instruction& decoration) {
+        constexpr std::array unwanted = {
+            spv::DecorationBuiltIn,         spv::DecorationLocation,      spv::DecorationFlat,
+            spv::DecorationCentroid,        spv::DecorationNoPerspective, spv::DecorationInvariant,
+            spv::DecorationRelaxedPrecision};
+        return std::ranges::count(unwanted, decoration.operands[decoration.op == spv::OpDecorate ? 1 : 2]) > 0;
+    });
+    std::erase_if(fragment.header, [](const Instruction& instruction) {
+        return instruction.op == spv::OpCapability && instruction.operands[0] == spv::CapabilityDerivativeControl;
+    });
+}
+
+// An output with fewer than four components gets the rest from (0, 0, 0, 1).
+Id loadColor(Rewriter& out, Id variable) {
+    Module& module = out.module();
+    const Id type = module.pointeeOf(out.typeOf(variable));
+    const Id loaded = out.value(spv::OpLoad, type, {variable});
+    Words components;
+    for (uint32_t i = 0; i < 4; ++i) {
+        components.push_back(i < module.componentsOf(type) ? out.element(loaded, i)
+                                                           : module.floatConstant(module.floatType(), i == 3 ? 1 : 0));
+    }
+    return out.construct(module.vectorType(module.floatType(), 4), components);
+}
+
+}  // namespace
+
+Module link(std::span<const uint32_t> pixelKernel, const Module& fragment) {
+    Module kernel(pixelKernel);
+    const Id shade = kernel.named("kilnShade");
+    const Interface interface = findInterface(fragment);
+
+    Module shader = fragment;
+    makeInterfacePrivate(shader);
+    const size_t ownGlobals = kernel.globals().size();
+    const std::vector<Id> ids = kernel.absorb(shader);
+
+    std::vector<Instruction> variables;
+    for (const Instruction& global : std::span(kernel.globals()).subspan(ownGlobals)) {
+        if (global.op == spv::OpVariable && global.operands == Words{spv::StorageClassPrivate}) {
+            variables.push_back(global);
+        }
+    }
+    Rewriter::run(kernel, [&](Rewriter& out, const Instruction& call) {
+        if (call.op != spv::OpFunctionCall || call.operands[0] != shade) return false;
+        for (const Instruction& variable : variables) {
+            out.store(variable.result, kernel.nullConstant(kernel.pointeeOf(variable.type)));
+        }
+        if (interface.fragCoord != 0) {
+            out.store(ids[interface.fragCoord], out.value(spv::OpLoad, call.type, {call.operands[1]}));
+        }
+        if (interface.frontFacing != 0) {
+            out.store(ids[interface.frontFacing], kernel.intern(spv::OpConstantTrue, kernel.boolType(), {}));
+        }
+        out.call(ids[fragment.entry.front().operands[1]], kernel.voidType(), {});
+        return out.standFor(
+            call, interface.color != 0 ? loadColor(out, ids[interface.color]) : kernel.nullConstant(call.type));
+    });
+    return kernel;
+}
+
+}  // namespace kiln::spirv
