@@ -1,0 +1,150 @@
+// The IR that Metal is lowered to, and that printers read.
+//
+// Expressions have no side effects, so a printer may order or repeat them freely. Every write is a statement. A place
+// is an expression that reaches into a variable. There are no pointers: a function takes a place as a Reference
+// parameter, and no two of those in one call overlap. Real numbers have no width until they are printed.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/source_file.h"
+#include "metal/type.h"
+
+namespace kiln::metal {
+
+// A Location that is cheap to copy.
+struct Position {
+    std::shared_ptr<const SourceFile> file;
+    int line = 0;
+    int column = 0;
+
+    Location locate() const { return file ? file->locate(line, column) : Location{}; }
+};
+
+struct Expression;
+struct Function;
+using Expr = std::shared_ptr<const Expression>;
+
+struct Variable {
+    enum class Storage { Local, Parameter, Reference, Global, Uniform };
+
+    std::string name;
+    Type type;
+    Storage storage = Storage::Local;
+    // Nothing can change it once it is declared.
+    bool isFixed = false;
+    bool isWritten = false;
+    // What it starts as: its initialiser, or the argument at each call.
+    std::vector<Expr> sources;
+};
+
+struct Expression {
+    enum class Kind {
+        Literal,
+        Variable,
+        Member,     // operands[0], field indices[0]
+        Swizzle,    // operands[0], lanes `indices`
+        Index,      // operands[0][operands[1]]
+        Unary,      // operator `name`
+        Binary,     // operator `name`; lane by lane, except for products with a matrix
+        Choice,     // operands[0] ? operands[1] : operands[2]
+        Construct,  // from parts of the right element type; one scalar fills a vector or a diagonal
+        Convert,    // to another element type
+        Intrinsic,  // Metal's function `name`
+        Call,
+    };
+
+    Kind kind = Kind::Literal;
+    Type type;
+    std::vector<Expr> operands;
+    std::string name;
+    std::vector<int> indices;
+    double real = 0;
+    // Also for bools, and the bits of a ulong.
+    int64_t integer = 0;
+    Variable* variable = nullptr;
+    const Function* function = nullptr;
+    // Made of literals alone.
+    bool isConstant = false;
+};
+
+struct Statement;
+using Block = std::vector<Statement>;
+
+struct Statement {
+    enum class Kind {
+        Declare,   // target, with `value` or as zero
+        Assign,    // target = value
+        Evaluate,  // a call, for its effects
+        If,        // value, body, otherwise
+        Loop,      // for (start; value; step) body, where `step` declares nothing and does not branch
+        DoWhile,   // body, value
+        Switch,    // value, and a body that holds Case statements
+        Case,      // value, or none for the default
+        Break,
+        Continue,
+        Return,
+        Discard,
+    };
+
+    Kind kind = Kind::Evaluate;
+    // A call with effects appears only as the whole value of a Declare or an Evaluate.
+    Expr value;
+    Expr target;
+    Block body;
+    Block otherwise;
+    Block start;
+    Block step;
+    Position position;
+};
+
+struct Function {
+    std::string name;
+    Type result;
+    std::vector<Variable*> parameters;
+    Block body;
+    Position position;
+    // It discards or writes a global, here or in what it calls.
+    bool hasOuterEffects = false;
+    // Its expressions once every call is inlined, which drivers do.
+    long inlinedSize = 0;
+};
+
+struct Module {
+    std::deque<Variable> variables;
+    std::deque<Function> functions;
+    // Uniforms, globals and functions, each after what it uses.
+    std::vector<std::variant<const Variable*, const Function*>> definitions;
+};
+
+Expr realLiteral(double value, Element element = Element::Float);
+Expr integerLiteral(int64_t value, Element element = Element::Int);
+Expr zero(const Type& type);
+Expr use(Variable& variable);
+Expr member(const Expr& structure, int field);
+Expr swizzle(const Expr& vector, std::vector<int> lanes);
+Expr index(const Expr& sequence, const Expr& position);
+Expr unary(std::string operation, const Expr& operand);
+Expr binary(std::string operation, const Expr& left, const Expr& right);
+Expr choice(const Expr& condition, const Expr& whenTrue, const Expr& whenFalse);
+// Converts the parts of a numeric type as needed.
+Expr construct(const Type& type, std::vector<Expr> parts);
+// Also spreads a scalar, and drops lanes that do not fit.
+Expr convert(const Expr& value, const Type& type);
+Expr intrinsic(std::string name, const Type& type, std::vector<Expr> arguments);
+Expr call(const Function& function, std::vector<Expr> arguments);
+Expr withOperands(const Expr& expression, std::vector<Expr> operands);
+
+bool isLiteral(const Expr& expression);
+// A member, a swizzle or an index of its first operand.
+bool isAccess(const Expr& expression);
+bool same(const Expr& one, const Expr& other);
+// The variables that a place can lie in: one, unless it holds a Choice.
+std::vector<Variable*> rootsOf(const Expr& place);
+
+}  // namespace kiln::metal

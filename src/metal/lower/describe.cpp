@@ -1,0 +1,167 @@
+#include "metal/lower/describe.h"
+
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/DeclTemplate.h>
+#include <clang/AST/Expr.h>
+
+#include "core/text.h"
+
+namespace kiln::metal {
+namespace {
+
+using llvm::dyn_cast;
+
+// Pointers can lead back to the structure that holds them.
+constexpr int maxDepth = 12;
+
+bool names(const clang::Expr* expression, const clang::Decl& variable) {
+    const auto* reference = dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
+    return reference && reference->getDecl() == &variable;
+}
+
+struct PointerUse {
+    // It is used other than as `*p`, `p->m` or `p[0]`.
+    bool isIndexed = false;
+    // What a void pointer is cast to point at.
+    clang::QualType castTo;
+};
+
+PointerUse findUse(const clang::Stmt* body, const clang::Decl& pointer) {
+    PointerUse use;
+    for (std::vector<const clang::Stmt*> pending = {body}; !pending.empty();) {
+        const clang::Stmt* node = pending.back();
+        pending.pop_back();
+        if (!node) continue;
+        const auto* unary = dyn_cast<clang::UnaryOperator>(node);
+        const auto* arrow = dyn_cast<clang::MemberExpr>(node);
+        const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(node);
+        const auto* first = subscript ? dyn_cast<clang::IntegerLiteral>(subscript->getIdx()) : nullptr;
+        if ((unary && unary->getOpcode() == clang::UO_Deref && names(unary->getSubExpr(), pointer)) ||
+            (arrow && names(arrow->getBase(), pointer)) ||
+            (first && first->getValue().isZero() && names(subscript->getBase(), pointer))) {
+            continue;
+        }
+        const auto* cast = dyn_cast<clang::ExplicitCastExpr>(node);
+        if (cast && names(cast->getSubExpr(), pointer)) use.castTo = cast->getType()->getPointeeType();
+        if (const auto* reference = dyn_cast<clang::DeclRefExpr>(node))
+            use.isIndexed |= reference->getDecl() == &pointer;
+        pending.insert(pending.end(), node->child_begin(), node->child_end());
+    }
+    return use;
+}
+
+std::optional<double> numberIn(const clang::Expr* expression, const clang::ASTContext& context) {
+    clang::Expr::EvalResult result;
+    if (!expression || expression->containsErrors() || !expression->EvaluateAsRValue(result, context)) return {};
+    if (result.Val.isInt()) return static_cast<double>(result.Val.getInt().getExtValue());
+    if (!result.Val.isFloat()) return {};
+    // By way of its shortest digits, so that 0.2f is shown as 0.2.
+    llvm::APFloat value = result.Val.getFloat();
+    bool isInexact = false;
+    value.convert(llvm::APFloat::IEEEsingle(), llvm::APFloat::rmNearestTiesToEven, &isInexact);
+    return parseNumber(fmt::format("{}", value.convertToFloat()));
+}
+
+class Describer {
+public:
+    Describer(const clang::Decl& owner, Project& project, TypeTable& types)
+        : unit_(project.unitOf(owner)), types_(types) {}
+
+    Slot declared(const clang::DeclaratorDecl& declaration, const clang::Expr* initial, const PointerUse& use,
+                  int depth) {
+        Slot slot{.name = declaration.getNameAsString(),
+                  .position = unit_.positionOf(declaration.getLocation()),
+                  .attributes = unit_.attributesOf(declaration),
+                  .defaultValue = numberIn(initial, unit_.context())};
+        fill(slot, declaration.getType(), use, depth);
+        return slot;
+    }
+
+    void fill(Slot& slot, clang::QualType type, const PointerUse& use, int depth) {
+        try {
+            if (depth > maxDepth) failAt(slot.position.locate(), "'{}' nests too deeply to be bound", slot.name);
+            classify(slot, type.getNonReferenceType(), use, depth);
+        } catch (const Error& error) {
+            slot.kind = Slot::Kind::Unsupported;
+            slot.errors = error.diagnostics();
+        }
+    }
+
+private:
+    Slot inner(const Slot& outer, clang::QualType type, int depth) {
+        Slot slot{.name = outer.name, .position = outer.position};
+        fill(slot, type, {.isIndexed = true}, depth + 1);
+        return slot;
+    }
+
+    static void classifyTexture(Slot& slot, clang::QualType type) {
+        enum Access { Sample, Read, Write, ReadWrite };
+        const auto* texture = llvm::cast<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
+        const int64_t access = texture->getTemplateArgs()[1].getAsIntegral().getExtValue();
+        slot.kind = Slot::Kind::Texture;
+        slot.isReadable = access != Write;
+        slot.isWritable = access >= Write;
+    }
+
+    void classify(Slot& slot, clang::QualType type, const PointerUse& use, int depth) {
+        slot.type = types_.dataType(type, slot.position).value_or(Type());
+        const std::string builtIn = preludeName(type);
+        if (slot.type.isNumeric() || type->isVoidType()) return;
+        if (builtIn == "texture2d") {
+            classifyTexture(slot, type);
+        } else if (builtIn == "sampler" || builtIn == "Layer") {
+            slot.kind = builtIn == "Layer" ? Slot::Kind::Layer : Slot::Kind::Sampler;
+        } else if (type->isPointerType()) {
+            clang::QualType target = type->getPointeeType();
+            slot.isUntyped = target->isVoidType();
+            if (slot.isUntyped) target = use.castTo.isNull() ? unit_.context().FloatTy : use.castTo;
+            slot.kind = Slot::Kind::Pointer;
+            slot.isIndexed = use.isIndexed;
+            // A step through a pointer counts for more, since structures that point to themselves branch.
+            slot.members = {inner(slot, target, depth + maxDepth / 4)};
+        } else if (const auto array = asArray(type)) {
+            slot.kind = Slot::Kind::Array;
+            slot.length = static_cast<int>(array->second);
+            slot.members = {inner(slot, array->first, depth)};
+        } else if (const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl()) {
+            slot.kind = Slot::Kind::Struct;
+            for (const clang::FieldDecl* field : record->fields()) {
+                slot.members.push_back(
+                    declared(*field, field->getInClassInitializer(), {.isIndexed = true}, depth + 1));
+            }
+        } else {
+            failAt(slot.position.locate(), "Kiln cannot supply a function as '{}'", slot.name);
+        }
+    }
+
+    Unit& unit_;
+    TypeTable& types_;
+};
+
+}  // namespace
+
+Signature describe(const clang::FunctionDecl& function, Project& project, TypeTable& types) {
+    Unit& unit = project.unitOf(function);
+    Describer describer(function, project, types);
+    Signature signature{.name = function.getQualifiedNameAsString(),
+                        .position = unit.positionOf(function.getLocation()),
+                        .errors = unit.errorsAround(function.getLocation()),
+                        .declaration = &function};
+    for (const clang::FunctionDecl* declaration : function.redecls()) {
+        signature.attributes.merge(unit.attributesOf(*declaration));
+    }
+    signature.result.position = signature.position;
+    describer.fill(signature.result, function.getReturnType(), {}, 0);
+    for (const clang::ParmVarDecl* parameter : function.parameters()) {
+        const bool isPointer = parameter->getType()->isPointerType();
+        const PointerUse use = isPointer ? findUse(function.getBody(), *parameter) : PointerUse();
+        signature.parameters.push_back(describer.declared(*parameter, parameter->getInit(), use, 0));
+    }
+    return signature;
+}
+
+Slot describe(const clang::VarDecl& variable, Project& project, TypeTable& types) {
+    return Describer(variable, project, types).declared(variable, nullptr, {}, 0);
+}
+
+}  // namespace kiln::metal

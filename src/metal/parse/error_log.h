@@ -1,0 +1,36 @@
+#pragma once
+
+#include <clang/Basic/Diagnostic.h>
+
+#include "metal/parse/token_log.h"
+
+namespace kiln::metal {
+
+// Collects Clang's errors in Metal's words, each at the nearest place in the user's own code.
+class ErrorLog : public clang::DiagnosticConsumer {
+public:
+    struct Entry {
+        TokenLog::Remark error;
+        std::vector<TokenLog::Remark> notes;
+    };
+
+    void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;
+
+    TokenLog* tokens = nullptr;
+    std::vector<Entry> entries;
+    // Two functions were taken for one, as happens when they differ only in an address space.
+    bool hasCollision = false;
+    // The last error ended the parse.
+    bool isCutShort = false;
+
+private:
+    bool isHarmless(const clang::Diagnostic& diagnostic) const;
+    void addNote(const clang::Diagnostic& diagnostic);
+
+    bool takesNotes_ = false;
+};
+
+// Clang's text, with the names that a Metal programmer knows.
+std::string inMetalWords(std::string text);
+
+}  // namespace kiln::metal

@@ -1,0 +1,205 @@
+#include "metal/parse/unit.h"
+
+#include <clang/AST/ASTConsumer.h>
+#include <clang/AST/DeclBase.h>
+#include <clang/Basic/Builtins.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Parse/ParseAST.h>
+#include <llvm/Support/thread.h>
+
+#include <algorithm>
+
+#include "metal/parse/error_log.h"
+#include "metal/parse/prelude.h"
+
+namespace kiln::metal {
+namespace {
+
+constexpr const char* hostFile = "/<kiln>/host.metal";
+// Address space only, until deeply nested source touches it.
+constexpr unsigned parserStackBytes = 1U << 30;
+
+class Callbacks : public clang::PPCallbacks {
+public:
+    Callbacks(TokenLog& tokens, std::vector<std::filesystem::path>& files) : tokens_(tokens), files_(files) {}
+
+    bool FileNotFound(llvm::StringRef name) override { return isCoveredByPrelude(name); }
+
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
+                      const clang::MacroArgs*) override {
+        tokens_.noteMacro(name);
+    }
+
+    void InclusionDirective(clang::SourceLocation, const clang::Token&, llvm::StringRef, bool, clang::CharSourceRange,
+                            clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef, const clang::Module*,
+                            bool, clang::SrcMgr::CharacteristicKind) override {
+        if (!file || file->getName().starts_with("/<kiln>/")) return;
+        auto path = std::filesystem::path(file->getName().str()).lexically_normal();
+        if (std::ranges::find(files_, path) == files_.end()) files_.push_back(std::move(path));
+    }
+
+private:
+    TokenLog& tokens_;
+    std::vector<std::filesystem::path>& files_;
+};
+
+void configure(clang::CompilerInstance& compiler, const ParseOptions& options, bool withAddressSpaces) {
+    // The target only fixes the sizes of types, which on this one are Metal's.
+    std::vector<const char*> arguments = {"-triple",
+                                          "x86_64-unknown-linux-gnu",
+                                          "-x",
+                                          "c++",
+                                          "-std=c++17",
+                                          "-undef",
+                                          "-fno-builtin",
+                                          "-nostdsysteminc",
+                                          "-nobuiltininc",
+                                          "-cl-single-precision-constant",
+                                          "-ftemplate-depth=256",
+                                          "-fno-elide-type",
+                                          "-w",
+                                          "-Wno-c++11-narrowing",
+                                          "-Wno-invalid-constexpr",
+                                          "-Wno-register"};
+    if (withAddressSpaces) arguments.push_back("-fsycl-is-device");
+    clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, compiler.getDiagnostics());
+    clang::ProcessWarningOptions(compiler.getDiagnostics(), compiler.getDiagnosticOpts());
+
+    for (const std::filesystem::path& folder : options.includeFolders) {
+        compiler.getHeaderSearchOpts().AddPath(folder.string(), clang::frontend::Angled, false, true);
+    }
+    for (const std::string& macro : swizzleMacros()) compiler.getPreprocessorOpts().addMacroDef(macro);
+}
+
+void supplyFiles(clang::PreprocessorOptions& preprocessor, const SourceFile& source, const ParseOptions& options) {
+    const auto supply = [&](const std::string& path, std::string_view text) {
+        preprocessor.addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
+    };
+    const std::vector<PreludeFile> prelude = preludeFiles();
+    for (const PreludeFile& file : prelude) supply(file.path, file.text);
+
+    std::string host;
+    for (const ParseOptions::HostLine& line : options.hostLines) host += line.text + "\n";
+    // After the prelude, whose own names they would otherwise replace.
+    for (const std::string& define : options.defines) {
+        const size_t sign = define.find('=');
+        host += fmt::format("#define {} {}\n", define.substr(0, sign),
+                            sign == std::string::npos ? "1" : define.substr(sign + 1));
+    }
+    supply(hostFile, host);
+    supply(source.path.string(), source.text);
+    preprocessor.Includes = {prelude[0].path, hostFile};
+}
+
+}  // namespace
+
+Unit::Unit(SourceFile source, const ParseOptions& options) : source_(std::make_shared<SourceFile>(std::move(source))) {
+    parse(options, false);
+    if (errors_->hasCollision) parse(options, true);
+    sortErrors(options);
+}
+
+Unit::~Unit() = default;
+
+void Unit::parse(const ParseOptions& options, bool withAddressSpaces) {
+    compiler_ = std::make_unique<clang::CompilerInstance>();
+    errors_ = std::make_unique<ErrorLog>();
+    files_ = {source_->path};
+    clang::CompilerInstance& compiler = *compiler_;
+    compiler.createDiagnostics(errors_.get(), false);
+    configure(compiler, options, withAddressSpaces);
+    supplyFiles(compiler.getPreprocessorOpts(), *source_, options);
+
+    compiler.createTarget();
+    compiler.createSourceManager(*compiler.createFileManager());
+    compiler.createPreprocessor(clang::TU_Complete);
+    compiler.InitializeSourceManager(clang::FrontendInputFile(source_->path.string(), clang::Language::CXX));
+    clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+    preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(), compiler.getLangOpts());
+    tokens_ = std::make_unique<TokenLog>(preprocessor);
+    errors_->tokens = tokens_.get();
+    preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*tokens_, files_));
+
+    compiler.createASTContext();
+    compiler.setASTConsumer(std::make_unique<clang::ASTConsumer>());
+    compiler.createSema(clang::TU_Complete, nullptr);
+    llvm::thread(std::optional(parserStackBytes), [&compiler] { clang::ParseAST(compiler.getSema()); }).join();
+}
+
+void Unit::sortErrors(const ParseOptions& options) {
+    const auto describe = [&](const TokenLog::Remark& remark, Severity severity) {
+        const clang::PresumedLoc presumed = compiler_->getSourceManager().getPresumedLoc(remark.location);
+        const bool isHosts = presumed.isValid() && presumed.getFilename() == std::string_view(hostFile);
+        if (!isHosts) return Diagnostic{severity, remark.message, positionOf(remark.location).locate()};
+        if (presumed.getLine() > options.hostLines.size()) return Diagnostic{severity, "in -D: " + remark.message};
+        return Diagnostic{severity, remark.message, options.hostLines[presumed.getLine() - 1].origin};
+    };
+    if (const auto& limit = tokens_->exceededLimit()) throw Error({describe(*limit, Severity::Error)});
+
+    for (const ErrorLog::Entry& entry : errors_->entries) {
+        const TokenLog::Chunk* chunk = tokens_->chunkAt(entry.error.location);
+        if (heldBack_.contains(chunk)) continue;
+        std::vector<Diagnostic> diagnostics = {describe(entry.error, Severity::Error)};
+        for (const TokenLog::Remark& note : entry.notes) {
+            Diagnostic described = describe(note, Severity::Note);
+            if (described.location.line > 0) diagnostics.push_back(std::move(described));
+        }
+        if (!chunk || chunk->unsupportedWords.empty() || errors_->isCutShort) throw Error(std::move(diagnostics));
+
+        for (const TokenLog::Word& word : chunk->unsupportedWords) {
+            if (word.remark.location != entry.error.location &&
+                entry.error.message.find(word.spelling) == std::string::npos) {
+                continue;
+            }
+            diagnostics = {describe({entry.error.location, word.remark.message}, Severity::Error)};
+            break;
+        }
+        heldBack_[chunk] = std::move(diagnostics);
+    }
+}
+
+clang::ASTContext& Unit::context() const {
+    return compiler_->getASTContext();
+}
+
+Position Unit::positionOf(clang::SourceLocation location) {
+    const clang::SourceManager& sources = compiler_->getSourceManager();
+    if (location.isInvalid()) return {};
+    const clang::SourceLocation inFile = sources.getFileLoc(location);
+    const auto [file, offset] = sources.getDecomposedLoc(inFile);
+    const auto [text, isNew] = texts_.try_emplace(file);
+    if (isNew && file == sources.getMainFileID()) {
+        text->second = source_;
+    } else if (const auto entry = sources.getFileEntryRefForID(file);
+               isNew && entry && !entry->getName().starts_with("/<kiln>/")) {
+        const auto path = std::filesystem::path(entry->getName().str()).lexically_normal();
+        text->second = std::make_shared<SourceFile>(readSource(path));
+    }
+    return {text->second, static_cast<int>(sources.getLineNumber(file, offset)),
+            static_cast<int>(sources.getColumnNumber(file, offset))};
+}
+
+std::set<std::string> Unit::attributesOf(const clang::Decl& declaration) const {
+    std::set<std::string> attributes = tokens_->attributesAt(declaration.getLocation());
+    attributes.merge(tokens_->attributesAt(declaration.getBeginLoc()));
+    return attributes;
+}
+
+std::vector<Diagnostic> Unit::errorsAround(clang::SourceLocation location) {
+    const TokenLog::Chunk* chunk = tokens_->chunkAt(location);
+    if (chunk && chunk->threadgroupUse) {
+        return {
+            {Severity::Error, chunk->threadgroupUse->message, positionOf(chunk->threadgroupUse->location).locate()}};
+    }
+    const auto found = heldBack_.find(chunk);
+    return found == heldBack_.end() ? std::vector<Diagnostic>() : found->second;
+}
+
+void Unit::throwHeldBackError() const {
+    if (heldBack_.empty()) fail("Clang rejected part of '{}' without saying why; this is a bug in Kiln", source_->name);
+    throw Error(heldBack_.begin()->second);
+}
+
+}  // namespace kiln::metal

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "metal/print/helpers.h"
+#include "metal/print/names.h"
+
+namespace kiln::metal {
+
+// Prints expressions and types as GLSL, and gathers the structures and helpers that they need.
+class ExpressionPrinter {
+public:
+    ExpressionPrinter(Names& names, Precision precision) : names_(names), precision_(precision), helpers_(precision) {}
+
+    std::string print(const Expr& expression) { return code(expression).text; }
+    std::string assignment(const Expr& place, const Expr& value);
+    std::string typeName(const Type& type);
+    // All that must come before the printed expressions.
+    std::string preamble() const;
+
+private:
+    struct Code {
+        std::string text;
+        // Of its outermost operator. Higher binds tighter.
+        int precedence = 100;
+    };
+
+    Code code(const Expr& expression);
+    std::string within(int precedence, const Expr& expression);
+    Code applied(const std::string& function, const std::vector<Expr>& arguments);
+    Code narrowed(Code value, const Type& type) const;
+    Code literal(const Expression& literal);
+    Code unaryCode(const Expression& operation);
+    Code binaryCode(const Expr& operation);
+    Code conversion(const Expression& conversion);
+    Code intrinsicCode(const Expression& invocation);
+    std::vector<Expr> unfolded(const Expression& operation) const;
+    std::string structName(const Struct& structure);
+
+    Names& names_;
+    Precision precision_;
+    Helpers helpers_;
+    std::string structures_;
+    std::map<const Struct*, std::vector<std::string>> fieldNames_;
+    bool usesLongs_ = false;
+};
+
+}  // namespace kiln::metal

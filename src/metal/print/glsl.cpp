@@ -1,0 +1,155 @@
+#include "metal/print/glsl.h"
+
+#include "core/text.h"
+#include "metal/print/expression_printer.h"
+
+namespace kiln::metal {
+namespace {
+
+using Kind = Statement::Kind;
+using Storage = Variable::Storage;
+
+class ModulePrinter {
+public:
+    explicit ModulePrinter(Precision precision) : expressions_(names_, precision) {}
+
+    PrintedGlsl run(const Module& module, const Function& pixel) {
+        PrintedGlsl result;
+        for (const auto& definition : module.definitions) {
+            const auto* const* variable = std::get_if<const Variable*>(&definition);
+            if (!variable || (*variable)->storage != Storage::Uniform) continue;
+            line("uniform " + declaration(**variable) + ";");
+            result.uniformNames[*variable] = names_.of(*variable);
+        }
+        line("out vec4 metal_color;");
+        for (const auto& definition : module.definitions) {
+            std::visit([this](const auto* defined) { define(*defined); }, definition);
+        }
+        line(fmt::format("\nvoid main() {{\n    metal_color = vec4({}(gl_FragCoord.xy));\n}}", names_.of(&pixel)));
+
+        result.text.append("#version 450\n" + expressions_.preamble());
+        result.text.append(text_);
+        return result;
+    }
+
+private:
+    void line(const std::string& code, const Position& position = {}) {
+        text_.appendTranslated(std::string(4 * depth_, ' ') + code, position.file, position.line);
+    }
+
+    std::string declaration(const Variable& variable, const Expr& value = nullptr) {
+        const std::string type = expressions_.typeName(variable.type);
+        const std::string& name = names_.declare(&variable, variable.name);
+        return fmt::format("{} {}{}", type, name, value ? " = " + expressions_.print(value) : "");
+    }
+
+    void define(const Variable& global) {
+        if (global.storage == Storage::Uniform) return;
+        line("\n" + declaration(global, global.sources.empty() ? nullptr : global.sources[0]) + ";");
+    }
+
+    void define(const Function& function) {
+        const std::string result = expressions_.typeName(function.result);
+        const std::string& name = names_.declare(&function, function.name);
+        names_.openScope();
+        std::vector<std::string> parameters;
+        for (const Variable* parameter : function.parameters) {
+            const bool copiesBack = parameter->storage == Storage::Reference && parameter->isWritten;
+            parameters.push_back((copiesBack ? "inout " : "") + declaration(*parameter));
+        }
+        line("");
+        line(fmt::format("{} {}({}) {{", result, name, join(parameters, ", ")), function.position);
+        block(function.body);
+        if (!function.result.isVoid() && (function.body.empty() || function.body.back().kind != Kind::Return)) {
+            block({{.kind = Kind::Return, .value = zero(function.result)}});
+        }
+        line("}");
+        names_.closeScope();
+    }
+
+    void block(const Block& statements) {
+        ++depth_;
+        names_.openScope();
+        for (const Statement& each : statements) statement(each);
+        names_.closeScope();
+        --depth_;
+    }
+
+    // A statement that needs one line, without its semicolon.
+    std::string simple(const Statement& statement) {
+        switch (statement.kind) {
+            case Kind::Declare: return declaration(*statement.target->variable, statement.value);
+            case Kind::Assign: return expressions_.assignment(statement.target, statement.value);
+            case Kind::Break: return "break";
+            case Kind::Continue: return "continue";
+            case Kind::Discard: return "discard";
+            case Kind::Return: return statement.value ? "return " + expressions_.print(statement.value) : "return";
+            default: return expressions_.print(statement.value);
+        }
+    }
+
+    void statement(const Statement& statement) {
+        const auto value = [&] { return expressions_.print(statement.value); };
+        switch (statement.kind) {
+            case Kind::If: return branch(statement);
+            case Kind::Loop: return loop(statement);
+            case Kind::Case: return line(statement.value ? "case " + value() + ":" : "default:", statement.position);
+            case Kind::DoWhile:
+                line("do {", statement.position);
+                block(statement.body);
+                return line("} while (" + value() + ");", statement.position);
+            case Kind::Switch:
+                line("switch (" + value() + ") {", statement.position);
+                block(statement.body);
+                return line("}");
+            default: return line(simple(statement) + ";", statement.position);
+        }
+    }
+
+    void branch(const Statement& first) {
+        const Statement* link = &first;
+        for (const char* opening = "if";; opening = "} else if", link = link->otherwise.data()) {
+            line(fmt::format("{} ({}) {{", opening, expressions_.print(link->value)), link->position);
+            block(link->body);
+            if (link->otherwise.size() != 1 || link->otherwise[0].kind != Kind::If) break;
+        }
+        if (!link->otherwise.empty()) {
+            line("} else {");
+            block(link->otherwise);
+        }
+        line("}");
+    }
+
+    void loop(const Statement& loop) {
+        std::string start;
+        const bool startsInHeader = loop.start.size() == 1 && loop.start[0].target;
+        if (!startsInHeader) {
+            for (const Statement& each : loop.start) statement(each);
+        }
+        names_.openScope();
+        if (startsInHeader) start = simple(loop.start[0]);
+        std::vector<std::string> steps;
+        steps.reserve(loop.step.size());
+        for (const Statement& step : loop.step) steps.push_back(simple(step));
+        const std::string condition = loop.value ? expressions_.print(loop.value) : "true";
+        line(start.empty() && steps.empty() ? fmt::format("while ({}) {{", condition)
+                                            : fmt::format("for ({}; {}; {}) {{", start, condition, join(steps, ", ")),
+             loop.position);
+        block(loop.body);
+        line("}", loop.position);
+        names_.closeScope();
+    }
+
+    Names names_;
+    ExpressionPrinter expressions_;
+    GlslText text_;
+    size_t depth_ = 0;
+};
+
+}  // namespace
+
+PrintedGlsl printGlsl(const Module& module, const Function& pixel, Precision precision) {
+    return ModulePrinter(precision).run(module, pixel);
+}
+
+}  // namespace kiln::metal

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <map>
+
+#include "metal/ir.h"
+#include "program/glsl_text.h"
+
+namespace kiln::metal {
+
+// The width of `float` and `half`.
+enum class Precision { Single, Double };
+
+struct PrintedGlsl {
+    GlslText text;
+    std::map<const Variable*, std::string> uniformNames;
+};
+
+// A fragment shader whose colour is `pixel(gl_FragCoord.xy)`, where `pixel` takes a float2 and returns a float4.
+PrintedGlsl printGlsl(const Module& module, const Function& pixel, Precision precision);
+
+}  // namespace kiln::metal
