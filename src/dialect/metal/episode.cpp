@@ -1,0 +1,121 @@
+// Episodes: `shade` for the picture and `sound` for the samples, with Uniforms and Params declared by the host.
+#include <algorithm>
+#include <utility>
+
+#include "core/text.h"
+#include "dialect/embedded.h"
+#include "dialect/metal/arguments.h"
+#include "dialect/metal/kinds.h"
+#include "metal/words.h"
+
+namespace kiln::metal {
+namespace {
+
+std::string memberFor(const Parameter& parameter) {
+    ValueType element = parameter.type;
+    const int length = std::exchange(element.arrayLength, 0);
+    return fmt::format("{} {}{};", typeName(element), parameter.name, length > 0 ? fmt::format("[{}]", length) : "");
+}
+
+bool isStructNamed(const Slot& slot, std::string_view name) {
+    return slot.type.structure && slot.type.structure->name == name;
+}
+
+Value bindUniforms(PassBuilder& pass, const Slot& uniforms) {
+    static const std::map<std::string, Signal> signals = {{"resolution", Signal::PixelSize},
+                                                          {"time", Signal::Time},
+                                                          {"timeDelta", Signal::TimeDelta},
+                                                          {"mouse", Signal::PixelMouse},
+                                                          {"frame", Signal::Frame}};
+    std::vector<Expr> members;
+    for (const Field& field : uniforms.type.structure->fields) {
+        const auto known = signals.find(field.name);
+        members.push_back(known == signals.end() ? zero(field.type)
+                                                 : pass.signal(field.name, field.type, {known->second}));
+    }
+    return dataValue(construct(uniforms.type, std::move(members)));
+}
+
+// `first` is the position or the time.
+Value callWithHostArguments(PassBuilder& pass, const Signature& function, const Expr& first, std::string_view form) {
+    const std::vector<Slot>& slots = function.parameters;
+    const auto isHosts = [&](const Slot& slot) {
+        return isStructNamed(slot, "Params") || (isStructNamed(slot, "Uniforms") && function.name == "shade");
+    };
+    if (slots.empty() || slots[0].type != first->type || !std::all_of(slots.begin() + 1, slots.end(), isHosts) ||
+        function.result.type != floats(function.name == "shade" ? 4 : 2)) {
+        failAt(function.position.locate(), "'{}' must be declared as: {}", function.name, form);
+    }
+    std::vector<Value> arguments = {dataValue(first)};
+    for (auto slot = slots.begin() + 1; slot != slots.end(); ++slot) {
+        arguments.push_back(isStructNamed(*slot, "Params") ? bindArguments(pass, {*slot})[0]
+                                                           : bindUniforms(pass, *slot));
+    }
+    return pass.lowering().call(function, std::move(arguments));
+}
+
+Sound buildSound(Library& library, const Signature& function, Precision precision, Program& program) {
+    Program own;
+    PassBuilder pass(library, own, precision);
+    Sound sound{.usesDoubles = precision == Precision::Double};
+    sound.pass = pass.build("sound", [&](const Expr& pixel) {
+        const auto clock = [&](const char* name, Signal signal) { return pass.signal(name, floats(1), {signal}); };
+        const Expr cell = pass.code().fix(intrinsic("floor", floats(2), {pixel}), "cell");
+        const Expr row = binary("*", swizzle(cell, {1}), realLiteral(soundBlockWidth));
+        const Expr sample =
+            binary("+", clock("sound_offset", Signal::SoundOffset), binary("+", row, swizzle(cell, {0})));
+        const Expr time = binary("+", clock("sound_start", Signal::SoundStart),
+                                 binary("/", sample, clock("sample_rate", Signal::SampleRate)));
+        const Value stereo = callWithHostArguments(pass, function, time, "float2 sound(float t, constant Params& p)");
+        if (const auto& misuse = pass.lowering().fragmentOnlyUse()) throw Error({*misuse});
+        return pass.asColor(stereo, function);
+    });
+    for (Parameter& parameter : own.parameters) {
+        if (!findNamed(program.parameters, parameter.name)) program.parameters.push_back(std::move(parameter));
+    }
+    return sound;
+}
+
+}  // namespace
+
+std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, const Directives& directives) {
+    const std::vector<std::string_view> words = wordsOfCode(source.text);
+    const auto has = [&](std::initializer_list<std::string_view> run) {
+        return !std::ranges::search(words, run).empty();
+    };
+    const bool hasOtherEntries = has({"stitchable"}) || has({"fragment"}) || has({"kernel"}) || has({"vertex"});
+    if (hasOtherEntries || (!has({"shade"}) && !has({"Uniforms"}) && !has({"Params"}))) return {};
+
+    const std::vector<std::string_view> host = split(embedded::episode_host_metal, '\n');
+    std::vector<ParseOptions::HostLine> lines = {{std::string(host[0])}};
+    if (!has({"struct", "Uniforms"})) lines.push_back({std::string(host[1])});
+    if (has({"struct", "Params"})) return lines;
+    lines.push_back({"struct Params {"});
+    for (const Parameter& parameter : directives.parameters)
+        lines.push_back({memberFor(parameter), parameter.location});
+    lines.push_back({"};"});
+    return lines;
+}
+
+void buildEpisode(Library& library, const Signature& shade, SoundPrecision sound, Program& program) {
+    PassBuilder pass(library, program);
+    program.passes.push_back(pass.build("shade", [&](const Expr& pixel) {
+        return callWithHostArguments(pass, shade, binary("/", pixel, pass.pixels()),
+                                     "float4 shade(float2 uv, constant Uniforms& u, constant Params& p)")
+            .data;
+    }));
+
+    const Signature* function = nullptr;
+    for (const Signature& candidate : library.functions()) {
+        if (candidate.name == "sound" && (!function || takesHostArguments(candidate))) function = &candidate;
+    }
+    if (!function || sound == SoundPrecision::None) return;
+    const Precision precision = sound == SoundPrecision::Double ? Precision::Double : Precision::Single;
+    program.sound = buildSound(library, *function, precision, program);
+}
+
+bool takesHostArguments(const Signature& function) {
+    return std::ranges::any_of(function.parameters, [](const Slot& slot) { return isStructNamed(slot, "Params"); });
+}
+
+}  // namespace kiln::metal

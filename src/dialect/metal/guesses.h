@@ -1,0 +1,18 @@
+#pragma once
+
+#include "program/program.h"
+
+namespace kiln::metal {
+
+// "uLightDir_2" gives light, dir: in lower case, without digits or a one-letter prefix.
+std::vector<std::string> wordsOfName(std::string_view name);
+bool nameHasWord(std::string_view name, std::initializer_list<std::string_view> words);
+
+// Gives a parameter a value from its name and type, by the rules in guesses.txt. `colorsSoFar` makes successive
+// colours differ.
+void guessValue(Parameter& parameter, int colorsSoFar);
+
+// What a texture shows when it is given no picture.
+StandIn guessStandIn(std::string_view name, size_t inputsSoFar);
+
+}  // namespace kiln::metal
