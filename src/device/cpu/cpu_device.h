@@ -1,12 +1,17 @@
 #pragma once
 
+#include "device/cpu/codegen/target.h"
+#include "device/cpu/object_cache.h"
 #include "device/device.h"
 
 namespace kiln {
 
 DeviceInfo cpuDeviceInfo();
 
-// With 0 threads, one for each core that the process may use.
+// With 0 threads, one for each core that the process may use, which is also the most.
 std::unique_ptr<Device> openCpuDevice(int threads);
+
+// For tests and benchmarks. Any shape runs on any processor, since LLVM splits vectors that are too wide for it.
+std::unique_ptr<Device> openCpuDevice(int threads, const cpu::VectorShape& shape, const cpu::ObjectCache& cache);
 
 }  // namespace kiln

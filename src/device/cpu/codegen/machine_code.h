@@ -1,0 +1,28 @@
+#pragma once
+
+#include <memory>
+
+#include "device/cpu/codegen/target.h"
+#include "device/cpu/ir/analysis.h"
+#include "device/cpu/object_cache.h"
+
+namespace llvm::orc {
+class LLJIT;
+}
+
+namespace kiln::cpu {
+
+// Code, compiled for this processor and loaded.
+class MachineCode {
+public:
+    MachineCode(const Code& code, const Analysis& analysis, const VectorShape& shape, const ObjectCache& cache);
+    ~MachineCode();
+
+    EntryPoint entryPoint() const { return entryPoint_; }
+
+private:
+    std::unique_ptr<llvm::orc::LLJIT> jit_;
+    EntryPoint entryPoint_ = nullptr;
+};
+
+}  // namespace kiln::cpu

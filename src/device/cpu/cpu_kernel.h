@@ -1,0 +1,34 @@
+#pragma once
+
+#include "device/cpu/codegen/machine_code.h"
+#include "device/cpu/spirv/translate.h"
+
+namespace kiln::cpu {
+
+// A kernel, compiled for one set of texture states.
+struct Variant {
+    Variant(Code translated, const VectorShape& shape, const ObjectCache& cache)
+        : code(std::move(translated)), analysis(analyse(code)), machineCode(code, analysis, shape, cache) {}
+
+    Code code;
+    Analysis analysis;
+    MachineCode machineCode;
+};
+
+// Formats and sampler states are known only at a dispatch, so a kernel with textures is compiled then.
+class CpuKernel : public Kernel {
+public:
+    CpuKernel(std::span<const uint32_t> spirv, const VectorShape& shape, ObjectCache cache);
+
+    const Variant& variantFor(const std::vector<Binding>& bindings);
+
+private:
+    std::vector<uint32_t> words_;
+    spirv::Module module_;
+    VectorShape shape_;
+    ObjectCache cache_;
+    std::set<uint32_t> textureSlots_;
+    std::map<TextureStates, Variant> variants_;
+};
+
+}  // namespace kiln::cpu

@@ -1,0 +1,15 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+
+// The built-in functions of the CPU engine. The translator looks them up by name and treats them as it does the
+// shader's own, so they are folded, hoisted and vectorised in the same way. Names are never overloaded, and
+// parameters are const, which passes them by value.
+
+#include "intrinsics.glsl"
+#include "packing.glsl"
+#include "texels.glsl"
+#include "cube.glsl"
+#include "sampling.glsl"
+#include "transcendental.glsl"
+
+void main() {}
