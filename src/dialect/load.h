@@ -34,6 +34,9 @@ struct Entry {
     std::vector<Diagnostic> errors;
 };
 
+// What LoadOptions::dialect may be.
+const std::vector<std::string>& dialectNames();
+
 // The entry point that `options` names, or the only one. With several and no choice, the error lists them.
 Program loadProgram(const std::filesystem::path& path, const LoadOptions& options);
 

@@ -23,6 +23,8 @@ constexpr std::array signalNames = {
     SignalName{Signal::ClickMouse, "@click"},    SignalName{Signal::Scale, "@scale"},
     SignalName{Signal::TimeDelta, "@delta"},     SignalName{Signal::Frame, "@frame"},
     SignalName{Signal::FrameRate, "@framerate"}, SignalName{Signal::Date, "@date"},
+    SignalName{Signal::Width, "@width"},         SignalName{Signal::Height, "@height"},
+    SignalName{Signal::Aspect, "@aspect"},       SignalName{Signal::TexelSize, "@texel"},
 };
 
 std::optional<double> takeNumber(std::string_view& text) {
@@ -56,8 +58,7 @@ std::optional<Setting> parseSource(std::string_view spaced) {
     return source;
 }
 
-// A colour without alpha is padded with 1 to `components`.
-bool appendColor(std::string_view digits, size_t components, Numbers& numbers) {
+bool appendColor(std::string_view digits, const Parameter& parameter, Numbers& numbers) {
     if (digits.size() != 6 && digits.size() != 8) return false;
     for (size_t at = 0; at < digits.size(); at += 2) {
         unsigned channel = 0;
@@ -65,18 +66,21 @@ bool appendColor(std::string_view digits, size_t components, Numbers& numbers) {
         if (std::from_chars(digits.begin() + at, end, channel, 16).ptr != end) return false;
         numbers.push_back(channel / 255.0);
     }
-    if (digits.size() == 6 && components == 4) numbers.push_back(1);
+    if (digits.size() == 6 && parameter.type.elementComponents() == 4) numbers.push_back(1);
+    if (digits.size() == 8 && parameter.isPremultiplied) {
+        std::for_each(numbers.end() - 4, numbers.end() - 1, [&](double& channel) { channel *= numbers.back(); });
+    }
     return true;
 }
 
-std::optional<Setting> parseWithColorsOf(size_t components, std::string_view text) {
+std::optional<Setting> parseFor(const Parameter& parameter, std::string_view text) {
     text = trim(text);
     if (text.starts_with('@')) return parseSource(text);
     Numbers numbers;
     for (const std::string_view piece : split(text, ',')) {
         const std::string_view item = trim(piece);
         if (item.starts_with('#')) {
-            if (!appendColor(item.substr(1), components, numbers)) return std::nullopt;
+            if (!appendColor(item.substr(1), parameter, numbers)) return std::nullopt;
         } else if (item == "true" || item == "false") {
             numbers.push_back(item == "true" ? 1 : 0);
         } else if (const std::optional<double> number = parseNumber(item)) {
@@ -132,7 +136,7 @@ std::string typeName(const ValueType& type) {
 }
 
 std::optional<Setting> parseSetting(std::string_view text) {
-    return parseWithColorsOf(3, text);
+    return parseFor({}, text);
 }
 
 std::string formatSetting(const Setting& setting) {
@@ -151,7 +155,7 @@ std::string formatSetting(const Setting& setting) {
 }
 
 Setting settingFor(const Parameter& parameter, std::string_view text, const Location& location) {
-    std::optional<Setting> setting = parseWithColorsOf(parameter.type.elementComponents(), text);
+    std::optional<Setting> setting = parseFor(parameter, text);
     if (!setting) {
         failAt(location,
                "'{}' is not a value for '{}': give numbers separated by commas, a colour as #rrggbb, or @time, @size, "

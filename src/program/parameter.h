@@ -36,7 +36,11 @@ enum class Signal {
     Mouse,     // x, y in the Program's coordinates; the centre when there is no pointer
     Progress,  // 0 to 1 over the clip; 0.5 in a still with no duration
 
-    Bounds,      // 0, 0, width, height in the Program's coordinates
+    Bounds,  // 0, 0, width, height in the Program's coordinates
+    Width,   // in the Program's coordinates
+    Height,
+    Aspect,      // width / height
+    TexelSize,   // 1 / width, 1 / height
     UnitMouse,   // x, y as a share of the size, from the Program's origin
     PixelSize,   // width, height, 1 of this pass's target, in pixels
     PixelMouse,  // x, y in pixels from the bottom left; zero when there is no pointer
@@ -80,6 +84,8 @@ struct Parameter {
     std::optional<Range> range;
     std::string description;
     bool isColor = false;
+    // A colour given as #rrggbbaa is multiplied by its alpha. Plain numbers are taken as they are.
+    bool isPremultiplied = false;
     // An array that holds as many elements as it is given, up to type.arrayLength.
     bool isResizable = false;
     // Its @param line, if it has one.

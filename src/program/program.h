@@ -36,8 +36,11 @@ struct Uniform {
     uint32_t columnStride = 0;
 };
 
-// What is shown for an input that has no file.
-enum class StandIn { Black, TestCard, SecondCard, IdentityLookup, Noise, GreyNoise, Sky, Music };
+// What is shown for an input that has no file. The test card is the first card with a transparent margin.
+enum class StandIn { Black, TestCard, FirstCard, SecondCard, IdentityLookup, Marble, Noise, GreyNoise, Sky, Music };
+
+// The rows of the texture that a sound becomes.
+enum class SoundRows { SpectrumAndWave, Spectrum, Wave };
 
 // A picture, video or sound that passes read as a texture. --input NAME=PATH sets the path.
 struct Input {
@@ -48,6 +51,7 @@ struct Input {
     Size standInSize;
     // Said, as a warning, when the stand-in is used.
     std::string standInNotice;
+    SoundRows soundRows = SoundRows::SpectrumAndWave;
 };
 
 // A sampler uniform of a pass.

@@ -15,7 +15,8 @@ constexpr const char* validationLayer = "VK_LAYER_KHRONOS_validation";
 struct Candidate {
     vk::raii::PhysicalDevice physical;
     DeviceInfo info;
-    int rank = 0;
+    // By kind of device, then in the loader's order.
+    std::pair<int, size_t> rank;
     uint32_t computeFamily = 0;
 };
 
@@ -92,7 +93,7 @@ int rankOf(vk::PhysicalDeviceType type) {
     }
 }
 
-std::optional<Candidate> examine(const vk::raii::PhysicalDevice& physical) {
+std::optional<Candidate> examine(const vk::raii::PhysicalDevice& physical, size_t position) {
     const vk::PhysicalDeviceProperties properties = physical.getProperties();
     if (properties.apiVersion < VK_API_VERSION_1_2) return std::nullopt;
     const auto chain = physical.getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceVulkan11Properties,
@@ -110,7 +111,7 @@ std::optional<Candidate> examine(const vk::raii::PhysicalDevice& physical) {
         .maxBufferBytes = std::min<size_t>(properties.limits.maxStorageBufferRange, subgroups.maxMemoryAllocationSize),
         .loopLimit = isLavapipe ? 65535U : 0U,
     };
-    return Candidate{physical, info, rankOf(properties.deviceType), *family};
+    return Candidate{physical, info, {rankOf(properties.deviceType), position}, *family};
 }
 
 std::vector<Candidate> listCandidates() {
@@ -119,13 +120,14 @@ std::vector<Candidate> listCandidates() {
     if (!shared) return candidates;
     try {
         for (const vk::raii::PhysicalDevice& physical : vk::raii::PhysicalDevices(shared->instance)) {
-            if (std::optional<Candidate> candidate = examine(physical)) candidates.push_back(std::move(*candidate));
+            if (std::optional<Candidate> candidate = examine(physical, candidates.size()))
+                candidates.push_back(std::move(*candidate));
         }
     } catch (const vk::InitializationFailedError&) {
         // The loader's answer when its drivers find no hardware.
         return {};
     }
-    std::ranges::stable_sort(candidates, {}, &Candidate::rank);
+    std::ranges::sort(candidates, {}, &Candidate::rank);
     for (size_t i = 0; i < candidates.size(); ++i) candidates[i].info.id = fmt::format("vulkan:{}", i);
     return candidates;
 }

@@ -1,0 +1,55 @@
+#include "artwork/artwork.h"
+
+#include "media/media_info.h"
+#include "media/picture.h"
+#include "render/program_sound.h"
+#include "render/program_source.h"
+
+namespace kiln {
+
+Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Reporter& report)
+    : path_(std::move(path)), options_(std::move(options)), program_(loadProgram(path_, options_.load)) {
+    for (const Diagnostic& diagnostic : program_.warnings) report(diagnostic);
+    for (const auto& [name, value] : options_.settings) setParameter(program_, name, value, report);
+    for (const auto& [name, file] : options_.inputs) setInput(program_, name, file);
+    for (Input& input : program_.inputs) {
+        if (input.path.empty() && input.standIn == StandIn::Music) input.path = options_.audio;
+        if (input.path.empty() && !input.standInNotice.empty()) report(warning("{}", input.standInNotice));
+    }
+}
+
+std::unique_ptr<FrameSource> Artwork::frames(Device& device) const {
+    return std::make_unique<ProgramSource>(device, program_, options_.kernel);
+}
+
+std::unique_ptr<SoundSource> Artwork::sound(Device& device, const Clip& clip, const Reporter& report) const {
+    if (!options_.audio.empty()) {
+        if (!probeMedia(options_.audio).hasSound) fail("'{}' has no sound", options_.audio.string());
+        return openSoundFile(options_.audio);
+    }
+    if (!program_.sound) return soundOfInputs();
+
+    Program playable = program_;
+    if (program_.sound->usesDoubles && !device.info().hasDoubles) {
+        report({Severity::Note, fmt::format("{} has no double precision, so the sound is computed in single precision; "
+                                            "--device cpu has it",
+                                            device.info().name)});
+        LoadOptions single = options_.load;
+        single.sound = SoundPrecision::Single;
+        playable.sound = loadProgram(path_, single).sound;
+    }
+    return std::make_unique<ProgramSound>(device, std::move(playable), options_.kernel, clip.momentAt(0),
+                                          [clip](double time) { return clip.progressAt(time); });
+}
+
+std::unique_ptr<SoundSource> Artwork::soundOfInputs() const {
+    for (const Input& input : program_.inputs) {
+        if (input.path.empty() || isPictureFile(input.path)) continue;
+        // A video repeats, and its sound with it.
+        if (const MediaInfo info = probeMedia(input.path); info.hasSound)
+            return openSoundFile(input.path, info.videoSeconds);
+    }
+    return nullptr;
+}
+
+}  // namespace kiln

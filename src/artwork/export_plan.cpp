@@ -1,0 +1,114 @@
+#include "artwork/export_plan.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/output_file.h"
+#include "core/source_file.h"
+#include "media/wav_writer.h"
+#include "render/uniform_values.h"
+
+namespace kiln {
+namespace {
+
+constexpr double defaultSeconds = 10;
+constexpr int samplesForMotionBlur = 16;
+constexpr int64_t maxNumberedFrames = 1'000'000;
+// A GIF counts hundredths of a second, and players slow down frames shorter than two.
+constexpr FrameRate fastestGif = {50, 1};
+
+Moment firstMoment(const ExportOptions& options, const Program& program) {
+    Moment moment{.size = options.size, .pixelsPerPoint = options.pixelsPerPoint, .time = options.time.value_or(0)};
+    if (options.mouse) {
+        const std::array<double, 2> place = pixelsFromProgram(*options.mouse, program.coordinates, moment);
+        moment.pointer = Pointer{place, place, place, true};
+    }
+    return moment;
+}
+
+void timeStill(const ExportOptions& options, const Episode& episode, ExportPlan& plan) {
+    Moment& moment = plan.clip.first;
+    moment.time = options.time.value_or(episode.still.value_or(0));
+    if (std::abs(moment.time) > maxTime) fail("@still may be at most {:.0f} seconds from 0", maxTime);
+    // With no moment asked for, a transition is shown half way.
+    const bool isTimed = options.time || options.duration || episode.still;
+    moment.progress = isTimed ? std::clamp(moment.time / plan.seconds, 0.0, 1.0) : 0.5;
+    if (options.loopSeconds > 0) failUsage("--loop applies to a clip, and '{}' is a still", plan.output.string());
+}
+
+void timeClip(const ExportOptions& options, ExportPlan& plan) {
+    Clip& clip = plan.clip;
+    clip.frameCount = std::llround(plan.seconds * clip.rate.perSecond());
+    if (plan.kind == OutputKind::Sound) {
+        clip.frameCount = std::max<int64_t>(clip.frameCount, 1);
+        const double longest = static_cast<double>(WavWriter::maxSamples) / defaultSampleRate;
+        if (plan.seconds > longest) failUsage("a WAV file holds at most {:.0f} seconds", longest);
+        if (plan.seconds * defaultSampleRate < 1) failUsage("{} seconds is less than one sample", plan.seconds);
+    } else if (clip.frameCount < 1) {
+        failUsage("{} seconds at {:g} frames a second is less than one frame", plan.seconds, clip.rate.perSecond());
+    }
+    if (plan.kind == OutputKind::NumberedStills && clip.frameCount > maxNumberedFrames) {
+        failUsage("{} numbered frames are more than the limit of {}", clip.frameCount, maxNumberedFrames);
+    }
+    if (options.loopSeconds > plan.seconds) {
+        failUsage("--loop {} is longer than the clip, which lasts {} seconds", options.loopSeconds, plan.seconds);
+    }
+    clip.loopSeconds = options.loopSeconds;
+}
+
+void checkFormatOptions(const ExportPlan& plan) {
+    const VideoSettings& video = plan.video;
+    if (plan.kind != OutputKind::Video && (!video.codec.empty() || video.crf || !video.preset.empty())) {
+        failUsage("--codec, --crf and --preset apply to a video, and '{}' is not one", plan.output.string());
+    }
+    if (plan.still.bitDepth != 8 && extensionOf(plan.output) != ".png") failUsage("--depth applies only to a PNG");
+    // Opening the file is the one sure test that it can be written. Stills are opened before they are rendered.
+    if (plan.kind == OutputKind::Still || plan.kind == OutputKind::NumberedStills) return;
+    if (plan.kind == OutputKind::Video) checkVideo(plan.output, plan.clip.first.size, video);
+    std::error_code ignored;
+    if (!std::filesystem::is_fifo(plan.output, ignored)) OutputFile{plan.output};
+}
+
+}  // namespace
+
+OutputKind outputKindOf(const std::filesystem::path& path) {
+    if (isStillPath(path)) return isNumberedPath(path) ? OutputKind::NumberedStills : OutputKind::Still;
+    if (isVideoPath(path)) return OutputKind::Video;
+    if (extensionOf(path) == ".wav") return OutputKind::Sound;
+    failUsage(
+        "cannot tell what to make of '{}': end it in .png, .jpg, .exr, .mp4, .mov, .mkv, .webm, .gif, .y4m or .wav",
+        path.string());
+}
+
+bool wantsSound(const std::filesystem::path& path) {
+    return outputKindOf(path) == OutputKind::Sound || canHoldSound(path);
+}
+
+ExportPlan planExport(const ExportOptions& options, const Program& program, const Reporter& report) {
+    const bool isGif = extensionOf(options.output) == ".gif";
+    ExportPlan plan{
+        .kind = outputKindOf(options.output),
+        .output = options.output,
+        .clip = {firstMoment(options, program), options.rate.value_or(isGif ? fastestGif : FrameRate{})},
+        .seconds = options.duration.value_or(program.episode.length.value_or(defaultSeconds)),
+        .quality = {options.samples.value_or(options.shutterDegrees > 0 ? samplesForMotionBlur : 1),
+                    options.shutterDegrees, options.dither},
+        .video = options.video,
+        .still = options.still,
+    };
+    plan.still.hasAlpha = program.alpha != Alpha::Ignored;
+    if (plan.seconds > maxSeconds) fail("@length may be at most {} seconds", maxSeconds);
+    if (plan.kind == OutputKind::Still) {
+        timeStill(options, program.episode, plan);
+    } else {
+        timeClip(options, plan);
+    }
+    checkFormatOptions(plan);
+    if (isGif && plan.clip.rate.perSecond() > fastestGif.perSecond()) {
+        report(warning("players slow down a GIF of more than {} frames a second", fastestGif.perSecond()));
+    }
+    if (options.shutterDegrees > 0 && options.samples == 1) report(warning("--shutter needs more than one sample"));
+    return plan;
+}
+
+}  // namespace kiln

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "media/still_writer.h"
+#include "media/video_writer.h"
+#include "render/renderer.h"
+
+namespace kiln {
+
+inline constexpr int maxSide = 65535;
+inline constexpr size_t maxPixels = 2'000'000'000;
+inline constexpr double maxSeconds = 86400;
+inline constexpr double maxTime = 1e9;
+inline constexpr double minFrameRate = 0.01;
+inline constexpr double maxFrameRate = 1000;
+inline constexpr int maxSamples = 65536;
+
+// What the user asked for. What is left out comes from the file's directives, or is the default.
+struct ExportOptions {
+    std::filesystem::path output;
+    Size size = {1920, 1080};
+    double pixelsPerPoint = 1;
+    std::optional<double> time;
+    std::optional<double> duration;
+    std::optional<FrameRate> rate;
+    // In the shader's own coordinates. The button is down.
+    std::optional<std::array<double, 2>> mouse;
+    std::optional<int> samples;
+    double shutterDegrees = 0;
+    double loopSeconds = 0;
+    bool dither = false;
+    VideoSettings video;
+    StillSettings still;
+};
+
+enum class OutputKind { Still, NumberedStills, Video, Sound };
+
+// By the name's extension.
+OutputKind outputKindOf(const std::filesystem::path& path);
+bool wantsSound(const std::filesystem::path& path);
+
+// An export with nothing left open.
+struct ExportPlan {
+    OutputKind kind = OutputKind::Still;
+    std::filesystem::path output;
+    Clip clip;
+    // Of a sound alone, which need not be a whole number of frames.
+    double seconds = 0;
+    Quality quality;
+    VideoSettings video;
+    StillSettings still;
+};
+
+// Fails if the options do not fit together, or the output cannot be written.
+ExportPlan planExport(const ExportOptions& options, const Program& program, const Reporter& report);
+
+}  // namespace kiln

@@ -1,0 +1,150 @@
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "cli/common_options.h"
+#include "cli/terminal.h"
+#include "core/text.h"
+
+namespace kiln {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+struct CheckRequest {
+    std::vector<std::filesystem::path> files;
+    ArtworkOptions artwork;
+    bool asJson = false;
+};
+
+Json describe(const Parameter& parameter) {
+    Json json = {{"name", parameter.name}, {"type", typeName(parameter.type)}};
+    if (const auto* numbers = std::get_if<Numbers>(&parameter.value)) {
+        json["default"] =
+            parameter.type.components() == 1 && numbers->size() == 1 ? Json(numbers->front()) : Json(*numbers);
+    } else {
+        json["default"] = formatSetting(parameter.value);
+    }
+    if (parameter.range) json.update({{"min", parameter.range->min}, {"max", parameter.range->max}});
+    json.update({{"color", parameter.isColor}, {"description", parameter.description}});
+    return json;
+}
+
+Json describe(const Entry& entry, const std::filesystem::path& file) {
+    Json json = {{"name", entry.name},
+                 {"kind", entry.kind},
+                 {"parameters", Json::array()},
+                 {"inputs", Json::array()},
+                 {"file", file.string()}};
+    if (!entry.program) {
+        json["error"] = Error(entry.errors).what();
+        return json;
+    }
+    for (const Parameter& parameter : entry.program->parameters) json["parameters"].push_back(describe(parameter));
+    for (const Input& input : entry.program->inputs) {
+        json["inputs"].push_back(
+            {{"name", input.name}, {"path", input.path.empty() ? Json() : Json(input.path.string())}});
+    }
+    json["sound"] = entry.program->sound.has_value();
+    return json;
+}
+
+void print(const Program& program, const std::filesystem::path& file) {
+    fmt::print("{}: {} ({}{})\n", file.string(), program.entry, program.kind, program.sound ? ", with sound" : "");
+    std::vector<std::array<std::string, 5>> rows;
+    for (const Parameter& parameter : program.parameters) {
+        const std::string range =
+            parameter.range ? fmt::format("{} to {}", parameter.range->min, parameter.range->max) : "";
+        rows.push_back(
+            {parameter.name, typeName(parameter.type), formatSetting(parameter.value), range, parameter.description});
+    }
+    for (const Input& input : program.inputs)
+        rows.push_back({input.name, "input", input.path.empty() ? "a stand-in" : input.path.string()});
+
+    constexpr size_t widest = 24;
+    std::array<size_t, 5> widths = {};
+    for (const auto& row : rows) {
+        for (size_t i = 0; i < row.size(); ++i)
+            widths.at(i) = std::max(widths.at(i), std::min(row.at(i).size(), widest));
+    }
+    for (const auto& row : rows) {
+        std::string line;
+        for (size_t i = 0; i < row.size(); ++i)
+            line += fmt::format("{:<{}}  ", row.at(i), std::max<size_t>(widths.at(i), 1));
+        fmt::print("  {}\n", trim(line));
+    }
+}
+
+// A setting goes to each entry point that has its name. If none has, the first says so.
+template <typename Has, typename Apply>
+void applyToEntries(std::vector<Entry>& entries, const Has& has, const Apply& apply) {
+    const bool isKnown =
+        std::ranges::any_of(entries, [&](const Entry& entry) { return entry.program && has(*entry.program); });
+    for (Entry& entry : entries) {
+        if (entry.program && (!isKnown || has(*entry.program))) apply(*entry.program);
+    }
+}
+
+std::vector<Entry> loadWithSettings(const std::filesystem::path& file, const ArtworkOptions& options) {
+    std::vector<Entry> entries = loadEntries(file, options.load);
+    for (const auto& [name, value] : options.settings) {
+        applyToEntries(
+            entries, [&](const Program& program) { return findNamed(program.parameters, name) != nullptr; },
+            [&](Program& program) { setParameter(program, name, value, printDiagnostic); });
+    }
+    for (const auto& [name, path] : options.inputs) {
+        applyToEntries(
+            entries, [&](const Program& program) { return findNamed(program.inputs, name) != nullptr; },
+            [&](Program& program) { setInput(program, name, path); });
+    }
+    return entries;
+}
+
+int check(const CheckRequest& request) {
+    bool isSound = true;
+    Json described = Json::array();
+    std::vector<std::string> said;
+    // Entry points of one file often share a fault.
+    const auto sayOnce = [&](const std::vector<Diagnostic>& diagnostics) {
+        for (const Diagnostic& diagnostic : diagnostics) {
+            if (std::ranges::count(said, format(diagnostic)) == 0) printDiagnostic(diagnostic);
+            said.push_back(format(diagnostic));
+            isSound = isSound && diagnostic.severity != Severity::Error;
+        }
+    };
+    for (const std::filesystem::path& file : request.files) {
+        said.clear();
+        try {
+            for (const Entry& entry : loadWithSettings(file, request.artwork)) {
+                sayOnce(entry.program ? entry.program->warnings : entry.errors);
+                described.push_back(describe(entry, file));
+                if (entry.program && !request.asJson) print(*entry.program, file);
+            }
+        } catch (const UsageError&) {
+            throw;
+        } catch (const Error& error) {
+            sayOnce(error.diagnostics());
+        }
+    }
+    if (request.asJson)
+        fmt::print("{}\n", Json{{"entries", described}}.dump(2, ' ', false, Json::error_handler_t::replace));
+    return isSound ? 0 : 1;
+}
+
+}  // namespace
+
+Subcommand checkCommand() {
+    const auto request = std::make_shared<CheckRequest>();
+    return {
+        "check",
+        "Compile, and list entry points, parameters and inputs",
+        {{"Options",
+          {{"FILE", "", "Shaders or scenes", [request](const std::string& text) { request->files.emplace_back(text); },
+            Option::Count::OneOrMore},
+           {"--json", "", "Describe them as JSON", [request](const std::string&) { request->asJson = true; }}}},
+         shaderOptions(request->artwork)},
+        {"kiln check week.metal", "kiln check --json Shaders/*.metal"},
+        [request] { return check(*request); },
+    };
+}
+
+}  // namespace kiln

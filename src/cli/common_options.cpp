@@ -1,0 +1,107 @@
+#include "cli/common_options.h"
+
+#include "cli/values.h"
+#include "core/text.h"
+
+namespace kiln {
+
+using Text = const std::string&;
+using Count = Option::Count;
+
+Option pathOption(std::string names, std::string valueName, std::string help, std::filesystem::path& path,
+                  Count count) {
+    return {std::move(names), std::move(valueName), std::move(help), [&](Text text) { path = text; }, count};
+}
+
+OptionGroup shaderOptions(ArtworkOptions& artwork) {
+    LoadOptions& load = artwork.load;
+    return {
+        "Shader",
+        {
+            {"--set", "NAME=VALUE",
+             "A parameter: 0.5, 1,2,3, #ff8800, or @time, @size, @mouse, @progress, as in @time*2+1",
+             [&](Text text) { artwork.settings.push_back(readAssignment(text, "NAME=VALUE")); }, Count::Any},
+            {"--input", "NAME=PATH", "A picture, video or sound for an input",
+             [&](Text text) { artwork.inputs.push_back(readAssignment(text, "NAME=PATH")); }, Count::Any},
+            {"--entry", "FUNCTION", "The entry point, where a file has several", [&](Text text) { load.entry = text; }},
+            {"--effect", "KIND", "What a SwiftUI function is: color, layer, distortion or fill",
+             [&](Text text) { load.effect = text; }},
+            {"--dialect", "NAME", "Overrides the guess: " + join(dialectNames(), ", "),
+             [&](Text text) { load.dialect = dialectNames().at(readChoice(text, dialectNames())); }},
+            {"-I,--include", "FOLDER", "Where else to look for included files",
+             [&](Text text) { load.includeFolders.emplace_back(text); }, Count::Any},
+            {"-D,--define", "NAME[=VALUE]", "Defines a macro", [&](Text text) { load.defines.push_back(text); },
+             Count::Any},
+            pathOption("--media", "FOLDER", "Where Shadertoy's pictures, videos and sounds are", load.mediaFolder),
+            pathOption("--audio", "FILE", "A soundtrack, in place of the shader's own sound", artwork.audio),
+            {"--sound-precision", "BITS", "double (the default) or single",
+             [&](Text text) {
+                 load.sound =
+                     readChoice(text, {"double", "single"}) == 0 ? SoundPrecision::Double : SoundPrecision::Single;
+             }},
+        }};
+}
+
+OptionGroup clipOptions(ExportOptions& options) {
+    return {"Clip",
+            {
+                {"--size", "WxH", "In pixels (1920x1080)", [&](Text text) { options.size = readSize(text); }},
+                {"--time", "SECONDS", "A still's moment (@still, or 0) or a clip's start (0)",
+                 [&](Text text) { options.time = readNumber(text, -maxTime, maxTime); }},
+                {"--duration", "SECONDS", "A clip's length (@length, or 10)",
+                 [&](Text text) { options.duration = readPositive(text, maxSeconds); }},
+                {"--fps", "RATE", "Frames a second, also as 30000/1001 (60; 50 for a GIF)",
+                 [&](Text text) { options.rate = readFrameRate(text); }},
+                {"--scale", "PIXELS", "Pixels to a SwiftUI point (1)",
+                 [&](Text text) { options.pixelsPerPoint = readNumber(text, 0.01, 1000); }},
+                {"--mouse", "X,Y", "Where the pointer is held down, in the shader's coordinates",
+                 [&](Text text) {
+                     const std::vector<double> place = readNumbers(text, 2, "X,Y");
+                     options.mouse = {place[0], place[1]};
+                 }},
+            }};
+}
+
+OptionGroup qualityOptions(ExportOptions& options) {
+    return {"Quality",
+            {
+                {"--samples", "N", "Anti-aliasing samples for each pixel (1; 16 with --shutter)",
+                 [&](Text text) { options.samples = readInteger(text, 1, maxSamples); }},
+                {"--shutter", "DEGREES", "Motion blur; 180 is half a frame's time",
+                 [&](Text text) { options.shutterDegrees = readNumber(text, 0, 720); }},
+                {"--loop", "SECONDS", "A cross-fade that makes the clip seamless",
+                 [&](Text text) { options.loopSeconds = readNumber(text, 0, maxSeconds); }},
+                {"--dither", "", "Hides banding under faint noise", [&](Text) { options.dither = true; }},
+            }};
+}
+
+OptionGroup encodingOptions(ExportOptions& options) {
+    return {"Encoding",
+            {
+                {"--codec", "NAME", "h264, h265, vp9, av1, prores, ffv1, or an encoder of ffmpeg's",
+                 [&](Text text) { options.video.codec = text; }},
+                {"--crf", "N", "Video quality; lower is better (17 for H.264)",
+                 [&](Text text) { options.video.crf = readNumber(text, 0, 63); }},
+                {"--preset", "NAME", "The encoder's speed (veryfast for H.264)",
+                 [&](Text text) { options.video.preset = text; }},
+                {"--depth", "BITS", "Of a PNG: 8 (the default) or 16",
+                 [&](Text text) { options.still.bitDepth = readChoice(text, {"8", "16"}) == 0 ? 8 : 16; }},
+                {"--quality", "N", "Of a JPEG: 1 to 100 (95)",
+                 [&](Text text) { options.still.quality = static_cast<int>(readInteger(text, 1, 100)); }},
+            }};
+}
+
+OptionGroup deviceOptions(DeviceChoice& device, KernelOptions& kernel) {
+    return {"Device",
+            {
+                {"--device", "ID", "auto (the default), cpu, vulkan or vulkan:N", [&](Text text) { device.id = text; }},
+                {"--threads", "N", "Limits the CPU engine's threads",
+                 [&](Text text) { device.threads = static_cast<int>(readInteger(text, 1, 1024)); }},
+                {"--math", "MODE", "strict (the default), fast or portable",
+                 [&](Text text) { kernel.math = static_cast<Math>(readChoice(text, {"fast", "strict", "portable"})); }},
+                {"--max-steps", "N", fmt::format("Loop turns that one pixel may take ({})", defaultMaxSteps),
+                 [&](Text text) { kernel.maxSteps = readInteger(text, 1, maxMaxSteps); }},
+            }};
+}
+
+}  // namespace kiln

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "artwork/artwork.h"
+#include "artwork/export_plan.h"
+#include "cli/subcommand.h"
+#include "device/choose.h"
+
+// Options that several commands share. Each writes to the object given, which must outlive it.
+namespace kiln {
+
+Option pathOption(std::string names, std::string valueName, std::string help, std::filesystem::path& path,
+                  Option::Count count = Option::Count::Optional);
+
+// How the file is read, and its settings and inputs.
+OptionGroup shaderOptions(ArtworkOptions& artwork);
+// Size, time, rate and pointer.
+OptionGroup clipOptions(ExportOptions& options);
+OptionGroup qualityOptions(ExportOptions& options);
+OptionGroup encodingOptions(ExportOptions& options);
+OptionGroup deviceOptions(DeviceChoice& device, KernelOptions& kernel);
+
+}  // namespace kiln

@@ -1,0 +1,66 @@
+#include "cli/common_options.h"
+#include "cli/embedded.h"
+#include "cli/values.h"
+#include "core/output_file.h"
+#include "core/source_file.h"
+#include "core/text.h"
+
+namespace kiln {
+namespace {
+
+struct Starter {
+    std::string name;
+    std::string extension;
+    std::string_view text;
+};
+
+const std::vector<Starter>& starters() {
+    static const std::vector<Starter> all = {
+        {"episode", ".metal", embedded::episode_metal},
+    };
+    return all;
+}
+
+struct NewRequest {
+    const Starter* starter = nullptr;
+    std::filesystem::path file;
+};
+
+int create(NewRequest request) {
+    const Starter& starter = *request.starter;
+    std::filesystem::path& file = request.file;
+    if (!file.has_extension()) file += starter.extension;
+    // Metal and scenes are told by their extensions, and kinds of GLSL by their contents.
+    const auto isDecisive = [](const std::string& extension) { return extension == ".metal" || extension == ".kiln"; };
+    if (extensionOf(file) != starter.extension && (isDecisive(starter.extension) || isDecisive(extensionOf(file)))) {
+        failUsage("the name of a new {} should end in {}", starter.name, starter.extension);
+    }
+    std::error_code ignored;
+    if (std::filesystem::exists(std::filesystem::symlink_status(file, ignored)))
+        fail("'{}' already exists", file.string());
+    writeFile(file, starter.text);
+    fmt::print("Wrote {}\n", file.string());
+    return 0;
+}
+
+}  // namespace
+
+Subcommand newCommand() {
+    const auto request = std::make_shared<NewRequest>();
+    return {
+        "new",
+        "Write a file to start from",
+        {{"Options",
+          {{"KIND", "", join(namesOf(starters()), ", "),
+            [request](const std::string& text) {
+                request->starter = &starters().at(readChoice(text, namesOf(starters())));
+            },
+            Option::Count::Required},
+           pathOption("FILE", "", "The file to write; one that exists is left alone", request->file,
+                      Option::Count::Required)}}},
+        {"kiln new episode week.metal"},
+        [request] { return create(*request); },
+    };
+}
+
+}  // namespace kiln

@@ -1,0 +1,9 @@
+#include "cli/subcommand.h"
+
+namespace kiln {
+
+std::vector<Subcommand> allSubcommands() {
+    return {renderCommand(), checkCommand(), newCommand(), devicesCommand()};
+}
+
+}  // namespace kiln

@@ -1,0 +1,5 @@
+find_package(JPEG REQUIRED GLOBAL)
+find_package(OpenEXR REQUIRED GLOBAL)
+find_package(PNG REQUIRED GLOBAL)
+find_package(nlohmann_json REQUIRED GLOBAL)
+kiln_folder(media PUBLIC kiln_core PRIVATE JPEG::JPEG OpenEXR::OpenEXR PNG::PNG nlohmann_json::nlohmann_json)

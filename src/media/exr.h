@@ -1,0 +1,16 @@
+#pragma once
+
+#include <memory>
+
+#include "core/output_file.h"
+#include "media/frame_sink.h"
+#include "media/picture.h"
+
+namespace kiln {
+
+Picture readExr(const std::filesystem::path& path);
+
+// `file` must outlive the writer, and is not committed by it.
+std::unique_ptr<FrameSink> makeExrWriter(OutputFile& file, Size size);
+
+}  // namespace kiln

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "core/process.h"
+#include "media/picture.h"
+
+namespace kiln {
+
+using Arguments = std::vector<std::string>;
+
+Arguments& operator+=(Arguments& arguments, const Arguments& more);
+
+// `tool` is "ffmpeg" or "ffprobe". It is told to print errors only.
+std::unique_ptr<Process> startFfmpeg(const Arguments& arguments, const std::string& tool = "ffmpeg");
+
+// A path as ffmpeg must be given it, so that a colon or a leading dash in it means nothing.
+std::string ffmpegPath(const std::filesystem::path& path);
+
+// The options that open a user's video or sound. Playlists, which could name other files or hosts, are refused.
+Arguments mediaInput(const std::filesystem::path& path);
+
+// The options that send the first picture stream to readFrame, turned as the file says that it should be shown.
+Arguments frameOutput();
+// Nothing at the end of the stream.
+std::optional<Picture> readFrame(const Process& ffmpeg, const std::filesystem::path& path);
+
+Picture decodeStill(const std::filesystem::path& path, const std::string& demuxer);
+
+}  // namespace kiln

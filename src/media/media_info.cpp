@@ -1,0 +1,61 @@
+#include "media/media_info.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/diagnostic.h"
+#include "core/text.h"
+#include "media/ffmpeg.h"
+
+namespace kiln {
+namespace {
+
+std::string probe(const std::filesystem::path& path, Arguments arguments) {
+    const std::unique_ptr<Process> ffprobe = startFfmpeg(arguments += mediaInput(path), "ffprobe");
+    std::string text = ffprobe->output().readToEnd();
+    ffprobe->finish(fmt::format("'{}' is not a picture, video or sound that Kiln can read", path.string()));
+    return text;
+}
+
+// Packets have their times without being decoded. Those that an edit list hides are flagged D.
+void readFrameTimes(const std::filesystem::path& path, double start, MediaInfo& info) {
+    const std::string packets = probe(path, {"-select_streams", "v:0", "-show_entries",
+                                             "packet=pts_time,dts_time,duration_time,flags", "-of", "csv=p=0"});
+    for (const std::string_view line : split(packets, '\n')) {
+        const std::vector<std::string_view> fields = split(line, ',');
+        if (fields.size() < 4 || fields[3].find('D') != std::string_view::npos) continue;
+        const std::optional<double> time = parseNumber(fields[0]) ? parseNumber(fields[0]) : parseNumber(fields[1]);
+        if (!time) continue;
+        info.frameTimes.push_back(*time - start);
+        info.videoSeconds = std::max(info.videoSeconds, *time - start + parseNumber(fields[2]).value_or(0));
+    }
+    if (info.frameTimes.empty()) fail("'{}' is a video with no frames", path.string());
+    std::ranges::sort(info.frameTimes);
+    const double last = info.frameTimes.back();
+    if (info.videoSeconds <= last) {
+        info.videoSeconds =
+            info.frameTimes.size() > 1 ? last + last / static_cast<double>(info.frameTimes.size() - 1) : 1;
+    }
+}
+
+}  // namespace
+
+MediaInfo probeMedia(const std::filesystem::path& path) {
+    using nlohmann::json;
+    const json report = json::parse(probe(
+        path, {"-show_entries", "stream=codec_type:stream_disposition=attached_pic:format=start_time", "-of", "json"}));
+    MediaInfo info;
+    bool hasVideo = false;
+    for (const json& stream : report.value("streams", json::array())) {
+        const std::string type = stream.value("codec_type", "");
+        info.hasSound = info.hasSound || type == "audio";
+        // A song's cover is not a video.
+        hasVideo = hasVideo || (type == "video" && stream.value("/disposition/attached_pic"_json_pointer, 0) == 0);
+    }
+    if (!hasVideo && !info.hasSound) fail("'{}' holds no picture, video or sound", path.string());
+    if (hasVideo)
+        readFrameTimes(path, parseNumber(report.value("/format/start_time"_json_pointer, "0")).value_or(0), info);
+    return info;
+}
+
+}  // namespace kiln

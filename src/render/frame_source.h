@@ -1,0 +1,29 @@
+#pragma once
+
+#include "render/moment.h"
+#include "render/work_queue.h"
+
+namespace kiln {
+
+// What the Renderer draws from: a Program or a scene.
+class FrameSource {
+public:
+    virtual ~FrameSource() = default;
+
+    virtual Alpha alpha() const = 0;
+
+    // Whether a frame depends on the frames before it. Then every frame since time 0 is advanced to, in order.
+    virtual bool hasHistory() const = 0;
+
+    // Does what a frame needs once, whatever its tiles and samples: uploads, buffer passes.
+    virtual void advance(WorkQueue& queue, const Moment& moment) = 0;
+
+    // Shades one sample of one tile of the frame last advanced to. With motion blur the time differs a little.
+    virtual void draw(WorkQueue& queue, const Moment& moment, const PixelTile& tile,
+                      const std::shared_ptr<Buffer>& colors) = 0;
+
+    // Another of the same, with no history yet, that can be at another time.
+    virtual std::unique_ptr<FrameSource> twin() const = 0;
+};
+
+}  // namespace kiln

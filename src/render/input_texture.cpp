@@ -1,0 +1,102 @@
+#include "render/input_texture.h"
+
+#include <algorithm>
+
+#include "render/sound_texture.h"
+#include "render/stand_ins.h"
+
+namespace kiln {
+namespace {
+
+// A poster's stand-in need not be as large as the poster.
+Size limited(Size size) {
+    constexpr int longest = 4096;
+    const int divisor = divideRoundingUp(std::max(size.width, size.height), longest);
+    return {std::max(size.width / divisor, 1), std::max(size.height / divisor, 1)};
+}
+
+bool isOpaque(const Picture& picture) {
+    for (size_t i = 0; i < picture.pixelCount(); ++i) {
+        if (picture.at(i)[3] < 1) return false;
+    }
+    return true;
+}
+
+void flipRows(Picture& picture) {
+    const size_t rowBytes = picture.rowBytes();
+    const int height = picture.size.height;
+    for (int layer = 0; layer < picture.depth; ++layer) {
+        const auto row = [&](int y) { return &picture.texels[rowBytes * (static_cast<size_t>(layer) * height + y)]; };
+        for (int y = 0; y < height / 2; ++y) std::swap_ranges(row(y), row(y) + rowBytes, row(height - 1 - y));
+    }
+}
+
+}  // namespace
+
+InputTexture::InputTexture(Input input, TextureUse use, bool hasMipmaps)
+    : input_(std::move(input)), use_(std::move(use)), hasMipmaps_(hasMipmaps) {
+    if (input_.path.empty()) {
+        if (input_.standIn == StandIn::Music) sound_ = makeStandInMusic();
+        return;
+    }
+    if (use_.shape != TextureShape::Flat || isPictureFile(input_.path)) {
+        still_ = use_.shape == TextureShape::Cube ? readCube(input_.path) : readPicture(input_.path);
+        if (use_.shape == TextureShape::Flat && still_->depth > 1) {
+            fail("'{}' is a volume, and the input '{}' takes a flat picture", input_.path.string(), input_.name);
+        }
+        return;
+    }
+    MediaInfo info = probeMedia(input_.path);
+    if (info.frameTimes.empty() || (input_.standIn == StandIn::Music && info.hasSound)) {
+        sound_ = openSoundFile(input_.path);
+    } else {
+        video_.emplace(input_.path, std::move(info));
+    }
+}
+
+bool InputTexture::serves(const TextureUse& use) const {
+    const auto form = [](const TextureUse& of) {
+        return std::tie(of.source, of.shape, of.bottomRowFirst, of.premultiply, of.decodeSrgb);
+    };
+    return form(use) == form(use_);
+}
+
+std::optional<Picture> InputTexture::pictureFor(const Moment& moment) {
+    if (video_) return video_->advanceTo(moment.time);
+    if (!input_.path.empty()) return std::exchange(still_, std::nullopt);
+    const Size size = input_.standInSize.area() > 0 ? input_.standInSize : limited(moment.size);
+    if (std::exchange(standInSize_, size) == size) return std::nullopt;
+    return makeStandIn(input_.standIn, use_.shape, size);
+}
+
+Picture InputTexture::converted(Picture picture) const {
+    if (use_.bottomRowFirst) flipRows(picture);
+    if (!use_.decodeSrgb && (!use_.premultiply || isOpaque(picture))) return picture;
+    // Eight bits would not hold the result.
+    Picture result(picture.size, true, picture.depth);
+    for (size_t i = 0; i < picture.pixelCount(); ++i) {
+        Color color = picture.at(i);
+        for (size_t c = 0; c < 3; ++c) {
+            if (use_.decodeSrgb) color[c] = linearFromSrgb(color[c]);
+            if (use_.premultiply) color[c] *= color[3];
+        }
+        result.set(i, color);
+    }
+    return result;
+}
+
+void InputTexture::advance(WorkQueue& queue, const Moment& moment) {
+    std::optional<Picture> picture = sound_ ? analyseSound(*sound_, moment.time, input_.soundRows) : pictureFor(moment);
+    if (!picture) return;
+    if (!sound_) picture = converted(std::move(*picture));
+
+    const ImageLayout layout = {use_.shape,          picture->isFloat ? TexelFormat::RgbaFloat : TexelFormat::Rgba8,
+                                picture->size.width, picture->size.height,
+                                picture->depth,      texture_ ? texture_->layout().levels : 1};
+    if (!texture_ || texture_->layout() != layout) {
+        texture_.emplace(queue.device(), layout, hasMipmaps_, fmt::format("the input '{}'", input_.name));
+    }
+    texture_->upload(queue, picture->texels);
+}
+
+}  // namespace kiln

@@ -1,0 +1,67 @@
+#include "render/program_source.h"
+
+#include <future>
+#include <set>
+
+#include "render/uniform_values.h"
+
+namespace kiln {
+
+ProgramSource::ProgramSource(Program program, Shaders shaders)
+    : program_(std::move(program)), textures_(program_, program_.passes), shaders_(std::move(shaders)) {}
+
+ProgramSource::ProgramSource(Device& device, Program program, const KernelOptions& options)
+    : ProgramSource(std::move(program), {}) {
+    std::vector<std::future<std::shared_ptr<PixelShader>>> compiling;
+    compiling.reserve(program_.passes.size());
+    for (const Pass& pass : program_.passes) {
+        compiling.push_back(
+            std::async(std::launch::async, [&] { return std::make_shared<PixelShader>(device, pass, options); }));
+    }
+    for (auto& shader : compiling) shaders_.push_back(shader.get());
+}
+
+bool ProgramSource::hasHistory() const {
+    std::set<std::string> drawn;
+    for (const Pass& pass : program_.passes) {
+        for (const TextureUse& use : pass.textures) {
+            if (use.from == TextureUse::From::Pass && !drawn.contains(use.source)) return true;
+        }
+        drawn.insert(pass.target);
+    }
+    return false;
+}
+
+void ProgramSource::advance(WorkQueue& queue, const Moment& moment) {
+    textures_.advance(queue, program_, moment);
+    for (size_t i = 0; i + 1 < program_.passes.size(); ++i) drawTarget(queue, moment, i);
+}
+
+void ProgramSource::drawTarget(WorkQueue& queue, const Moment& moment, size_t passIndex) {
+    const Pass& pass = program_.passes[passIndex];
+    ProgramTextures::Canvas& canvas = textures_.canvas(pass.target);
+    const ImageLayout& layout = canvas.texture->layout();
+    const Size size = {layout.width, layout.height};
+    for (int face = 0; face < layout.depth; ++face) {
+        const PixelTile tile{
+            .end = {size.width, size.height},
+            .firstIndex = face * size.width * size.height,
+            .stride = size.width,
+            .store = findNamed(program_.targets, pass.target)->isFloat ? PixelStore::AsIs : PixelStore::EightBits};
+        queue.shade(shaders_[passIndex], bindPass(pass, {program_, moment, textures_, size, face}), tile,
+                    canvas.colors);
+    }
+    canvas.texture->fillFrom(queue, canvas.colors);
+}
+
+void ProgramSource::draw(WorkQueue& queue, const Moment& moment, const PixelTile& tile,
+                         const std::shared_ptr<Buffer>& colors) {
+    queue.shade(shaders_.back(), bindPass(program_.passes.back(), {program_, moment, textures_, moment.size}), tile,
+                colors);
+}
+
+std::unique_ptr<FrameSource> ProgramSource::twin() const {
+    return std::make_unique<ProgramSource>(ProgramSource(program_, shaders_));
+}
+
+}  // namespace kiln

@@ -1,0 +1,156 @@
+#include "render/renderer.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "media/picture.h"
+
+namespace kiln {
+namespace {
+
+constexpr size_t maxPendingDeliveries = 3;
+constexpr int64_t maxReplayFrames = 10'000'000;
+
+// A GPU is busiest on a whole 1080p frame. A CPU does best when a band is still in its cache to be packed.
+int bandRows(const DeviceInfo& device, int width) {
+    const size_t pixels = device.isGpu ? 1920 * 1088 : 1920 * 272;
+    return std::clamp(static_cast<int>(pixels / width) / pixelGroupSide, 1, 4096) * pixelGroupSide;
+}
+
+void replay(WorkQueue& queue, FrameSource& source, const Clip& clip, int64_t untilFrame,
+            const std::function<void()>& onFrame) {
+    if (!source.hasHistory()) return;
+    if (const int64_t frames = clip.framesBeforeStart() + untilFrame; frames > maxReplayFrames) {
+        fail("this shader has feedback, so {} frames would have to be played first; the limit is {}", frames,
+             maxReplayFrames);
+    }
+    for (int64_t frame = -clip.framesBeforeStart(); frame < untilFrame; ++frame) {
+        source.advance(queue, clip.momentAt(frame));
+        onFrame();
+    }
+}
+
+}  // namespace
+
+void Renderer::render(FrameSource& source, const Clip& clip, const Quality& quality, FrameSink& sink,
+                      const ProgressListener& progress, const ClipPart& part) {
+    const int64_t endFrame = part.endFrame.value_or(clip.frameCount);
+    const int rowsPerFrame = part.endRow.value_or(clip.first.size.height) - part.firstRow;
+    const bool fadesIn = clip.loopShare(clip.rate.secondsAt(part.firstFrame)) > 0;
+    const std::unique_ptr<FrameSource> ending = fadesIn ? source.twin() : nullptr;
+
+    const int64_t lead = clip.framesBeforeStart() + part.firstFrame;
+    const int64_t replays = source.hasHistory() ? lead + (fadesIn ? lead + clip.frameCount : 0) : 0;
+    const int64_t allRows = (replays + endFrame - part.firstFrame) * rowsPerFrame;
+    int64_t rowsDone = 0;
+    const auto count = [&](int rows) {
+        rowsDone += rows;
+        if (!progress) return;
+        progress(static_cast<double>(rowsDone) / static_cast<double>(allRows),
+                 std::max<int64_t>(rowsDone / rowsPerFrame - replays, 0));
+    };
+    replay(queue_, source, clip, part.firstFrame, [&] { count(rowsPerFrame); });
+    if (ending) replay(queue_, *ending, clip, clip.frameCount + part.firstFrame, [&] { count(rowsPerFrame); });
+
+    const Job job{.quality = quality,
+                  .sink = sink,
+                  .part = part,
+                  .progressPerFrame = clip.momentAt(1).progress - clip.momentAt(0).progress,
+                  .onDelivery = count};
+    for (int64_t frame = part.firstFrame; frame < endFrame; ++frame) {
+        const double share = clip.loopShare(clip.rate.secondsAt(frame));
+        std::vector<Layer> layers = {{&source, clip.momentAt(frame), 1 - share}};
+        if (share > 0) layers.push_back({ending.get(), clip.momentAt(clip.frameCount + frame), share});
+        for (const Layer& layer : layers) layer.source->advance(queue_, layer.moment);
+        drawFrame(job, layers);
+    }
+    deliver(job, 0);
+}
+
+void Renderer::renderFrame(FrameSource& source, const Moment& moment, const Quality& quality, FrameSink& sink) {
+    const Job job{quality, sink};
+    drawFrame(job, {{&source, moment}});
+    deliver(job, 0);
+}
+
+void Renderer::drawFrame(const Job& job, const std::vector<Layer>& layers) {
+    const Moment& moment = layers.front().moment;
+    const bool isSum = layers.size() > 1 || job.places.size() > 1;
+    const Packer packer(job.sink.format(), moment.size,
+                        isSum ? std::nullopt : std::optional(layers.front().source->alpha()), job.quality.dither);
+    const int endRow = job.part.endRow.value_or(moment.size.height);
+    const int rows = std::min(bandRows(queue_.device().info(), moment.size.width), endRow - job.part.firstRow);
+    const size_t colorBytes = Size{moment.size.width, rows}.area() * sizeof(Color);
+    if (!colors_ || colors_->size() < colorBytes) colors_ = queue_.device().createBuffer(colorBytes, Memory::Device);
+
+    Delivery delivery;
+    for (int row = job.part.firstRow; row < endRow; row += rows) {
+        const Packer::Band band = {row, std::min(rows, endRow - row)};
+        if (!delivery.onDevice) delivery = nextDelivery(job, packer.bytesFor(rows));
+        drawBand(job, layers, band, isSum);
+        packer.pack(queue_, colors_, band, moment.frame, delivery.onDevice);
+        delivery.rows += band.rows;
+        if (packer.isPlanar() && row + rows < endRow) continue;
+
+        delivery.packer = packer;
+        std::optional<CopyBuffer> download;
+        if (delivery.onDevice != delivery.onHost)
+            download = {delivery.onDevice, delivery.onHost, packer.bytesFor(delivery.rows)};
+        delivery.ticket = queue_.submit(std::move(download));
+        pending_.push_back(std::exchange(delivery, {}));
+    }
+}
+
+void Renderer::drawBand(const Job& job, const std::vector<Layer>& layers, Packer::Band band, bool isSum) {
+    const Size size = layers.front().moment.size;
+    const int bottom = size.height - band.firstRow - band.rows;
+    PixelTile tile{.begin = {0, bottom},
+                   .end = {size.width, bottom + band.rows},
+                   .firstIndex = -bottom * size.width,
+                   .stride = size.width,
+                   .store = isSum ? PixelStore::FirstSample : PixelStore::AsIs,
+                   // What a screen would cut off must be cut off before it is averaged, or edges stay jagged.
+                   .ceiling = job.sink.format() == PixelFormat::LinearFloat ? 1e15F : 1};
+    for (const Layer& layer : layers) {
+        tile.alpha = layer.source->alpha();
+        tile.weight = static_cast<float>(layer.weight / static_cast<double>(job.places.size()));
+        for (const SamplePlace& place : job.places) {
+            Moment moment = layer.moment;
+            const double frames = place.inShutter * job.quality.shutterDegrees / 360;
+            moment.time += frames * moment.frameSeconds;
+            moment.progress = std::clamp(moment.progress + frames * job.progressPerFrame, 0.0, 1.0);
+            tile.jitter = place.inPixel;
+            layer.source->draw(queue_, moment, tile, colors_);
+            tile.store = PixelStore::LaterSample;
+        }
+    }
+}
+
+Renderer::Delivery Renderer::nextDelivery(const Job& job, size_t bytes) {
+    deliver(job, maxPendingDeliveries - 1);
+    std::erase_if(spare_, [&](const Delivery& spare) { return spare.onHost->size() < bytes; });
+    if (!spare_.empty()) {
+        Delivery reused{spare_.back().onDevice, spare_.back().onHost};
+        spare_.pop_back();
+        return reused;
+    }
+    Device& device = queue_.device();
+    if (bytes > device.info().maxBufferBytes) {
+        fail("a frame of {} MiB is too large for {}, whose limit is {} MiB", bytes >> 20, device.info().name,
+             device.info().maxBufferBytes >> 20);
+    }
+    const std::shared_ptr<Buffer> onHost = device.createBuffer(bytes, Memory::Download);
+    return {device.info().isGpu ? device.createBuffer(bytes, Memory::Device) : onHost, onHost};
+}
+
+void Renderer::deliver(const Job& job, size_t leaving) {
+    for (; pending_.size() > leaving; pending_.pop_front()) {
+        Delivery& oldest = pending_.front();
+        queue_.wait(oldest.ticket);
+        job.sink.write(oldest.packer->tightened(oldest.onHost->bytes().first(oldest.packer->bytesFor(oldest.rows))));
+        if (job.onDelivery) job.onDelivery(oldest.rows);
+        spare_.push_back(std::move(oldest));
+    }
+}
+
+}  // namespace kiln

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+namespace kiln {
+
+// Each from -1/2 to 1/2.
+struct SamplePlace {
+    std::array<float, 2> inPixel = {};
+    double inShutter = 0;
+};
+
+// Along x, y and time alike, each of `count` equal strips holds one sample at its middle.
+std::vector<SamplePlace> samplePlaces(int count);
+
+}  // namespace kiln

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "render/program_textures.h"
+
+namespace kiln {
+
+// What a pass's uniforms are worked out from.
+struct UniformContext {
+    const Program& program;
+    const Moment& moment;
+    const ProgramTextures& textures;
+    Size targetSize;
+    int face = 0;
+    double soundStart = 0;
+    int64_t firstSample = 0;
+};
+
+// The pass's uniform block and its textures.
+std::vector<Binding> bindPass(const Pass& pass, const UniformContext& context);
+
+// A place in the Program's own coordinates, in pixels from the bottom left.
+std::array<double, 2> pixelsFromProgram(std::array<double, 2> place, Coordinates coordinates, const Moment& moment);
+
+}  // namespace kiln
