@@ -4,6 +4,7 @@
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Basic/SourceManager.h>
+#include <fmt/core.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/Regex.h>
 
@@ -27,10 +28,14 @@ std::string textOf(const clang::Diagnostic& diagnostic) {
     switch (diagnostic.getID()) {
         case diag::err_pp_include_too_deep: return "includes nest too deeply; does a file include itself?";
         case diag::err_bracket_depth_exceeded: return "brackets nest deeper than the limit of 256";
+        case diag::err_template_recursion_depth_exceeded:
+            return fmt::format("templates nest deeper than the limit of 256, or make more than {} instances",
+                               maxInstances);
         default: break;
     }
     llvm::SmallString<128> text;
     diagnostic.FormatDiagnostic(text);
+    if (diagnostic.getID() == diag::err_pp_file_not_found) text += "; give its folder with -I";
     return inMetalWords(std::string(text));
 }
 

@@ -6,6 +6,9 @@
 
 namespace kiln::metal {
 
+// Of templates, the prelude's too.
+inline constexpr int maxInstances = 50'000;
+
 // Collects Clang's errors in Metal's words, each at the nearest place in the user's own code.
 class ErrorLog : public clang::DiagnosticConsumer {
 public:

@@ -16,6 +16,16 @@ namespace tok = clang::tok;
 constexpr size_t maxTokens = 2'000'000;
 // Clang recurses over a chain of operators, so this bounds its stack.
 constexpr size_t maxTokensInRun = 10'000;
+// Its time grows with the square of a chain of `else if`.
+constexpr int maxElses = 4'000;
+
+// 1.0H is a half too, but only 1.0h can be made a literal of C++.
+void lowerHalfSuffix(clang::Preprocessor& preprocessor, clang::Token& number) {
+    std::string spelling = preprocessor.getSpelling(number);
+    if (!spelling.ends_with('H')) return;
+    spelling.back() = 'h';
+    preprocessor.CreateString(spelling, number, number.getLocation(), number.getLocation());
+}
 
 }  // namespace
 
@@ -55,7 +65,9 @@ void TokenLog::exceed(clang::SourceLocation location, std::string message) {
 }
 
 void TokenLog::count(const clang::Token& token) {
-    if (++tokensLexed_ <= maxTokens) return;
+    // A long token counts as several, since pasting can double one again and again.
+    tokensLexed_ += 1 + (token.isAnnotation() ? 0 : token.getLength() / 16);
+    if (tokensLexed_ <= maxTokens) return;
     exceed(token.getLocation(), fmt::format("macros expand the source past the limit of {} tokens", maxTokens));
 }
 
@@ -74,6 +86,7 @@ void TokenLog::watch(const clang::Token& token) {
     // The count moves only for tokens that reach the parser.
     if (std::exchange(tokensParsed_, preprocessor_.getTokenCount()) == preprocessor_.getTokenCount()) return;
     if (token.isAnnotation() || preprocessor_.getSourceManager().isInSystemHeader(token.getLocation())) return;
+    if (token.is(tok::numeric_constant)) lowerHalfSuffix(preprocessor_, const_cast<clang::Token&>(token));
     followAttributes(token);
     followChunks(token);
 }
@@ -132,6 +145,9 @@ void TokenLog::followChunks(const clang::Token& token) {
         if (auto message = unsupportedMessage(word)) {
             chunk.unsupportedWords.push_back({std::string(word), {token.getLocation(), std::move(*message)}});
         }
+    }
+    if (token.is(tok::kw_else) && ++chunk.elses > maxElses) {
+        exceed(token.getLocation(), fmt::format("a function has more than the limit of {} else branches", maxElses));
     }
     if (token.is(tok::kw_namespace) && braceDepth_ == 0) opensNamespace_ = true;
     if (token.is(tok::l_brace) && !opensNamespace_) ++braceDepth_;

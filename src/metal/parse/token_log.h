@@ -37,6 +37,7 @@ public:
         clang::SourceLocation start;
         std::vector<Word> unsupportedWords;
         std::optional<Remark> threadgroupUse;
+        int elses = 0;
     };
 
     explicit TokenLog(clang::Preprocessor& preprocessor);

@@ -1,8 +1,9 @@
 #include "metal/parse/unit.h"
 
 #include <clang/AST/ASTConsumer.h>
-#include <clang/AST/DeclBase.h>
+#include <clang/AST/ASTContext.h>
 #include <clang/Basic/Builtins.h>
+#include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -45,6 +46,20 @@ private:
     std::vector<std::filesystem::path>& files_;
 };
 
+// Clang bounds the depth of templates, but not their number. The same error stops it from making more.
+class InstanceCounter : public clang::ASTConsumer {
+    void HandleTagDeclDefinition(clang::TagDecl* tag) override { count(*tag); }
+    void HandleCXXImplicitFunctionInstantiation(clang::FunctionDecl* function) override { count(*function); }
+
+    void count(const clang::Decl& instance) {
+        if (++instances_ != maxInstances) return;
+        clang::DiagnosticsEngine& diagnostics = instance.getASTContext().getDiagnostics();
+        diagnostics.Report(instance.getLocation(), clang::diag::err_template_recursion_depth_exceeded) << maxInstances;
+    }
+
+    int instances_ = 0;
+};
+
 void configure(clang::CompilerInstance& compiler, const ParseOptions& options, bool withAddressSpaces) {
     // The target only fixes the sizes of types, which on this one are Metal's.
     std::vector<const char*> arguments = {"-triple",
@@ -63,7 +78,7 @@ void configure(clang::CompilerInstance& compiler, const ParseOptions& options, b
                                           "-Wno-c++11-narrowing",
                                           "-Wno-invalid-constexpr",
                                           "-Wno-register"};
-    if (withAddressSpaces) arguments.push_back("-fsycl-is-device");
+    if (withAddressSpaces) arguments.insert(arguments.end(), {"-fsycl-is-device", "-D__KILN_ADDRESS_SPACES"});
     clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, compiler.getDiagnostics());
     clang::ProcessWarningOptions(compiler.getDiagnostics(), compiler.getDiagnosticOpts());
 
@@ -123,7 +138,7 @@ void Unit::parse(const ParseOptions& options, bool withAddressSpaces) {
     preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*tokens_, files_));
 
     compiler.createASTContext();
-    compiler.setASTConsumer(std::make_unique<clang::ASTConsumer>());
+    compiler.setASTConsumer(std::make_unique<InstanceCounter>());
     compiler.createSema(clang::TU_Complete, nullptr);
     llvm::thread(std::optional(parserStackBytes), [&compiler] { clang::ParseAST(compiler.getSema()); }).join();
 }

@@ -17,7 +17,7 @@
 
 // In SYCL mode these address spaces tell overloads apart, yet convert to the default one. Clang is fussier with them
 // than Metal is, so the parser turns them on only for a file whose overloads collide without them.
-#ifdef __SYCL_DEVICE_ONLY__
+#ifdef __KILN_ADDRESS_SPACES
 #define device __attribute__((opencl_global))
 #define constant const __attribute__((opencl_global_host))
 #else

@@ -63,7 +63,14 @@ template <class A, class B> constexpr bool is_same_v = __is_same(A, B);
 __TRAIT(is_arithmetic) __TRAIT(is_floating_point) __TRAIT(is_integral) __TRAIT(is_scalar)
 __TRAIT(is_signed) __TRAIT(is_unsigned) __TRAIT(is_enum)
 
-template <class T> using remove_cv_t = __remove_cv(T);
-template <class T> using remove_reference_t = __remove_reference_t(T);
-template <class T> using decay_t = __decay(T);
+template <class A, class B> struct is_convertible : bool_constant<__is_convertible(A, B)> {};
+template <class A, class B> constexpr bool is_convertible_v = __is_convertible(A, B);
+
+#define __TRANSFORM(name, ...)                                    \
+    template <class T> struct name { using type = __VA_ARGS__; }; \
+    template <class T> using name##_t = __VA_ARGS__;
+__TRANSFORM(remove_cv, __remove_cv(T)) __TRANSFORM(remove_const, __remove_const(T))
+__TRANSFORM(remove_reference, __remove_reference_t(T)) __TRANSFORM(decay, __decay(T))
+__TRANSFORM(make_signed, __make_signed(T)) __TRANSFORM(make_unsigned, __make_unsigned(T))
+__TRANSFORM(make_scalar, __kiln::element<__remove_cv(T)>)
 }  // namespace metal
