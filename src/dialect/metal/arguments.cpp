@@ -108,6 +108,7 @@ private:
         Parameter parameter{.name = name,
                             .type = {scalarFor(type.element), type.rows, type.columns, length},
                             .isColor = type == numeric(Element::Half, 4),
+                            .isPremultiplied = program.alpha == Alpha::Premultiplied,
                             .isResizable = isResizable};
         guessValue(parameter, static_cast<int>(std::ranges::count_if(program.parameters, &Parameter::isColor)));
         if (slot.defaultValue) parameter.value = Numbers{*slot.defaultValue};

@@ -104,7 +104,7 @@ bool nameHasWord(std::string_view name, std::initializer_list<std::string_view> 
 
 void guessValue(Parameter& parameter, int colorsSoFar) {
     const ValueType& type = parameter.type;
-    const std::string_view guess = lookUp(parameter.name, type.rows);
+    const std::string_view guess = split(lookUp(parameter.name, type.rows), '|').front();
     const bool isReal = type.scalar == Scalar::Float && type.columns == 1;
     const bool isNamedColor = guess == "color" || guess.starts_with('#');
     parameter.isColor = isReal && (isNamedColor || (parameter.isColor && !guess.starts_with('@')));
@@ -125,10 +125,26 @@ void guessValue(Parameter& parameter, int colorsSoFar) {
     }
 }
 
+void guessAsShare(Parameter& parameter) {
+    const std::vector<std::string_view> guesses = split(lookUp(parameter.name, parameter.type.rows), '|');
+    const bool isPlain = parameter.type == ValueType{.rows = parameter.type.rows} && !parameter.isColor;
+    if (guesses.size() == 2 && isPlain && parameter.value == settingFor(parameter, guesses[0])) {
+        parameter.value = settingFor(parameter, guesses[1]);
+    }
+}
+
+void guessSize(std::vector<Parameter>& parameters) {
+    Parameter* width = findNamed(parameters, "width");
+    Parameter* height = findNamed(parameters, "height");
+    if (!width || !height || width->type.components() > 1 || height->type.components() > 1) return;
+    width->value = Source{Signal::Width};
+    height->value = Source{Signal::Height};
+}
+
 StandIn guessStandIn(std::string_view name, size_t inputsSoFar) {
     if (nameHasWord(name, {"lut", "lookup"})) return StandIn::IdentityLookup;
     if (nameHasWord(name, {"noise"})) return StandIn::Noise;
-    return inputsSoFar % 2 == 0 ? StandIn::TestCard : StandIn::SecondCard;
+    return inputsSoFar % 2 == 0 ? StandIn::FirstCard : StandIn::SecondCard;
 }
 
 }  // namespace kiln::metal

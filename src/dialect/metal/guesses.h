@@ -12,6 +12,12 @@ bool nameHasWord(std::string_view name, std::initializer_list<std::string_view> 
 // colours differ.
 void guessValue(Parameter& parameter, int colorsSoFar);
 
+// A length or a place is first guessed in points. This gives it the rule's value as a share of the size.
+void guessAsShare(Parameter& parameter);
+
+// Either of `width` and `height` alone may be that of a line, but together they are the size of the picture.
+void guessSize(std::vector<Parameter>& parameters);
+
 // What a texture shows when it is given no picture.
 StandIn guessStandIn(std::string_view name, size_t inputsSoFar);
 

@@ -35,7 +35,7 @@ bool comesFrom(const Expr& value, int lane, const Variable& origin, int wanted) 
 Texture& makeOutput(PassBuilder& pass, const Slot& slot, const Expr& pixel) {
     Builder& code = pass.code();
     // A kernel that changes a picture in place starts from an input.
-    Texture& output = pass.texture(slot.name, slot.isReadable ? std::optional(StandIn::TestCard) : std::nullopt);
+    Texture& output = pass.texture(slot.name, slot.isReadable ? std::optional(StandIn::FirstCard) : std::nullopt);
     output.pixels = pass.pixels();
     output.ownPixel = &code.define("thread_position", numeric(Element::Uint, 2), Variable::Storage::Global);
     output.output = &code.define("written_color", floats(4), Variable::Storage::Global);

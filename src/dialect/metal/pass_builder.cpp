@@ -1,6 +1,8 @@
 #include "dialect/metal/pass_builder.h"
 
 #include "dialect/metal/arguments.h"
+#include "dialect/metal/guesses.h"
+#include "dialect/metal/measures.h"
 #include "program/compile.h"
 
 namespace kiln::metal {
@@ -59,10 +61,34 @@ Pass PassBuilder::build(std::string name, const std::function<Expr(const Expr&)>
     const Function& function = builder_.define({"pixel_color", floats(4), {&pixel}}, [&] {
         builder_.emit({.kind = Statement::Kind::Return, .value = shade(use(pixel))});
     });
+    guessSize(program_.parameters);
+    settleMeasures(pixel);
     const PrintedGlsl glsl = printGlsl(module_, function, precision_);
     Pass pass = compilePass(std::move(name), glsl.text);
     connect(pass, glsl);
     return pass;
+}
+
+// Where the code gives no sign, SwiftUI's effects are taken to work in points, and other shaders in shares.
+void PassBuilder::settleMeasures(const Variable& pixel) {
+    static const std::set<Signal> sizes = {Signal::Size, Signal::PixelSize, Signal::Bounds, Signal::Width,
+                                           Signal::Height};
+    std::set<const Variable*> inPoints = {&pixel};
+    std::map<const Variable*, Parameter*> guessed;
+    for (const auto& [variable, feed] : feeds_) {
+        const auto* name = std::get_if<ParameterName>(&feed);
+        Parameter* parameter = name ? findNamed(program_.parameters, name->name) : nullptr;
+        const Source* source = parameter ? std::get_if<Source>(&parameter->value) : std::get_if<Source>(&feed);
+        if (source && source->scale == 1 && sizes.contains(source->signal)) inPoints.insert(variable);
+        if (parameter) guessed[variable] = parameter;
+    }
+    const std::map<const Variable*, Measure> measures = inferMeasures(module_, inPoints);
+    for (const auto& [variable, parameter] : guessed) {
+        const auto found = measures.find(variable);
+        const bool isShare = found != measures.end() ? found->second == Measure::Share
+                                                     : program_.coordinates != Coordinates::PointsFromTopLeft;
+        if (isShare) guessAsShare(*parameter);
+    }
 }
 
 // A uniform that the shader never reads may be missing from the pass.

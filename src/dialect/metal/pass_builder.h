@@ -38,6 +38,7 @@ public:
     Expr asColor(const Value& result, const Signature& function);
 
 private:
+    void settleMeasures(const Variable& pixel);
     void connect(Pass& pass, const PrintedGlsl& glsl) const;
 
     Library& library_;
