@@ -1,9 +1,9 @@
 // A flight through an endless lattice, ray-marched in a SwiftUI colour effect. In an app:
 //
-//     Rectangle().colorEffect(ShaderLibrary.lattice(.float2(size), .float(time), .float(0.035), .color(.orange)))
+//     Rectangle().colorEffect(ShaderLibrary.lattice(.float2(size), .float(time), .float(0.028), .color(.orange)))
 //
 // @still 6
-// @param thickness 0.035 0.01 0.12 Radius of the struts
+// @param thickness 0.028 0.01 0.12 Radius of the struts
 // @param lampColor #ff8c40 Colour of the lamps at the joints
 
 #include <SwiftUI/SwiftUI_Metal.h>
@@ -43,7 +43,7 @@ struct Lattice {
 // Waves of light travel through the lamps.
 float brightness(float3 p, float time) {
     float wave = 0.5 + 0.5 * sin(dot(round(p), float3(0.9, 1.3, 0.7)) - 1.6 * time);
-    return 0.08 + 1.6 * wave * wave * wave;
+    return 0.15 + 1.6 * pow(wave, 5.0);
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ float brightness(float3 p, float time) {
         float gap = field(p);
         if (gap < 0.0007 * travelled) break;
         float stride = min(gap, 0.25);
-        halo += lamp * brightness(p, time) * stride * exp(-16.0 * field.toLamp(p) - 0.2 * travelled);
+        halo += lamp * brightness(p, time) * stride * exp(-22.0 * field.toLamp(p) - 0.3 * travelled);
         travelled += stride;
     }
 
@@ -74,12 +74,12 @@ float brightness(float3 p, float time) {
     float facing = saturate(-dot(normal, ray));
     float3 surface = lamp * brightness(p, time) * (0.5 + 2.5 * facing * facing);
     if (field.toStrut(p) < field.toLamp(p)) {
-        float3 steel = float3(0.01, 0.03, 0.06) * (1.0 + normal.y) + float3(0.1, 0.35, 0.5) * pow(1.0 - facing, 3.0);
-        surface = steel + 0.9 * lamp * brightness(p, time) * exp(-11.0 * field.toLamp(p));
+        float3 steel = float3(1, 3, 8) * 0.001 * (1.0 + normal.y) + float3(0.03, 0.2, 0.4) * pow(1.0 - facing, 5.0);
+        surface = steel + 0.7 * lamp * brightness(p, time) * exp(-20.0 * field.toLamp(p));
     }
 
-    float3 mist = mix(float3(0.002, 0.004, 0.018), float3(0.02, 0.13, 0.24), pow(saturate(ray.z), 8.0));
-    float clarity = exp(-0.18 * travelled) * smoothstep(horizon, 0.6 * horizon, travelled);
-    float3 light = mix(mist, surface, clarity) + 5.0 * halo;
+    float3 mist = mix(float3(0.0005, 0.001, 0.006), float3(0.01, 0.14, 0.3), pow(saturate(ray.z), 14.0));
+    float clarity = exp(-0.25 * travelled) * smoothstep(horizon, 0.6 * horizon, travelled);
+    float3 light = mix(mist, surface, clarity) + 4.0 * halo;
     return half4(half3(powr(1.0 - exp(-1.4 * light), 1.0 / 2.2)), 1.0h);
 }

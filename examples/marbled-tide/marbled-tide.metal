@@ -69,10 +69,10 @@ float4 shade(float2 uv, constant Uniforms& u, constant Params& p) {
 
     // Threads run along the bands. Where the currents squeeze them finer than a few pixels, they fade out.
     float2 across = float2(dfdx(band), -dfdy(band));
-    float thread_phase = 2.0 * M_PI_F * 4.0 * band;
+    float threadPhase = 2.0 * M_PI_F * 4.0 * band;
     float visible = 1.0 - smoothstep(0.03, 0.11, length(across));
     float2 steepness = across / pixel / p.bands;
-    float2 tilt = p.relief * steepness * (0.45 * visible * cos(thread_phase) + 0.5 * cos(M_PI_F * band));
+    float2 tilt = p.relief * steepness * (0.45 * visible * cos(threadPhase) + 0.5 * cos(M_PI_F * band));
     float3 normal = normalize(float3(tilt, 1.0));
 
     float3 light = normalize(float3(-0.5, 0.6, 0.75));
@@ -86,8 +86,8 @@ float4 shade(float2 uv, constant Uniforms& u, constant Params& p) {
 // The sound: four chords that wash into one another, and a glass bell that picks notes out of them.
 
 constant float tau = 2.0 * M_PI_F;
-constant float chord_seconds = 6.0;
-constant float beat_seconds = 0.375;
+constant float chordSeconds = 6.0;
+constant float beatSeconds = 0.375;
 
 // MIDI notes: D major 9, B minor 11, G major 9 and A suspended.
 constant int chords[4][5] = {{38, 50, 57, 64, 66}, {35, 50, 57, 62, 64}, {43, 50, 59, 66, 69}, {45, 52, 59, 62, 64}};
@@ -111,7 +111,7 @@ float2 pad(int chord, float t) {
 float2 bell(int beat, float age) {
     float2 chance = slope(int2(beat, 11));
     if (beat < 4 || chance.x < -0.25) return 0.0;
-    float frequency = 2.0 * pitch(int(float(beat) * beat_seconds / chord_seconds), 2 + beat * 2 % 3);
+    float frequency = 2.0 * pitch(int(float(beat) * beatSeconds / chordSeconds), 2 + beat * 2 % 3);
     float phase = tau * frequency * (chance.x > 0.6 ? 2.0 : 1.0) * age;
     float tone = sin(phase + 1.2 * exp(-5.0 * age) * sin(3.0 * phase));
     float envelope = smoothstep(0.0, 0.006, age) * exp(-1.9 * age) * smoothstep(3.0, 2.0, age);
@@ -119,14 +119,14 @@ float2 bell(int beat, float age) {
 }
 
 float2 sound(float t, constant Params& p) {
-    int chord = int(floor(t / chord_seconds));
-    float turn = 0.25 * tau * smoothstep(0.75, 1.0, fract(t / chord_seconds));
+    int chord = int(floor(t / chordSeconds));
+    float turn = 0.25 * tau * smoothstep(0.75, 1.0, fract(t / chordSeconds));
     float2 mixed = 0.17 * (cos(turn) * pad(chord, t) + sin(turn) * pad(chord + 1, t));
 
     // A bell rings for eight beats, so that many sound at once.
-    int now = int(floor(t / beat_seconds));
+    int now = int(floor(t / beatSeconds));
     for (int beat = now - 7; beat <= now; beat++) {
-        mixed += 0.2 * bell(beat, t - float(beat) * beat_seconds);
+        mixed += 0.2 * bell(beat, t - float(beat) * beatSeconds);
     }
     return p.volume * smoothstep(0.0, 2.5, t) * tanh(mixed);
 }

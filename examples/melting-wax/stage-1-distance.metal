@@ -9,11 +9,16 @@ float2 turned(float2 p, float angle) {
 
 // Each shape is a function that gives the distance to its edge: negative inside, positive outside.
 
-// Fold the plane into one half of one point, and measure to the single edge that is left.
-float star(float2 p) {
-    const float wedge = 2.0 * M_PI_F / 5.0;
+constant float wedge = 2.0 * M_PI_F / 5.0;
+
+// Fold the plane into half of one of five wedges, so that whatever is drawn there appears all the way round.
+float2 folded(float2 p) {
     float angle = abs(fract(atan2(p.x, p.y) / wedge + 0.5) - 0.5) * wedge;
-    float2 fromTip = length(p) * float2(cos(angle), sin(angle)) - float2(0.42, 0.0);
+    return length(p) * float2(cos(angle), sin(angle));
+}
+
+float star(float2 p) {
+    float2 fromTip = folded(p) - float2(0.42, 0.0);
     float2 edge = 0.2 * float2(cos(0.5 * wedge), sin(0.5 * wedge)) - float2(0.42, 0.0);
     float2 away = fromTip - edge * saturate(dot(fromTip, edge) / dot(edge, edge));
     return copysign(length(away), fromTip.x * edge.y - fromTip.y * edge.x) - 0.05;

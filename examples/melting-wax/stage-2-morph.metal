@@ -1,5 +1,5 @@
 // Stage 2 · One shape into the next
-// Distances are numbers, so they can be blended. A star opens into a clover, a ring and a tile.
+// Distances are numbers, so they can be blended. A star opens into a flower, a ring and a pentagon.
 
 // @param tempo 80 40 160 Drips to a minute; the shape changes on every fourth
 
@@ -9,11 +9,16 @@ float2 turned(float2 p, float angle) {
 
 // Each shape is a function that gives the distance to its edge: negative inside, positive outside.
 
-// Fold the plane into one half of one point, and measure to the single edge that is left.
-float star(float2 p) {
-    const float wedge = 2.0 * M_PI_F / 5.0;
+constant float wedge = 2.0 * M_PI_F / 5.0;
+
+// Fold the plane into half of one of five wedges, so that whatever is drawn there appears all the way round.
+float2 folded(float2 p) {
     float angle = abs(fract(atan2(p.x, p.y) / wedge + 0.5) - 0.5) * wedge;
-    float2 fromTip = length(p) * float2(cos(angle), sin(angle)) - float2(0.42, 0.0);
+    return length(p) * float2(cos(angle), sin(angle));
+}
+
+float star(float2 p) {
+    float2 fromTip = folded(p) - float2(0.42, 0.0);
     float2 edge = 0.2 * float2(cos(0.5 * wedge), sin(0.5 * wedge)) - float2(0.42, 0.0);
     float2 away = fromTip - edge * saturate(dot(fromTip, edge) / dot(edge, edge));
     return copysign(length(away), fromTip.x * edge.y - fromTip.y * edge.x) - 0.05;
@@ -23,21 +28,22 @@ float ring(float2 p) {
     return abs(length(p) - 0.29) - 0.125;
 }
 
-float clover(float2 p) {
-    return length(abs(p) - 0.165) - 0.2;
+float flower(float2 p) {
+    return min(length(folded(p) - float2(0.28, 0.0)) - 0.17, length(p) - 0.25);
 }
 
-float tile(float2 p) {
-    float2 beyond = abs(p) - 0.22;
-    return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - 0.11;
+float pentagon(float2 p) {
+    float2 fromSide = turned(folded(p), 0.5 * wedge) - float2(0.27, 0.0);
+    fromSide.y -= max(fromSide.y, -0.27 * tan(0.5 * wedge));
+    return copysign(length(fromSide), fromSide.x) - 0.09;
 }
 
 float shape(int number, float2 p) {
     switch (number & 3) {
         case 0: return star(p);
-        case 1: return clover(p);
+        case 1: return flower(p);
         case 2: return ring(p);
-        default: return tile(p);
+        default: return pentagon(p);
     }
 }
 

@@ -10,11 +10,16 @@ float2 turned(float2 p, float angle) {
 
 // Each shape is a function that gives the distance to its edge: negative inside, positive outside.
 
-// Fold the plane into one half of one point, and measure to the single edge that is left.
-float star(float2 p) {
-    const float wedge = 2.0 * M_PI_F / 5.0;
+constant float wedge = 2.0 * M_PI_F / 5.0;
+
+// Fold the plane into half of one of five wedges, so that whatever is drawn there appears all the way round.
+float2 folded(float2 p) {
     float angle = abs(fract(atan2(p.x, p.y) / wedge + 0.5) - 0.5) * wedge;
-    float2 fromTip = length(p) * float2(cos(angle), sin(angle)) - float2(0.42, 0.0);
+    return length(p) * float2(cos(angle), sin(angle));
+}
+
+float star(float2 p) {
+    float2 fromTip = folded(p) - float2(0.42, 0.0);
     float2 edge = 0.2 * float2(cos(0.5 * wedge), sin(0.5 * wedge)) - float2(0.42, 0.0);
     float2 away = fromTip - edge * saturate(dot(fromTip, edge) / dot(edge, edge));
     return copysign(length(away), fromTip.x * edge.y - fromTip.y * edge.x) - 0.05;
@@ -24,21 +29,22 @@ float ring(float2 p) {
     return abs(length(p) - 0.29) - 0.125;
 }
 
-float clover(float2 p) {
-    return length(abs(p) - 0.165) - 0.2;
+float flower(float2 p) {
+    return min(length(folded(p) - float2(0.28, 0.0)) - 0.17, length(p) - 0.25);
 }
 
-float tile(float2 p) {
-    float2 beyond = abs(p) - 0.22;
-    return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - 0.11;
+float pentagon(float2 p) {
+    float2 fromSide = turned(folded(p), 0.5 * wedge) - float2(0.27, 0.0);
+    fromSide.y -= max(fromSide.y, -0.27 * tan(0.5 * wedge));
+    return copysign(length(fromSide), fromSide.x) - 0.09;
 }
 
 float shape(int number, float2 p) {
     switch (number & 3) {
         case 0: return star(p);
-        case 1: return clover(p);
+        case 1: return flower(p);
         case 2: return ring(p);
-        default: return tile(p);
+        default: return pentagon(p);
     }
 }
 
@@ -55,9 +61,9 @@ float melt(float a, float b, float width) {
     return min(a, b) - overlap * overlap / (4.0 * width);
 }
 
-constant float pool_level = -0.72;
-constant int drips_in_bar = 4;
-constant float drips_to_fall = 3.0;
+constant float poolLevel = -0.72;
+constant int dripsInBar = 4;
+constant float dripsToFall = 3.0;
 
 // Where a drip falls, from left to right.
 float lane(int drip) {
@@ -67,19 +73,28 @@ float lane(int drip) {
 
 // The shape, the drips that leave it, and the pool that they land in. Drip n lands when `drips` reaches n.
 float wax(float2 p, float bars, float softness) {
-    float drips = bars * float(drips_in_bar);
-    float pool = p.y - pool_level + 0.012 * sin(3.0 * p.x + M_PI_F * bars);
+    float drips = bars * float(dripsInBar);
+    float pool = p.y - poolLevel + 0.012 * sin(3.0 * p.x + M_PI_F * bars);
     float d = morphing(p - float2(0.0, 0.34), bars);
     for (int drip = int(floor(drips)) - 2; drip <= int(floor(drips)) + 3; drip++) {
         float since = drips - float(drip);
-        float fallen = 1.0 + since / drips_to_fall;
-        float2 centre = float2(lane(drip), mix(0.16, pool_level, fallen * fallen * fallen));
+        float fallen = 1.0 + since / dripsToFall;
+        float2 centre = float2(lane(drip), mix(0.16, poolLevel, fallen * fallen * fallen));
         float radius = mix(-softness, 0.045 + 0.015 * float(drip & 1), smoothstep(0.0, 0.4, fallen));
         d = melt(d, length((p - centre) * float2(1.0, 0.85)) - radius, softness);
 
         float reach = abs(p.x - centre.x) - 0.3 * since;
         float ripple = smoothstep(0.0, 0.5, since) * smoothstep(3.0, 0.5, since);
         pool -= 0.022 * ripple * cos(14.0 * reach) * exp(-16.0 * reach * reach);
+    }
+
+    // Further out, bubbles of wax rise from the pool and thin away to nothing.
+    for (int bubble = 0; bubble < 8; bubble++) {
+        float age = fract(bars / (3.0 + 0.25 * float(bubble)) + 0.38 * float(bubble));
+        float x = (bubble % 2 == 0 ? 1.0 : -1.0) * (0.75 + 0.11 * float(bubble)) + 0.1 * sin(7.0 * age + float(bubble));
+        float radius = mix(0.17 - 0.012 * float(bubble), -0.05, age * age);
+        float gone = 2.0 * (smoothstep(0.85, 1.0, age) + smoothstep(0.06, 0.0, age));
+        pool = melt(pool, distance(p, float2(x, mix(-1.1, 0.9, age))) - radius + gone, 1.5 * softness);
     }
     return melt(d, pool, softness);
 }
