@@ -27,8 +27,7 @@ void addOption(CLI::App& app, const Option& option, const std::string& group) {
         app.add_flag_callback(option.names, [take] { take(""); }, option.help)->group(group);
         return;
     }
-    // Each value is taken in turn, so of an option given twice the last wins. The generic overloads would split
-    // "[a,b]", which may be a file's name.
+    // Each value is taken in turn, so of an option given twice the last wins.
     CLI::Option* added = app.add_option(
         option.names,
         [take](const CLI::results_t& values) {
@@ -38,7 +37,7 @@ void addOption(CLI::App& app, const Option& option, const std::string& group) {
         option.help);
     added->group(group)->option_text(isPositional ? " " : option.valueName)->take_all();
     added->required(option.count == Option::Count::Required || option.count == Option::Count::OneOrMore);
-    if (isPositional && option.count == Option::Count::OneOrMore) added->expected(1, -1);
+    if (isPositional && option.count == Option::Count::OneOrMore) added->expected(1, -1)->allow_extra_args();
 }
 
 [[noreturn]] void rejectExtra(const std::string& extra, const Subcommand& command) {

@@ -1,20 +1,70 @@
 #include "dialect/load.h"
 
+#include <algorithm>
+
+#include "core/text.h"
+#include "dialect/glsl/dialects.h"
+#include "dialect/glsl/tokens.h"
 #include "dialect/metal/metal_dialect.h"
 
 namespace kiln {
+namespace {
+
+bool isJson(const SourceFile& source) {
+    const std::string_view text = trim(source.text);
+    return extensionOf(source.path) == ".json" || text.starts_with('{') ||
+           (text.starts_with('[') && !text.starts_with("[["));
+}
+
+bool hasIsfHeader(const SourceFile& source) {
+    const size_t comment = source.text.find("/*");
+    const std::string_view text = source.text;
+    return comment != std::string::npos && glsl::tokenize(text.substr(0, comment)).empty() &&
+           trim(text.substr(comment + 2)).starts_with('{');
+}
+
+std::string recognise(const SourceFile& source) {
+    if (extensionOf(source.path) == ".metal") return "metal";
+    if (isJson(source)) return "shadertoy";
+    if (hasIsfHeader(source)) return "isf";
+    const glsl::Tokens tokens = glsl::tokenize(source.text);
+    const auto has = [&](std::initializer_list<std::string_view> run) {
+        return !std::ranges::search(tokens, run, {}, &glsl::Token::text).empty();
+    };
+    if (has({"metal_stdlib"}) || has({"float4", "shade", "("}) || has({"stitchable"})) return "metal";
+    // Shaders that were ported often keep their old entry point, and call it from `main`.
+    const bool hasMain =
+        has({"void", "main", "("}) && (has({"gl_FragColor"}) || has({"gl_FragCoord"}) || !has({"mainImage"}));
+    if (!hasMain && has({"mainImage"})) return "shadertoy";
+    return !hasMain && has({"transition", "("}) ? "transition" : "webgl";
+}
+
+Program loadGlsl(const std::string& dialect, const SourceFile& source, const LoadOptions& options) {
+    if (dialect == "shadertoy")
+        return isJson(source) ? glsl::loadShadertoyExport(source, options) : glsl::loadShadertoy(source, options);
+    if (dialect == "isf") return glsl::loadIsf(source, options);
+    return dialect == "transition" ? glsl::loadTransition(source, options) : glsl::loadWebGl(source, options);
+}
+
+}  // namespace
 
 const std::vector<std::string>& dialectNames() {
-    static const std::vector<std::string> names = {"metal"};
+    static const std::vector<std::string> names = {"metal", "webgl", "glslviewer", "shadertoy", "transition", "isf"};
     return names;
 }
 
 Program loadProgram(const std::filesystem::path& path, const LoadOptions& options) {
-    return loadMetalProgram(readSource(path), options);
+    const SourceFile source = readSource(path);
+    const std::string dialect = options.dialect.empty() ? recognise(source) : options.dialect;
+    return dialect == "metal" ? loadMetalProgram(source, options) : loadGlsl(dialect, source, options);
 }
 
 std::vector<Entry> loadEntries(const std::filesystem::path& path, const LoadOptions& options) {
-    return loadMetalEntries(readSource(path), options);
+    const SourceFile source = readSource(path);
+    const std::string dialect = options.dialect.empty() ? recognise(source) : options.dialect;
+    if (dialect == "metal") return loadMetalEntries(source, options);
+    const Program program = loadGlsl(dialect, source, options);
+    return {{program.entry, program.kind, program}};
 }
 
 }  // namespace kiln

@@ -21,6 +21,11 @@ void GlslText::append(const GlslText& other) {
     origins_.insert(origins_.end(), other.origins_.begin(), other.origins_.end());
 }
 
+void GlslText::appendInPlaceOf(std::string_view line, const GlslText& other, int otherLine) {
+    const Origin* found = other.find(otherLine);
+    appendLines(line, found ? *found : Origin{});
+}
+
 void GlslText::appendLines(std::string_view lines, Origin first) {
     if (lines.ends_with('\n')) lines.remove_suffix(1);
     for (const std::string_view line : split(lines, '\n')) {

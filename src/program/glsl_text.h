@@ -20,6 +20,8 @@ public:
     // The user's own GLSL, which begins at `firstLine` of `file`.
     void appendWritten(std::string_view lines, const std::shared_ptr<const SourceFile>& file, int firstLine = 1);
     void append(const GlslText& other);
+    // One line that takes the place of a line of `other`.
+    void appendInPlaceOf(std::string_view line, const GlslText& other, int otherLine);
 
     const std::string& text() const { return text_; }
     // For a line of text(), from 1. Empty if Kiln wrote it.

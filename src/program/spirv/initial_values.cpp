@@ -50,6 +50,8 @@ void zeroVariables(Module& module) {
                 if (instruction.operands.size() == 1) pending.push_back(instruction);
                 return false;
             case spv::OpLine: return false;
+            // From a function that ends without a `return`.
+            case spv::OpUndef: return out.standFor(instruction, module.nullConstant(instruction.type));
             default: break;
         }
         for (const Instruction& variable : pending) zero(variable.result);

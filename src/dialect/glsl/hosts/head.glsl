@@ -1,0 +1,2 @@
+#version 450
+out vec4 kiln_output;

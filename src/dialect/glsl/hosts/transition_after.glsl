@@ -1,0 +1,3 @@
+void main() {
+    kiln_output = transition(gl_FragCoord.xy / kiln_size);
+}

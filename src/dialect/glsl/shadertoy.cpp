@@ -1,0 +1,178 @@
+// Shadertoy code in plain files. "// @channel N SOURCE [OPTION...]" wires a channel to another shader file, to the
+// file's own last frame, to the keyboard, or to a picture, video or sound.
+
+#include <algorithm>
+#include <map>
+
+#include "core/text.h"
+#include "dialect/glsl/dialects.h"
+#include "dialect/glsl/shadertoy_tabs.h"
+
+namespace kiln::glsl {
+namespace {
+
+constexpr size_t maxPasses = 32;
+
+using ChannelOption = void (*)(TextureUse&);
+
+const std::map<std::string, ChannelOption, std::less<>>& channelOptions() {
+    static const std::map<std::string, ChannelOption, std::less<>> options = {
+        {"nearest",
+         [](TextureUse& use) {
+             use.sampler = {Filter::Nearest, MipFilter::None, use.sampler.wrapS, use.sampler.wrapT};
+         }},
+        {"linear", [](TextureUse& use) { use.sampler.mips = MipFilter::None; }},
+        {"mipmap", [](TextureUse& use) { use.sampler.mips = MipFilter::Linear; }},
+        {"clamp", [](TextureUse& use) { use.sampler.wrapS = use.sampler.wrapT = Wrap::Clamp; }},
+        {"repeat", [](TextureUse& use) { use.sampler.wrapS = use.sampler.wrapT = Wrap::Repeat; }},
+        {"noflip", [](TextureUse& use) { use.bottomRowFirst = false; }},
+        {"srgb", [](TextureUse& use) { use.decodeSrgb = true; }},
+        {"cube",
+         [](TextureUse& use) {
+             use = {.shape = TextureShape::Cube, .from = use.from, .source = use.source, .sampler = use.sampler};
+         }},
+        {"volume",
+         [](TextureUse& use) {
+             use = {.shape = TextureShape::Volume, .from = use.from, .source = use.source, .sampler = use.sampler};
+         }},
+    };
+    return options;
+}
+
+// Options are read from the end, so that a path may hold spaces.
+std::vector<ChannelOption> takeOptions(std::string_view& text) {
+    std::vector<ChannelOption> options;
+    for (size_t blank = text.find_last_of(" \t"); blank != std::string_view::npos; blank = text.find_last_of(" \t")) {
+        const auto option = channelOptions().find(text.substr(blank + 1));
+        if (option == channelOptions().end()) break;
+        options.insert(options.begin(), option->second);
+        text = trim(text.substr(0, blank));
+    }
+    if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
+    return options;
+}
+
+bool isShaderPath(const std::filesystem::path& path) {
+    const std::string extension = extensionOf(path);
+    return extension == ".glsl" || extension == ".frag" || extension == ".fs";
+}
+
+bool isSoundPath(const std::filesystem::path& path) {
+    const std::string extension = extensionOf(path);
+    return extension == ".wav" || extension == ".mp3" || extension == ".ogg" || extension == ".flac" ||
+           extension == ".m4a";
+}
+
+class Wiring {
+public:
+    explicit Wiring(ProgramBuilder& builder) : builder_(builder) {}
+
+    // Adds the passes that a file reads, and then the file's own.
+    void addFile(const SourceFile& source, bool isMain) {
+        const auto file = std::make_shared<SourceFile>(source);
+        const Unit unit = builder_.read({file}, {"GL_ES", "HW_PERFORMANCE=1"});
+        const size_t index = nodes_.size();
+        nodes_.push_back({source.name, std::filesystem::canonical(source.path), !isMain && unit.find("mainCubemap")});
+        builder_.addDirectivesOf(source);
+
+        Tab tab{
+            .kind = nodes_[index].isCube ? Tab::Kind::Cube : Tab::Kind::Buffer, .name = source.name, .files = {file}};
+        for (const Directive& directive : findDirectives(source)) {
+            if (directive.name == "channel") readChannel(directive, source, index, tab);
+        }
+        if (isMain && !nodes_[index].isRead) tab.kind = Tab::Kind::Image;
+        addWithStandIns(tab, unit, index);
+        if (isMain && nodes_[index].isRead) builder_.show(tab.name);
+        if (isMain && unit.find("mainSound") && builder_.options().sound != SoundPrecision::None) {
+            tab.kind = Tab::Kind::Sound;
+            addTab(builder_, tab);
+        }
+    }
+
+private:
+    struct Node {
+        std::string name;
+        std::filesystem::path path;
+        bool isCube = false;
+        bool isRead = false;
+    };
+
+    std::string inputName(size_t node, int channel) const {
+        return fmt::format("{}iChannel{}", node == 0 ? "" : nodes_[node].path.stem().string() + ".", channel);
+    }
+
+    void readChannel(const Directive& directive, const SourceFile& source, size_t node, Tab& tab) {
+        std::string_view text = directive.text;
+        const std::string_view number = takeWord(text);
+        const int index = number.size() == 1 ? number[0] - '0' : -1;
+        if (index < 0 || index >= channelCount || text.empty()) {
+            failAt(directive.location,
+                   "expected @channel N SOURCE, where N is 0 to 3 and SOURCE is a file, self or keyboard");
+        }
+        if (tab.channels.at(index)) failAt(directive.location, "channel {} is already wired", index);
+        const std::vector<ChannelOption> options = takeOptions(text);
+
+        Channel channel;
+        if (text == "keyboard") {
+            channel.use = {.from = TextureUse::From::Keyboard, .sampler = {Filter::Nearest}};
+        } else if (const auto path =
+                       text == "self" ? source.path
+                                      : builder_.folders().require(std::string(text), source.path, directive.location);
+                   text == "self" || isShaderPath(path)) {
+            channel.use = readPass(path, directive.location);
+        } else {
+            channel = pictureChannel(inputName(node, index));
+            channel.input.path = path;
+            if (isSoundPath(path)) channel.use.sampler = {};
+        }
+        for (const ChannelOption option : options) option(channel.use);
+        tab.channels.at(index) = channel;
+    }
+
+    TextureUse readPass(const std::filesystem::path& path, const Location& location) {
+        const auto index = static_cast<size_t>(
+            std::ranges::find(nodes_, std::filesystem::canonical(path), &Node::path) - nodes_.begin());
+        if (index == maxPasses) failAt(location, "a shader may have no more than {} passes", maxPasses);
+        if (index == nodes_.size()) addFile(readSource(path), false);
+        Node& node = nodes_[index];
+        node.isRead = true;
+        return {.shape = node.isCube ? TextureShape::Cube : TextureShape::Flat,
+                .from = TextureUse::From::Pass,
+                .source = node.name};
+    }
+
+    // Pasted code does not say whether a channel was a picture or a cube, so each way is tried until one compiles.
+    void addWithStandIns(Tab& tab, const Unit& unit, size_t node) {
+        std::vector<int> loose;
+        for (int i = 0; i < channelCount; ++i) {
+            if (!tab.channels.at(i) && unit.mentions(fmt::format("iChannel{}", i))) loose.push_back(i);
+        }
+        std::optional<Error> furthest;
+        for (unsigned cubes = 0; cubes < 1U << loose.size(); ++cubes) {
+            for (size_t i = 0; i < loose.size(); ++i) {
+                Channel& channel = tab.channels.at(loose[i]).emplace(pictureChannel(inputName(node, loose[i])));
+                if ((cubes >> i & 1) != 0) channelOptions().at("cube")(channel.use);
+            }
+            try {
+                return addTab(builder_, tab);
+            } catch (const Error& error) {
+                const auto lineOf = [](const Error& of) { return of.diagnostics().front().location.line; };
+                if (!furthest || lineOf(error) > lineOf(*furthest)) furthest = error;
+            }
+        }
+        throw Error(*furthest);
+    }
+
+    ProgramBuilder& builder_;
+    std::vector<Node> nodes_;
+};
+
+}  // namespace
+
+Program loadShadertoy(const SourceFile& source, const LoadOptions& options) {
+    ProgramBuilder builder(source, options, "shadertoy", "mainImage");
+    Wiring(builder).addFile(source, true);
+    return builder.finish();
+}
+
+}  // namespace kiln::glsl

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "dialect/glsl/program_builder.h"
+
+namespace kiln::glsl {
+
+inline constexpr int channelCount = 4;
+
+// What an iChannel is wired to. The name and slot of `use` are left empty.
+struct Channel {
+    TextureUse use;
+    Input input;
+};
+
+// One pass of a Shadertoy shader.
+struct Tab {
+    enum class Kind { Buffer, Cube, Image, Sound };
+
+    Kind kind = Kind::Image;
+    // Also the name of the Target that it draws to.
+    std::string name;
+    // Common, if there is one, then its own code.
+    SourceFiles files;
+    std::array<std::optional<Channel>, channelCount> channels;
+};
+
+// A picture that Shadertoy would repeat and give mipmaps, with no file yet.
+Channel pictureChannel(std::string name);
+
+// Compiles the tab, and adds it to the Program as a pass or as the sound.
+void addTab(ProgramBuilder& builder, const Tab& tab);
+
+}  // namespace kiln::glsl

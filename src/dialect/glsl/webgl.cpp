@@ -1,0 +1,151 @@
+// WebGL and three.js fragment shaders, and glslViewer's, which are the same with buffers: the file is compiled again
+// with BUFFER_N or DOUBLE_BUFFER_N defined for each, and with POSTPROCESSING for a last pass over u_scene.
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.h"
+#include "dialect/glsl/dialects.h"
+#include "dialect/glsl/loose_uniforms.h"
+#include "dialect/glsl/program_builder.h"
+
+namespace kiln::glsl {
+namespace {
+
+constexpr int maxBuffers = 16;
+
+// The macro that chooses a pass, and the sampler that reads what it draws.
+struct Stage {
+    std::string macro;
+    std::string name;
+};
+
+std::vector<Stage> findStages(const SourceFile& source) {
+    const Tokens tokens = tokenize(source.text);
+    const auto mentions = [&](const std::string& macro) { return std::ranges::count(tokens, macro, &Token::text) > 0; };
+    std::vector<Stage> stages;
+    for (const Stage& kind : {Stage{"BUFFER_", "u_buffer"}, Stage{"DOUBLE_BUFFER_", "u_doubleBuffer"}}) {
+        for (int i = 0; i < maxBuffers; ++i) {
+            const Stage stage = {kind.macro + std::to_string(i), kind.name + std::to_string(i)};
+            if (mentions(stage.macro) && mentions(stage.name)) stages.push_back(stage);
+        }
+    }
+    const bool isProcessed = mentions("POSTPROCESSING") && mentions("u_scene");
+    stages.push_back({"", isProcessed ? "u_scene" : ""});
+    if (isProcessed) stages.push_back({"POSTPROCESSING", ""});
+    return stages;
+}
+
+// What the vertex shader of a rectangle over the whole frame would give it, as a vec4. Empty if the name says nothing.
+std::string varyingValue(const Declaration& varying) {
+    const std::string name = lowerCase(varying.name);
+    const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
+    if (!varying.arrayLength.empty() || (!varying.type.starts_with("vec") && varying.type != "float")) return "";
+    if (has("norm")) return "vec4(0.0, 0.0, 1.0, 0.0)";
+    if (has("col")) return "vec4(1.0)";
+    if (has("pos")) return "vec4(kiln_uv * 2.0 - 1.0, 0.0, 1.0)";
+    return varying.type == "vec2" || has("uv") || has("coord") ? "vec4(kiln_uv, 0.0, 1.0)" : "";
+}
+
+Wrapper wrapperFor(const Unit& unit, std::vector<Diagnostic>& warnings) {
+    Wrapper wrapper{.uniforms = {{"vec2", "kiln_size", {Signal::PixelSize}}}};
+    std::string output = "kiln_FragColor";
+    if (unit.mentions("gl_FragData")) {
+        wrapper.before = "vec4 kiln_FragData[8];\n";
+        output = "kiln_FragData[0]";
+    } else if (const auto out = std::ranges::find(unit.declarations(), Storage::Out, &Declaration::storage);
+               out != unit.declarations().end() && !unit.mentions("gl_FragColor")) {
+        output = out->type == "vec3" ? fmt::format("vec4({}, 1.0)", out->compiledName)
+                                     : fmt::format("vec4({})", out->compiledName);
+    } else {
+        wrapper.before = "vec4 kiln_FragColor;\n";
+    }
+
+    wrapper.after = "void main() {\n    vec2 kiln_uv = gl_FragCoord.xy / kiln_size;\n";
+    for (const Declaration& varying : unit.declarations()) {
+        if (varying.storage != Storage::In && varying.storage != Storage::Varying) continue;
+        if (const std::string value = varyingValue(varying); !value.empty()) {
+            wrapper.after += fmt::format("    {} = {}({});\n", varying.compiledName, varying.type, value);
+        } else {
+            warnings.push_back({Severity::Warning,
+                                fmt::format("'{}' is zero, since no vertex shader runs", varying.name),
+                                varying.location});
+        }
+    }
+    wrapper.after += fmt::format("    kiln_main();\n    kiln_output = {};\n}}\n", output);
+    return wrapper;
+}
+
+// A comment after a buffer's sampler sizes it: "// 512x512", or "// 0.5" of the frame.
+void sizeFromComment(const Declaration& sampler, Target& target) {
+    const std::vector<std::string_view> parts = split(trailingComment(sampler), 'x');
+    const std::optional<double> first = parseNumber(parts.front());
+    const std::optional<double> second = parseNumber(parts.back());
+    if (parts.size() > 2 || !(first > 0) || !(second > 0)) return;
+    target.size = [=, isFixed = parts.size() == 2](Size frame, const std::vector<Parameter>&) {
+        const auto side = [&](double value, int whole) {
+            return static_cast<int>(std::clamp(isFixed ? value : value * whole, 1.0, 1e6));
+        };
+        return Size{side(*first, frame.width), side(*second, frame.height)};
+    };
+}
+
+void wireTextures(ProgramBuilder& builder, const Unit& unit, Pass& pass, bool isGlslViewer) {
+    Program& program = builder.program();
+    for (TextureUse& use : pass.textures) {
+        const std::string name = withWrittenNames(use.name);
+        if (Target* target = findNamed(program.targets, name)) {
+            use.from = TextureUse::From::Pass;
+            use.source = name;
+            if (const Declaration* sampler = unit.find(name)) sizeFromComment(*sampler, *target);
+            // The last pass reads the scene of its own frame; the pass that draws it only declares it.
+            if (name == "u_scene" && !pass.target.empty()) use.from = TextureUse::From::Nothing;
+            continue;
+        }
+        use.bottomRowFirst = use.shape == TextureShape::Flat;
+        if (isGlslViewer) use.sampler.wrapS = use.sampler.wrapT = Wrap::Repeat;
+        builder.wire(use, {.name = name,
+                           .standIn = program.inputs.empty() ? StandIn::FirstCard : StandIn::SecondCard,
+                           .standInNotice =
+                               fmt::format("'{0}' shows a test card; give it a picture with --input {0}=PATH", name)});
+    }
+}
+
+}  // namespace
+
+Program loadWebGl(const SourceFile& source, const LoadOptions& options) {
+    const std::vector<Stage> stages = findStages(source);
+    const bool isGlslViewer =
+        options.dialect == "glslviewer" ||
+        (options.dialect.empty() && (stages.size() > 1 || source.text.find("u_tex0") != std::string::npos));
+    ProgramBuilder builder(source, options, isGlslViewer ? "glslviewer" : "webgl", "main");
+    Program& program = builder.program();
+    for (const Stage& stage : stages) {
+        if (!stage.name.empty()) program.targets.push_back({stage.name});
+    }
+
+    const auto file = std::make_shared<SourceFile>(source);
+    for (const Stage& stage : stages) {
+        std::vector<std::string> defines = {"GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod",
+                                            isGlslViewer ? "GLSLVIEWER" : "GL_ES"};
+        if (!stage.macro.empty()) defines.push_back(stage.macro);
+        const Unit unit = builder.read({file}, defines);
+        if (!unit.find("main")) {
+            failAt(
+                {source.name},
+                "there is no entry point: expected `main`, Shadertoy's `mainImage` or a gl-transitions `transition`");
+        }
+        std::vector<Diagnostic> warnings;
+        Wrapper wrapper = wrapperFor(unit, warnings);
+        if (stage.macro.empty()) program.warnings = warnings;
+        // A buffer of another size has its own resolution.
+        if (stages.size() > 1) wrapper.uniforms.push_back({"vec2", "u_resolution", {Signal::PixelSize}});
+        Pass pass = builder.compile(stage.name.empty() ? "main" : stage.name, unit, wrapper);
+        pass.target = stage.name;
+        wireTextures(builder, unit, pass, isGlslViewer);
+        program.passes.push_back(std::move(pass));
+    }
+    return builder.finish();
+}
+
+}  // namespace kiln::glsl

@@ -1,0 +1,181 @@
+// Every file is given to glslang as an include named by its number, so that its output and its messages say which file
+// each line is from.
+
+#include "program/preprocess.h"
+
+#include <algorithm>
+#include <deque>
+#include <span>
+
+#include "core/text.h"
+#include "program/glslang_log.h"
+#include "program/glslang_process.h"
+
+namespace kiln {
+namespace {
+
+constexpr size_t maxIncludeDepth = 64;
+constexpr int cpuSeconds = 4;
+
+// Keeps every line in its place.
+std::string withoutHostDirectives(const std::string& text) {
+    std::string kept;
+    for (const std::string_view line : split(text, '\n')) {
+        std::string_view rest = trim(line);
+        const std::string_view directive = rest.starts_with('#') ? takeWord(rest = rest.substr(1)) : "";
+        const bool isDropped =
+            directive == "version" || directive == "extension" || directive == "line" || directive == "pragma";
+        kept.append(isDropped ? line.substr(std::min(line.find("/*"), line.size())) : line).push_back('\n');
+    }
+    return kept;
+}
+
+bool saysPragmaOnce(const std::string& text) {
+    return std::ranges::any_of(split(text, '\n'), [](std::string_view line) { return trim(line) == "#pragma once"; });
+}
+
+// Files are numbered in the order that they are first read. Replaying the same requests gives the same numbers.
+class Files {
+public:
+    Files(SourceFiles files, const IncludeResolver& resolve) : files_(std::move(files)), resolve_(resolve) {}
+
+    const SourceFiles& all() const { return files_; }
+
+    size_t include(size_t from, bool isSystem, const std::string& name) {
+        SourceFile file = resolve_({name, isSystem, files_.at(from)});
+        const auto known = std::ranges::find_if(
+            files_, [&](const auto& other) { return other->path == file.path && other->name == file.name; });
+        if (known != files_.end()) return known - files_.begin();
+        files_.push_back(std::make_shared<SourceFile>(std::move(file)));
+        return files_.size() - 1;
+    }
+
+private:
+    SourceFiles files_;
+    const IncludeResolver& resolve_;
+};
+
+class Includer : public glslang::TShader::Includer {
+public:
+    explicit Includer(Files& files) : files_(files) {}
+
+    IncludeResult* includeLocal(const char* name, const char* from, size_t depth) override {
+        return open(name, from, depth, false);
+    }
+    IncludeResult* includeSystem(const char* name, const char* from, size_t depth) override {
+        // glslang also asks here after a local include has failed.
+        return failure_.empty() ? open(name, from, depth, true)
+                                : &results_.emplace_back("", failure_.data(), failure_.size(), nullptr);
+    }
+    void releaseInclude(IncludeResult*) override {}
+
+    // A line for each request that found a new file: the number of the file that asked, < or ", and the name.
+    const std::string& requests() const { return requests_; }
+
+private:
+    IncludeResult* open(const std::string& name, const std::string& from, size_t depth, bool isSystem) {
+        try {
+            if (depth > maxIncludeDepth) fail("includes nest more than {} deep, or in a circle", maxIncludeDepth);
+            const size_t known = files_.all().size();
+            const size_t number = depth == 1 ? std::stoul(name) : files_.include(std::stoul(from), isSystem, name);
+            if (number == known) requests_ += fmt::format("{} {}{}\n", from, isSystem ? '<' : '"', name);
+            const std::string& text = files_.all()[number]->text;
+            const bool isSpent = depth > 1 && number < known && saysPragmaOnce(text);
+            const std::string& kept = texts_.emplace_back(isSpent ? "\n" : withoutHostDirectives(text));
+            return &results_.emplace_back(std::to_string(number), kept.data(), kept.size(), nullptr);
+        } catch (const Error& error) {
+            failure_ = error.diagnostics().front().message;
+            return &results_.emplace_back("", failure_.data(), failure_.size(), nullptr);
+        }
+    }
+
+    Files& files_;
+    std::string requests_;
+    std::string failure_;
+    std::deque<std::string> texts_;
+    std::deque<IncludeResult> results_;
+};
+
+std::string mainText(size_t fileCount, const std::vector<std::string>& defines) {
+    // The second extension allows macros such as GL_ES to be defined.
+    std::string text = fmt::format(
+        "#version {}\n#extension GL_GOOGLE_include_directive : require\n"
+        "#extension GL_EXT_spirv_intrinsics : enable\n#undef VULKAN\n",
+        glslVersion);
+    for (const std::string& define : defines) {
+        const size_t sign = std::min(define.find('='), define.size());
+        text += fmt::format("#undef {0}\n#define {0} {1}\n", define.substr(0, sign),
+                            sign < define.size() ? define.substr(sign + 1) : "1");
+    }
+    for (size_t i = 0; i < fileCount; ++i) text += fmt::format("#include \"{}\"\n", i);
+    return text;
+}
+
+// The requests, an empty line, then the output or the log.
+GlslangResult preprocessHere(const std::string& text, Files& files) {
+    glslang::TShader shader(EShLangFragment);
+    const char* characters = text.c_str();
+    const char* name = "host";
+    configure(shader, &characters);
+    shader.setStringsWithLengthsAndNames(&characters, nullptr, &name, 1);
+    Includer includer(files);
+    std::string output;
+    const bool succeeded =
+        shader.preprocess(GetDefaultResources(), glslVersion, ENoProfile, false, false, glslRules, &output, includer);
+    return {succeeded, includer.requests() + "\n" + (succeeded ? output : shader.getInfoLog())};
+}
+
+std::shared_ptr<const SourceFile> fileNamed(std::string_view number, const SourceFiles& files) {
+    const std::optional<double> index = parseNumber(number);
+    return index ? files.at(static_cast<size_t>(*index)) : nullptr;
+}
+
+// glslang writes each token on the line that it came from, and `#line N "FILE"` where the file changes.
+GlslText readOutput(std::span<const std::string_view> lines, const SourceFiles& files) {
+    GlslText glsl;
+    std::shared_ptr<const SourceFile> file;
+    int number = 0;
+    for (const std::string_view line : lines) {
+        std::string_view rest = line;
+        if (takeWord(rest) == "#line") {
+            number = static_cast<int>(parseNumber(takeWord(rest)).value_or(1));
+            file = fileNamed(replaceAll(rest, "\"", ""), files);
+            continue;
+        }
+        if (file && !trim(line).empty() && !trim(line).starts_with('#')) glsl.appendWritten(line, file, number);
+        ++number;
+    }
+    return glsl;
+}
+
+}  // namespace
+
+Preprocessed preprocess(const SourceFiles& files, const std::vector<std::string>& defines,
+                        const IncludeResolver& resolve) {
+    Files numbered(files, resolve);
+    const std::string text = mainText(files.size(), defines);
+    const std::string tooLarge =
+        fmt::format("the macros and includes of '{}' expand to too much text", files.back()->name);
+    const auto [succeeded, body] = runGlslang([&] { return preprocessHere(text, numbered); }, cpuSeconds, tooLarge);
+    if (body.size() > maxSourceBytes) throw Error(tooLarge);
+
+    const std::vector<std::string_view> lines = split(body, '\n');
+    auto line = lines.begin();
+    for (; !line->empty(); ++line) {
+        std::string_view request = *line;
+        const auto from = static_cast<size_t>(*parseNumber(takeWord(request)));
+        numbered.include(from, request.front() == '<', std::string(request.substr(1)));
+    }
+    if (!succeeded) {
+        const GlslangMessage message = readGlslangErrors(body).front();
+        const auto file = fileNamed(message.file, numbered.all());
+        throw Error({diagnosticAt(file ? file->locate(message.line) : Location{files.back()->name}, message)});
+    }
+    Preprocessed result{readOutput({line, lines.end()}, numbered.all())};
+    for (const auto& file : std::span(numbered.all()).subspan(files.size())) {
+        if (!file->path.empty()) result.includedFiles.push_back(file->path);
+    }
+    return result;
+}
+
+}  // namespace kiln
