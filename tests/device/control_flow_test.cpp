@@ -217,6 +217,10 @@ private:
     std::vector<Statement> functions_;
 };
 
+TEST_P(EveryDevice, RunsLoopsWhoseWorkIsTheSameForAllLanes) {
+    expectChecksPass(kernelNamed("turns"), {{1, UniformBytes(16)}});
+}
+
 // --gtest_repeat goes on to new seeds.
 TEST_P(EveryDevice, RunsRandomControlFlow) {
     static std::map<std::string, uint32_t> seeds;

@@ -3,7 +3,7 @@
 namespace kiln::cpu {
 
 CpuKernel::CpuKernel(std::span<const uint32_t> spirv, const VectorShape& shape, ObjectCache cache)
-    : words_(spirv.begin(), spirv.end()), module_(words_), shape_(shape), cache_(std::move(cache)) {
+    : module_(spirv), shape_(shape), cache_(std::move(cache)) {
     Code code = translate(module_, {});
     for (const Node& node : code.nodes) {
         if (node.op == Op::Texture) textureSlots_.insert(code.resources[node.resource].slot);

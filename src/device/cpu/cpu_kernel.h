@@ -23,7 +23,6 @@ public:
     const Variant& variantFor(const std::vector<Binding>& bindings);
 
 private:
-    std::vector<uint32_t> words_;
     spirv::Module module_;
     VectorShape shape_;
     ObjectCache cache_;

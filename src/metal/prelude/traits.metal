@@ -70,7 +70,8 @@ template <class A, class B> constexpr bool is_convertible_v = __is_convertible(A
     template <class T> struct name { using type = __VA_ARGS__; }; \
     template <class T> using name##_t = __VA_ARGS__;
 __TRANSFORM(remove_cv, __remove_cv(T)) __TRANSFORM(remove_const, __remove_const(T))
-__TRANSFORM(remove_reference, __remove_reference_t(T)) __TRANSFORM(decay, __decay(T))
+__TRANSFORM(remove_reference, __remove_reference_t(T))
 __TRANSFORM(make_signed, __make_signed(T)) __TRANSFORM(make_unsigned, __make_unsigned(T))
+template <class T> using decay_t = __decay(T);
 __TRANSFORM(make_scalar, __kiln::element<__remove_cv(T)>)
 }  // namespace metal

@@ -168,6 +168,10 @@ void Emitter::emitBody(RegionId region) {
             case Op::Call: emitCall(value); break;
             case Op::Extract: values_[value] = bundles_.at(node.operands[0])[node.immediate]; break;
             case Op::Load: emitLoads(body.subspan(index)); break;
+            case Op::Lookup:
+                values_[value] = {
+                    ir_.CreateBitCast(loadScalars(node, get(node.operands[0])[0])[0], ir_.scalarType(node.type))};
+                break;
             case Op::Store: emitStore(node); break;
             case Op::Atomic: values_[value] = emitAtomic(node); break;
             case Op::ScratchLoad: values_[value] = emitScratchLoad(node); break;

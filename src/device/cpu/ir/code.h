@@ -76,6 +76,9 @@ enum class Op : uint8_t {
     HighWord,
     JoinWords,
 
+    // Word `immediate` of a row of a Table, whose position is the operand and never varies.
+    Lookup,
+
     // Across lanes. A shuffle's `immediate` has two bits for each lane of a quad: where it reads from.
     QuadShuffle,
     Any,
@@ -158,7 +161,8 @@ struct Resource {
 
 inline constexpr uint32_t tableResource = 0;
 
-// A node comes after its operands, but for a Phi's second. The nodes of a region run in the order they have here.
+// A node comes after its operands, but for a Phi's and a Lookup's. The nodes of a region run in the order they have
+// here.
 struct Code {
     std::vector<Node> nodes;
     std::vector<Region> regions;

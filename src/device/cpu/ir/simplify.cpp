@@ -66,6 +66,8 @@ Value simplifyBinary(Builder& builder, Node& node) {
         if (a == b) return a;
         if (areOpposite(builder, a, b)) return builder.boolean(node.op == Op::Or);
     }
+    const bool isExtreme = node.op == Op::Min || node.op == Op::Max;
+    if (isExtreme && builder[a].op == node.op && builder[a].operands[1] == b) return a;
     if (!builder.constantBits(b)) return noValue;
     if (isReal(builder.typeOf(b))) return withRealConstant(builder, node.op, a, *builder.constantReal(b));
     return withIntegerConstant(builder, node.op, a, b);

@@ -22,25 +22,35 @@ float bound(const float x, const float low, const float high) {
     return high < raised ? high : raised;
 }
 
-// sin(x - halfTurns * pi). The bound keeps the result within 1 where x is too large to have a meaningful phase.
-float sineAfter(const float x, const float halfTurns) {
-    float r = bound(fma(halfTurns, -piTail, fma(halfTurns, -pi, x)), -1.75, 1.75);
+// x - halfTurns * pi. The bound keeps results within 1 where x is too large to have a meaningful phase.
+float remainderAfter(const float x, const float halfTurns) {
+    return bound(fma(halfTurns, -piTail, fma(halfTurns, -pi, x)), -1.75, 1.75);
+}
+
+float smallSine(const float r) {
     float s = r * r;
-    float p = fma(fma(fma(2.60194975e-6, s, -0.000198079433), s, 0.00833304506), s, -0.166666582);
-    return fma(r * s, p, r);
+    return fma(r * s, fma(fma(fma(2.60194975e-6, s, -0.000198079433), s, 0.00833304506), s, -0.166666582), r);
 }
 
 float sine(const float x) {
     float rounded = fma(x, 1.0 / pi, rounder);
-    return flipSign(sineAfter(x, rounded - rounder), floatBitsToInt(rounded) << 31);
+    return flipSign(smallSine(remainderAfter(x, rounded - rounder)), floatBitsToInt(rounded) << 31);
 }
 
+// It reduces x as the sine does, so a rotation needs that only once.
 float cosine(const float x) {
-    float rounded = fma(x, 1.0 / pi, 0.5) + rounder;
-    return flipSign(sineAfter(x, rounded - rounder - 0.5), floatBitsToInt(rounded) << 31);
+    float rounded = fma(x, 1.0 / pi, rounder);
+    float r = remainderAfter(x, rounded - rounder);
+    float s = r * r;
+    float p = fma(fma(fma(fma(-2.60215359e-7, s, 2.47588214e-5), s, -0.00138883456), s, 0.0416666381), s, -0.5);
+    return flipSign(fma(p, s, 1.0), floatBitsToInt(rounded) << 31);
 }
 
-float tangent(const float x) { return sine(x) / cosine(x); }
+// Near a pole the cosine must be right to its last digits, so here it is the sine of the distance to that pole.
+float tangent(const float x) {
+    float rounded = fma(x, 1.0 / pi, 0.5) + rounder;
+    return sine(x) / flipSign(smallSine(remainderAfter(x, rounded - rounder - 0.5)), floatBitsToInt(rounded) << 31);
+}
 
 // 2^(whole + fraction), with the whole number in the low bits of `rounded`, from -127 (zero) to 128 (infinity).
 float scaledPower(const float rounded, const float f) {

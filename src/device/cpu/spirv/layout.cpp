@@ -5,9 +5,9 @@ namespace kiln::cpu::spirv {
 uint32_t strideInBuffer(const Module& module, Id type, const MemberLayout& layout) {
     const TypeInfo& info = module.type(type);
     const uint32_t scalarWords = info.hasWideScalars ? 2 : 1;
-    if (info.kind == spv::Op::OpTypeMatrix) return layout.isRowMajor ? scalarWords : layout.matrixStride / 4;
+    if (info.kind == spv::OpTypeMatrix) return layout.isRowMajor ? scalarWords : layout.matrixStride / 4;
     // A vector in a member with a matrix stride is a column.
-    if (info.kind == spv::Op::OpTypeVector) {
+    if (info.kind == spv::OpTypeVector) {
         return layout.isRowMajor && layout.matrixStride != 0 ? layout.matrixStride / 4 : scalarWords;
     }
     return module.decorations(type).arrayStride / 4;
@@ -16,7 +16,7 @@ uint32_t strideInBuffer(const Module& module, Id type, const MemberLayout& layou
 void listWordOffsets(const Module& module, Id type, const MemberLayout& layout, uint32_t start,
                      std::vector<uint32_t>& offsets) {
     const TypeInfo& info = module.type(type);
-    if (info.kind == spv::Op::OpTypeStruct) {
+    if (info.kind == spv::OpTypeStruct) {
         for (size_t index = 0; index < info.members.size(); ++index) {
             const MemberLayout& member = module.decorations(type).members.at(index);
             listWordOffsets(module, info.members[index], member, start + member.offset / 4, offsets);

@@ -1,6 +1,7 @@
 #include "device/cpu/spirv/module.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/diagnostic.h"
 
@@ -9,89 +10,56 @@ namespace {
 
 using enum spv::Op;
 
-constexpr size_t headerWords = 5;
-// The specification's own limit.
-constexpr uint32_t maxIdBound = 4'194'303;
-
-[[noreturn]] void failMalformed() {
-    fail("the kernel is not valid SPIR-V");
+bool isPerInvocation(uint32_t storage) {
+    return storage == spv::StorageClassPrivate || storage == spv::StorageClassInput;
 }
 
-Instruction takeInstruction(std::span<const uint32_t>& words) {
-    const size_t length = words[0] >> spv::WordCountShift;
-    Instruction instruction{static_cast<spv::Op>(words[0] & spv::OpCodeMask)};
-    bool hasResult = false;
-    bool hasType = false;
-    spv::HasResultAndType(instruction.opcode, &hasResult, &hasType);
-    const size_t leading = 1 + (hasType ? 1 : 0) + (hasResult ? 1 : 0);
-    if (length < leading || length > words.size()) failMalformed();
-    if (hasType) instruction.type = words[1];
-    if (hasResult) instruction.result = words[leading - 1];
-    instruction.operands = words.subspan(leading, length - leading);
-    words = words.subspan(length);
-    return instruction;
-}
-
-bool isPerInvocation(spv::StorageClass storage) {
-    return storage == spv::StorageClass::Private || storage == spv::StorageClass::Input;
-}
-
-// glslang follows a function's name with its parameter types, as in "sine(f1;".
-std::string plainName(std::span<const uint32_t> words) {
-    const std::string_view text(reinterpret_cast<const char*>(words.data()), words.size_bytes());
-    return std::string(text.substr(0, std::min(text.find('\0'), text.find('('))));
+std::vector<Id> targetsOf(const Instruction& terminator) {
+    if (terminator.opcode == OpBranch) return {terminator[0]};
+    if (terminator.opcode == OpBranchConditional) return {terminator[1], terminator[2]};
+    std::vector<Id> targets;
+    for (size_t index = 1; terminator.opcode == OpSwitch && index < terminator.operands.size(); index += 2) {
+        targets.push_back(terminator[index]);
+    }
+    return targets;
 }
 
 }  // namespace
 
-uint32_t Instruction::operator[](size_t index) const {
-    if (index >= operands.size()) failMalformed();
-    return operands[index];
-}
-
-Module::Module(std::span<const uint32_t> words) {
-    if (words.size() < headerWords || words[0] != spv::MagicNumber || words[3] > maxIdBound) failMalformed();
-    definitions_.resize(words[3]);
-    Function* function = nullptr;
-    Block* block = nullptr;
-    for (words = words.subspan(headerWords); !words.empty();) {
-        const Instruction instruction = takeInstruction(words);
-        if (instruction.result >= idBound()) failMalformed();
-        if (instruction.result != 0) definitions_[instruction.result] = instruction;
-        if (instruction.opcode == OpFunction) {
-            function = &functions_[instruction.result];
-            function->name = names_[instruction.result];
-            function->returnType = instruction.type;
-            functionsByName_[function->name] = instruction.result;
-        } else if (instruction.opcode == OpFunctionEnd) {
-            function = nullptr;
-        } else if (function != nullptr) {
-            readInFunction(instruction, *function, block);
-        } else {
-            readGlobal(instruction);
-        }
+Module::Module(std::span<const uint32_t> words) : parsed_(words), definitions_(parsed_.newId()) {
+    const auto define = [&](const kiln::spirv::Instruction& parsed) {
+        return definitions_.at(parsed.result) = {parsed.op, parsed.type, parsed.result, parsed.operands};
+    };
+    for (const auto* section : {&std::as_const(parsed_).header, &std::as_const(parsed_).entry,
+                                &std::as_const(parsed_).decorations, &parsed_.globals()}) {
+        for (const auto& instruction : *section) readGlobal(define(instruction));
     }
-    if (function != nullptr || !functions_.contains(entryPoint_)) failMalformed();
+    for (const kiln::spirv::Function& instructions : parsed_.functions) {
+        const Id id = instructions.front().result;
+        Function& function = functions_[id];
+        function.name = parsed_.nameOf(id);
+        function.returnType = instructions.front().type;
+        functionsByName_[function.name] = id;
+        Block* block = nullptr;
+        for (const auto& instruction : instructions) readInFunction(define(instruction), function, block);
+    }
+    const bool isWhole = !parsed_.functions.empty() && parsed_.functions.back().back().op == OpFunctionEnd;
+    if (!isWhole || !functions_.contains(entryPoint_)) fail("the kernel is not a whole SPIR-V module");
 }
 
 void Module::readGlobal(const Instruction& instruction) {
     switch (instruction.opcode) {
         case OpEntryPoint:
-            if (spv::ExecutionModel{instruction[0]} != spv::ExecutionModel::GLCompute) {
+            if (instruction[0] != spv::ExecutionModelGLCompute) {
                 fail("the CPU engine runs only compute kernels");
             }
             entryPoint_ = instruction[1];
             break;
         case OpExecutionMode:
-            if (spv::ExecutionMode{instruction[1]} == spv::ExecutionMode::LocalSize) {
+            if (instruction[1] == spv::ExecutionModeLocalSize) {
                 workgroupSize_ = instruction[3] == 1 && instruction[4] == 1 ? instruction[2] : 0;
             }
             break;
-        case OpName: {
-            const Id target = instruction[0];
-            names_[target] = plainName(instruction.operands.subspan(1));
-            break;
-        }
         case OpDecorate:
         case OpMemberDecorate: readDecoration(instruction); break;
         case OpVariable: globals_.push_back(instruction.result); break;
@@ -101,28 +69,27 @@ void Module::readGlobal(const Instruction& instruction) {
 }
 
 void Module::readDecoration(const Instruction& instruction) {
-    using enum spv::Decoration;
     Decorations& target = decorations_[instruction[0]];
     if (instruction.opcode == OpMemberDecorate) {
         target.members.resize(std::max<size_t>(target.members.size(), instruction[1] + size_t{1}));
         MemberLayout& member = target.members[instruction[1]];
-        switch (spv::Decoration{instruction[2]}) {
-            case Offset: member.offset = instruction[3]; break;
-            case MatrixStride: member.matrixStride = instruction[3]; break;
-            case RowMajor: member.isRowMajor = true; break;
-            case NonWritable: member.isReadOnly = true; break;
+        switch (instruction[2]) {
+            case spv::DecorationOffset: member.offset = instruction[3]; break;
+            case spv::DecorationMatrixStride: member.matrixStride = instruction[3]; break;
+            case spv::DecorationRowMajor: member.isRowMajor = true; break;
+            case spv::DecorationNonWritable: member.isReadOnly = true; break;
             default: break;
         }
         return;
     }
-    switch (spv::Decoration{instruction[1]}) {
-        case Binding: target.binding = instruction[2]; break;
-        case BuiltIn: target.builtin = spv::BuiltIn{instruction[2]}; break;
-        case ArrayStride: target.arrayStride = instruction[2]; break;
-        case BufferBlock: target.isBufferBlock = true; break;
-        case NonWritable: target.isReadOnly = true; break;
-        case NoContraction: forbidsContraction_ = true; break;
-        case DescriptorSet:
+    switch (instruction[1]) {
+        case spv::DecorationBinding: target.binding = instruction[2]; break;
+        case spv::DecorationBuiltIn: target.builtin = static_cast<spv::BuiltIn>(instruction[2]); break;
+        case spv::DecorationArrayStride: target.arrayStride = instruction[2]; break;
+        case spv::DecorationBufferBlock: target.isBufferBlock = true; break;
+        case spv::DecorationNonWritable: target.isReadOnly = true; break;
+        case spv::DecorationNoContraction: forbidsContraction_ = true; break;
+        case spv::DecorationDescriptorSet:
             if (instruction[2] != 0) fail("the CPU engine has only descriptor set 0");
             break;
         default: break;
@@ -161,8 +128,8 @@ void Module::readType(const Instruction& instruction) {
             }
             break;
         case OpTypeImage:
-            info.dimension = spv::Dim{instruction[1]};
-            if (info.dimension < spv::Dim::Dim2D || info.dimension > spv::Dim::Cube || instruction[2] == 1 ||
+            info.dimension = static_cast<spv::Dim>(instruction[1]);
+            if (info.dimension < spv::Dim2D || info.dimension > spv::DimCube || instruction[2] == 1 ||
                 instruction[3] != 0 || instruction[4] != 0 || instruction[5] == 2 ||
                 type(instruction[0]).scalar != Type::Float) {
                 fail("the CPU engine has only sampler2D, sampler3D and samplerCube");
@@ -179,6 +146,8 @@ void Module::readType(const Instruction& instruction) {
 
 void Module::readInFunction(const Instruction& instruction, Function& function, Block*& block) {
     switch (instruction.opcode) {
+        case OpFunction:
+        case OpFunctionEnd:
         case OpLine:
         case OpNoLine: return;
         case OpFunctionParameter: function.parameters.push_back(instruction); return;
@@ -188,7 +157,7 @@ void Module::readInFunction(const Instruction& instruction, Function& function, 
             return;
         default: break;
     }
-    if (block == nullptr) failMalformed();
+    if (block == nullptr) fail("the kernel has a SPIR-V instruction outside any block");
     switch (instruction.opcode) {
         case OpPhi:
             block->phis.push_back(instruction);
@@ -204,13 +173,13 @@ void Module::readInFunction(const Instruction& instruction, Function& function, 
     }
     if (instruction.opcode >= OpBranch && instruction.opcode <= OpUnreachable) {
         block->terminator = instruction;
+        for (const Id target : targetsOf(instruction)) ++predecessors_[target];
         return;
     }
     block->body.push_back(instruction);
     // A literal mistaken for a variable only makes the set larger than it need be.
     for (const uint32_t word : instruction.operands) {
-        if (word < idBound() && definitions_[word].opcode == OpVariable &&
-            isPerInvocation(spv::StorageClass{definitions_[word][0]})) {
+        if (word < idBound() && definitions_[word].opcode == OpVariable && isPerInvocation(definitions_[word][0])) {
             function.privates.insert(word);
         }
     }

@@ -9,23 +9,22 @@
 #include <unordered_map>
 #include <vector>
 
-#define SPV_ENABLE_UTILITY_CODE
-#include <spirv/unified1/spirv.hpp11>
-
 #include "device/cpu/ir/code.h"
+#include "program/spirv/module.h"
 
 namespace kiln::cpu::spirv {
 
 using Id = uint32_t;
 
+// A view of one in the parsed module.
 struct Instruction {
-    spv::Op opcode = spv::Op::OpNop;
+    spv::Op opcode = spv::OpNop;
     Id type = 0;
     Id result = 0;
     // The words after the result.
     std::span<const uint32_t> operands;
 
-    uint32_t operator[](size_t index) const;
+    uint32_t operator[](size_t index) const { return operands[index]; }
 };
 
 // Where a struct's member lies in a buffer, in bytes.
@@ -37,7 +36,7 @@ struct MemberLayout {
 };
 
 struct TypeInfo {
-    spv::Op kind = spv::Op::OpTypeVoid;
+    spv::Op kind = spv::OpTypeVoid;
     // Of a scalar, or of the scalars in a vector or matrix.
     Type scalar = Type::None;
     // The component, column, element or pointee.
@@ -47,7 +46,7 @@ struct TypeInfo {
     // How many scalars a value is flattened to. Stops growing at UINT32_MAX.
     uint64_t scalarCount = 0;
     bool hasWideScalars = false;
-    spv::Dim dimension = spv::Dim::Dim2D;
+    spv::Dim dimension = spv::Dim2D;
 };
 
 struct Decorations {
@@ -81,10 +80,12 @@ struct Function {
     int callSites = 0;
 };
 
-// A valid SPIR-V module, indexed. It points into the words that it was made from.
+// A valid SPIR-V module, indexed for running.
 class Module {
 public:
     explicit Module(std::span<const uint32_t> words);
+    Module(const Module&) = delete;
+    Module& operator=(const Module&) = delete;
 
     size_t idBound() const { return definitions_.size(); }
     const Instruction& definition(Id id) const { return definitions_.at(id); }
@@ -92,6 +93,7 @@ public:
     const TypeInfo& typeOfValue(Id id) const { return type(definition(id).type); }
     const Decorations& decorations(Id id) const;
     const Block& block(Id label) const { return blocks_.at(label); }
+    bool isJoin(Id label) const { return predecessors_.contains(label) && predecessors_.at(label) > 1; }
     const Function& function(Id id) const { return functions_.at(id); }
     const Function& function(const std::string& name) const { return function(functionsByName_.at(name)); }
     const Function& entryPoint() const { return function(entryPoint_); }
@@ -112,12 +114,14 @@ private:
     void readType(const Instruction& instruction);
     void readInFunction(const Instruction& instruction, Function& function, Block*& block);
 
+    kiln::spirv::Module parsed_;
     std::vector<Instruction> definitions_;
     std::unordered_map<Id, TypeInfo> types_;
     std::unordered_map<Id, Decorations> decorations_;
     std::unordered_map<Id, Block> blocks_;
+    std::unordered_map<Id, int> predecessors_;
     std::unordered_map<Id, Function> functions_;
-    std::unordered_map<Id, std::string> names_;
+
     std::map<std::string, Id> functionsByName_;
     std::vector<Id> globals_;
     Id entryPoint_ = 0;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "device/cpu/ir/tabulate.h"
 #include "device/cpu/spirv/translator.h"
 #include "device/embedded.h"
 
@@ -42,6 +43,7 @@ Code Translator::run() {
     callInline(kernel_, module().entryPoint(), {});
     builder_.closeFunction({});
     frame_ = nullptr;
+    tabulateLoops(builder_);
     return std::move(code);
 }
 
@@ -87,18 +89,17 @@ Scalars Translator::scalars(Id id) {
 }
 
 void Translator::declareGlobal(const Instruction& variable) {
-    using enum spv::StorageClass;
-    switch (spv::StorageClass{variable[0]}) {
-        case Private: return declareVariable(variable);
-        case Input:
+    switch (variable[0]) {
+        case spv::StorageClassPrivate: return declareVariable(variable);
+        case spv::StorageClassInput:
             operand(variable.result).pointer =
                 allocateSlots(module().type(variable.type).element, builtin(variable.result));
             return;
-        case Uniform:
-        case StorageBuffer:
-        case UniformConstant: return declareResource(variable);
-        case Workgroup: fail("the CPU engine has no shared memory");
-        case PushConstant: fail("the CPU engine has no push constants");
+        case spv::StorageClassUniform:
+        case spv::StorageClassStorageBuffer:
+        case spv::StorageClassUniformConstant: return declareResource(variable);
+        case spv::StorageClassWorkgroup: fail("the CPU engine has no shared memory");
+        case spv::StorageClassPushConstant: fail("the CPU engine has no push constants");
         default: fail("the CPU engine has no variables of SPIR-V storage class {}", variable[0]);
     }
 }
@@ -115,7 +116,7 @@ void Translator::declareResource(const Instruction& variable) {
     ResourceKind kind = ResourceKind::UniformBlock;
     if (typeKind == OpTypeSampledImage) {
         kind = ResourceKind::Texture;
-    } else if (block.isBufferBlock || spv::StorageClass{variable[0]} == spv::StorageClass::StorageBuffer) {
+    } else if (block.isBufferBlock || variable[0] == spv::StorageClassStorageBuffer) {
         const bool isReadOnly = own.isReadOnly || std::ranges::all_of(block.members, &MemberLayout::isReadOnly);
         kind = isReadOnly ? ResourceKind::ReadOnlyBuffer : ResourceKind::Buffer;
     }
@@ -132,14 +133,14 @@ Scalars Translator::builtin(Id variable) {
     };
     const Value local = get(Builtin::LocalIndex);
     const Value zero = builder_.integer(0);
-    const spv::BuiltIn which = module().decorations(variable).builtin.value_or(spv::BuiltIn::Max);
+    const spv::BuiltIn which = module().decorations(variable).builtin.value_or(spv::BuiltInMax);
     switch (which) {
-        case spv::BuiltIn::LocalInvocationIndex: return {local};
-        case spv::BuiltIn::LocalInvocationId: return {local, zero, zero};
-        case spv::BuiltIn::WorkgroupId: return {get(Builtin::GroupX), get(Builtin::GroupY), get(Builtin::GroupZ)};
-        case spv::BuiltIn::NumWorkgroups:
+        case spv::BuiltInLocalInvocationIndex: return {local};
+        case spv::BuiltInLocalInvocationId: return {local, zero, zero};
+        case spv::BuiltInWorkgroupId: return {get(Builtin::GroupX), get(Builtin::GroupY), get(Builtin::GroupZ)};
+        case spv::BuiltInNumWorkgroups:
             return {get(Builtin::GroupCountX), get(Builtin::GroupCountY), get(Builtin::GroupCountZ)};
-        case spv::BuiltIn::GlobalInvocationId: {
+        case spv::BuiltInGlobalInvocationId: {
             const Value size = builder_.integer(builder_.code().workgroupSize);
             const Value first = builder_.apply(Op::Multiply, get(Builtin::GroupX), size);
             return {builder_.apply(Op::Add, first, local), get(Builtin::GroupY), get(Builtin::GroupZ)};

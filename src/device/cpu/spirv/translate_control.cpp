@@ -170,7 +170,8 @@ Exits Translator::runLoop(Id header) {
 // The lanes that go round again exit for the header.
 Exits Translator::runTurn(Id header) {
     const Block& block = module().block(header);
-    frame_->stops.push_back(block.continueTarget);
+    // With one way to it, the continue block simply follows on, which saves a region.
+    frame_->stops.push_back(module().isJoin(block.continueTarget) ? block.continueTarget : returnLabel);
     Exits exits = runBlock(header);
     if (block.terminator.opcode == OpBranch) {
         resume(exits, block.terminator[0], [&] { return walk(block.terminator[0]); });

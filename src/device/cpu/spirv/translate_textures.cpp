@@ -22,12 +22,12 @@ ImageOperands readImageOperands(const Instruction& instruction, size_t position)
         mask &= ~static_cast<uint32_t>(bit);
         return isSet;
     };
-    if (take(spv::ImageOperandsMask::Lod)) operands.lod = instruction[position++];
-    if (take(spv::ImageOperandsMask::Grad)) {
+    if (take(spv::ImageOperandsLodMask)) operands.lod = instruction[position++];
+    if (take(spv::ImageOperandsGradMask)) {
         operands.gradientX = instruction[position++];
         operands.gradientY = instruction[position++];
     }
-    if (take(spv::ImageOperandsMask::ConstOffset) || take(spv::ImageOperandsMask::Offset)) {
+    if (take(spv::ImageOperandsConstOffsetMask) || take(spv::ImageOperandsOffsetMask)) {
         operands.offset = instruction[position];
     }
     if (mask != 0) fail("the CPU engine does not have SPIR-V image operands {:#x}", mask);
@@ -54,8 +54,8 @@ std::optional<Scalars> Translator::textureOperation(const Instruction& instructi
     }
 
     const spv::Dim dimension = module().typeOfValue(instruction[0]).dimension;
-    const size_t axes = dimension == spv::Dim::Dim2D ? 2 : 3;
-    const std::string shape = dimension == spv::Dim::Dim2D ? "Flat" : dimension == spv::Dim::Cube ? "Cube" : "Volume";
+    const size_t axes = dimension == spv::Dim2D ? 2 : 3;
+    const std::string shape = dimension == spv::Dim2D ? "Flat" : dimension == spv::DimCube ? "Cube" : "Volume";
     const auto widened = [&](Scalars values) {
         values.resize(axes);
         values.resize(3, builder_.constant(builder_.typeOf(values[0]), 0));
@@ -82,7 +82,7 @@ std::optional<Scalars> Translator::textureOperation(const Instruction& instructi
     const Scalars lod =
         operands.lod != 0
             ? scalars(operands.lod)
-            : callLibrary(dimension == spv::Dim::Cube ? "cubeLod" : "gridLod",
+            : callLibrary(dimension == spv::DimCube ? "cubeLod" : "gridLod",
                           {texture, place, widened(scalars(operands.gradientX)), widened(scalars(operands.gradientY))});
     return callLibrary("sample" + shape, {texture, place, lod, offset});
 }
