@@ -32,11 +32,12 @@ void timeStill(const ExportOptions& options, const Episode& episode, ExportPlan&
     if (std::abs(moment.time) > maxTime) fail("@still may be at most {:.0f} seconds from 0", maxTime);
     // With no moment asked for, a transition is shown half way.
     const bool isTimed = options.time || options.duration || episode.still;
-    moment.progress = isTimed ? std::clamp(moment.time / plan.seconds, 0.0, 1.0) : 0.5;
+    moment.progress = options.progress.value_or(isTimed ? std::clamp(moment.time / plan.seconds, 0.0, 1.0) : 0.5);
     if (options.loopSeconds > 0) failUsage("--loop applies to a clip, and '{}' is a still", plan.output.string());
 }
 
 void timeClip(const ExportOptions& options, ExportPlan& plan) {
+    if (options.progress) failUsage("--progress applies to a still; in a clip it runs from 0 to 1");
     Clip& clip = plan.clip;
     clip.frameCount = std::llround(plan.seconds * clip.rate.perSecond());
     if (plan.kind == OutputKind::Sound) {

@@ -22,6 +22,8 @@ struct ExportOptions {
     std::optional<double> time;
     std::optional<double> duration;
     std::optional<FrameRate> rate;
+    // Of a still.
+    std::optional<double> progress;
     // In the shader's own coordinates. The button is down.
     std::optional<std::array<double, 2>> mouse;
     std::optional<int> samples;

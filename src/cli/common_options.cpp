@@ -52,6 +52,8 @@ OptionGroup clipOptions(ExportOptions& options) {
                  [&](Text text) { options.duration = readPositive(text, maxSeconds); }},
                 {"--fps", "RATE", "Frames a second, also as 30000/1001 (60; 50 for a GIF)",
                  [&](Text text) { options.rate = readFrameRate(text); }},
+                {"--progress", "SHARE", "A still's @progress, from 0 to 1 (its time over the duration, or 0.5)",
+                 [&](Text text) { options.progress = readNumber(text, 0, 1); }},
                 {"--scale", "PIXELS", "Pixels to a SwiftUI point (1)",
                  [&](Text text) { options.pixelsPerPoint = readNumber(text, 0.01, 1000); }},
                 {"--mouse", "X,Y", "Where the pointer is held down, in the shader's coordinates",

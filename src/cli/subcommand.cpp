@@ -3,7 +3,7 @@
 namespace kiln {
 
 std::vector<Subcommand> allSubcommands() {
-    return {renderCommand(), checkCommand(), newCommand(), devicesCommand()};
+    return {renderCommand(), checkCommand(), liveCommand(), newCommand(), devicesCommand()};
 }
 
 }  // namespace kiln

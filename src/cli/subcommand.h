@@ -41,6 +41,7 @@ std::vector<Subcommand> allSubcommands();
 
 Subcommand renderCommand();
 Subcommand checkCommand();
+Subcommand liveCommand();
 Subcommand newCommand();
 Subcommand devicesCommand();
 

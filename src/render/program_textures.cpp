@@ -51,6 +51,16 @@ void ProgramTextures::advance(WorkQueue& queue, const Program& program, const Mo
     }
 }
 
+bool ProgramTextures::inheritCanvases(ProgramTextures& earlier) {
+    const auto isAlike = [&](const Canvas& mine, const Canvas& theirs) {
+        return mine.name == theirs.name &&
+               wantsMipmaps(From::Pass, mine.name) == earlier.wantsMipmaps(From::Pass, mine.name);
+    };
+    if (!std::ranges::equal(canvases_, earlier.canvases_, isAlike)) return false;
+    canvases_.swap(earlier.canvases_);
+    return true;
+}
+
 void ProgramTextures::resize(WorkQueue& queue, Canvas& canvas, const Target& target, Size size) const {
     canvas.texture.emplace(queue.device(), layoutOf(target.shape, TexelFormat::RgbaFloat, size),
                            wantsMipmaps(From::Pass, target.name), fmt::format("the buffer '{}'", target.name));

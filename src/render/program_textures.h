@@ -19,6 +19,9 @@ public:
     // Brings inputs to this moment. A target whose size has changed starts again from zero.
     void advance(WorkQueue& queue, const Program& program, const Moment& moment);
 
+    // Takes over what `earlier` has drawn, if it has the same targets. Returns whether it did.
+    bool inheritCanvases(ProgramTextures& earlier);
+
     Canvas& canvas(std::string_view target) { return *findNamed(canvases_, target); }
     std::vector<Binding> bindingsOf(const Pass& pass) const;
     // Width, height and depth of a sampler of `pass`, or of an input or target. Zero if nothing is there.

@@ -21,11 +21,10 @@ Numbers sizeInProgram(const UniformContext& context) {
 
 Numbers mouseInProgram(const UniformContext& context) {
     const Moment& moment = context.moment;
-    const Coordinates coordinates = context.program.coordinates;
+    const std::array centre = {moment.size.width / 2.0, moment.size.height / 2.0};
     const auto [x, y] =
-        moment.pointer ? moment.pointer->position : std::array{moment.size.width / 2.0, moment.size.height / 2.0};
-    const double unit = pixelsPerUnit(coordinates, moment);
-    return {x / unit, (coordinates == Coordinates::PixelsFromBottomLeft ? y : moment.size.height - y) / unit};
+        programFromPixels(moment.pointer ? moment.pointer->position : centre, context.program.coordinates, moment);
+    return {x, y};
 }
 
 Numbers clickMouse(const std::optional<Pointer>& pointer) {
@@ -125,6 +124,12 @@ std::vector<Binding> bindPass(const Pass& pass, const UniformContext& context) {
     std::vector<Binding> bindings = context.textures.bindingsOf(pass);
     bindings.push_back({passUniformSlot, std::move(block)});
     return bindings;
+}
+
+std::array<double, 2> programFromPixels(std::array<double, 2> place, Coordinates coordinates, const Moment& moment) {
+    const double unit = pixelsPerUnit(coordinates, moment);
+    const auto [x, y] = place;
+    return {x / unit, (coordinates == Coordinates::PixelsFromBottomLeft ? y : moment.size.height - y) / unit};
 }
 
 std::array<double, 2> pixelsFromProgram(std::array<double, 2> place, Coordinates coordinates, const Moment& moment) {

@@ -20,5 +20,6 @@ std::vector<Binding> bindPass(const Pass& pass, const UniformContext& context);
 
 // A place in the Program's own coordinates, in pixels from the bottom left.
 std::array<double, 2> pixelsFromProgram(std::array<double, 2> place, Coordinates coordinates, const Moment& moment);
+std::array<double, 2> programFromPixels(std::array<double, 2> place, Coordinates coordinates, const Moment& moment);
 
 }  // namespace kiln

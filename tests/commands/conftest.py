@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from desktop import Desktop, Window
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("KILN", ROOT / "build" / "kiln")).resolve()
-TAKES_DEVICE = {"render", "build", "mesh"}
+TAKES_DEVICE = {"render", "build", "mesh", "live", "edit"}
 
 
 class Kiln:
@@ -95,3 +96,26 @@ def kiln(tmp_path):
 @pytest.fixture(params=["cpu", "vulkan"])
 def kiln_on_each_device(tmp_path, request):
     return Kiln(tmp_path, request.param)
+
+
+@pytest.fixture(scope="session")
+def desktop():
+    desktop = Desktop()
+    yield desktop
+    desktop.close()
+
+
+@pytest.fixture
+def open_window(kiln, desktop):
+    """Starts `kiln ARGUMENTS` on the virtual display, and returns its Window."""
+    windows = []
+
+    def start(*arguments, env=None):
+        desktop.tool("xdotool", "mousemove", 0, 0)
+        environment = {**kiln.environment, **desktop.environment, **(env or {})}
+        windows.append(Window(desktop, kiln.command(*arguments), kiln.folder, environment))
+        return windows[-1]
+
+    yield start
+    for window in windows:
+        window.kill()

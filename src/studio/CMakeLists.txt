@@ -1,0 +1,10 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(WINDOWING REQUIRED IMPORTED_TARGET sdl2 imgui stb)
+kiln_folder(studio PUBLIC kiln_artwork PkgConfig::WINDOWING)
+
+set(fonts "")
+foreach(font Inter-Regular.otf Inter-SemiBold.otf JetBrainsMono-Regular.ttf)
+  find_file(FONT_${font} ${font} PATHS /usr/share/fonts PATH_SUFFIXES opentype/inter truetype/jetbrains-mono REQUIRED)
+  list(APPEND fonts ${FONT_${font}})
+endforeach()
+kiln_embed(studio TEXT ${fonts})

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "artwork/export.h"
+#include "device/choose.h"
+
+namespace kiln {
+
+// What the user has set parameters to, kept by name so that it outlives each version of the file.
+class Adjustments {
+public:
+    // Takes the parameters of a new version. Where the file's own default was edited, that wins.
+    void rebase(std::vector<Parameter> defaults, bool isSameFile);
+
+    // The file's parameters with the user's values.
+    const std::vector<Parameter>& parameters() const { return parameters_; }
+    bool isAdjusted(const std::string& name) const;
+
+    void set(const std::string& name, Setting value);
+    // Reads the text as --set does, and fails as it would.
+    void setFromText(const std::string& name, std::string_view text);
+    void reset(const std::string& name);
+
+    // NAME and VALUE for each parameter that differs from its default.
+    std::vector<std::pair<std::string, std::string>> settings() const;
+
+private:
+    std::vector<Parameter> defaults_;
+    std::vector<Parameter> parameters_;
+    // Also of parameters that are gone for now, as they are in an early stage.
+    std::map<std::string, std::string> texts_;
+};
+
+// As --set and @param take it.
+std::string valueText(const Parameter& parameter);
+
+// Makes the adjusted values the @param defaults, changing no other byte. One with no @param line gets one at the end of
+// `mainFile`. Returns how many were written.
+size_t writeDefaults(const Adjustments& adjustments, const std::filesystem::path& mainFile);
+
+// The `kiln render` command for this export, quoted for a shell.
+std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOptions& artwork,
+                              const ExportOptions& exporting);
+
+}  // namespace kiln

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "studio/live/performance.h"
+#include "studio/widgets.h"
+
+// The live view's panels. Each draws into the ImGui window that is open.
+namespace kiln {
+
+void drawParameters(Adjustments& adjustments, ui::Toast& toast);
+void drawInputs(Performance& performance);
+void drawTransport(Performance& performance);
+
+}  // namespace kiln

@@ -1,0 +1,344 @@
+#include "studio/live/live.h"
+
+#include <algorithm>
+
+#include "core/source_file.h"
+#include "core/text.h"
+#include "render/uniform_values.h"
+#include "studio/export_panel.h"
+#include "studio/live/controls.h"
+#include "studio/live/viewport.h"
+
+namespace kiln {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Aspect {
+    const char* name;
+    Size size;
+};
+
+constexpr std::array<Aspect, 3> aspects = {{{"16:9", {1920, 1080}}, {"9:16", {1080, 1920}}, {"1:1", {1080, 1080}}}};
+constexpr float exportPanelHeight = 232;
+
+bool readsKeyboard(const Program& program) {
+    return std::ranges::any_of(program.passes, [](const Pass& pass) {
+        return std::ranges::count(pass.textures, TextureUse::From::Keyboard, &TextureUse::from) > 0;
+    });
+}
+
+bool isMediaFile(const fs::path& path) {
+    const std::vector<std::string_view> clips = {".mp4", ".mov", ".mkv",  ".webm", ".wav",
+                                                 ".mp3", ".ogg", ".flac", ".m4a"};
+    return std::ranges::count(clips, extensionOf(path)) > 0 || isPictureFile(path);
+}
+
+// Lays out the window, and joins its panels to the Performance.
+class LiveStudio {
+public:
+    LiveStudio(const LiveOptions& options, const DeviceChoice& device, Window& window, const Reporter& report)
+        : window_(window),
+          device_(device),
+          report_(report),
+          viewport_(window),
+          form_(options.exporting),
+          performance_(options, [device] { return openDevice(device); }, Window::wake, report) {
+        form_.nameAfter(options.file);
+    }
+
+    void run() {
+        while (!isClosing_) {
+            const WindowEvents events = window_.beginFrame();
+            if (std::optional<PreviewResult> result = performance_.update(Window::now()))
+                viewport_.accept(std::move(*result));
+            handle(events);
+            draw();
+            performance_.show(viewport_.viewing());
+            window_.endFrame();
+            // While it plays, each picture that arrives starts the next frame. This is for when none comes.
+            if (performance_.transport.isPlaying) window_.redrawIn(window_.isMinimized() ? 0.2 : 1.0 / 25);
+            window_.redrawIn(performance_.nextDeadline() - Window::now());
+        }
+    }
+
+private:
+    std::vector<ui::Shortcut> makeShortcuts() {
+        Transport& transport = performance_.transport;
+        const auto flip = [](bool& flag) { return [&flag] { flag = !flag; }; };
+        return {
+            {SDLK_SPACE, 0, "Play or pause", flip(transport.isPlaying)},
+            {SDLK_LEFT, 0, "A frame back", [&] { transport.step(-1); }, true},
+            {SDLK_RIGHT, 0, "A frame on", [&] { transport.step(1); }, true},
+            {SDLK_LEFT, KMOD_SHIFT, "A second back", [&] { transport.seek(std::max(transport.time - 1, 0.0)); }, true},
+            {SDLK_RIGHT, KMOD_SHIFT, "A second on", [&] { transport.seek(transport.wrapped(transport.time + 1)); },
+             true},
+            {SDLK_HOME, 0, "To the start", [&] { transport.seek(0); }},
+            {SDLK_l, 0, "Loop", flip(transport.loops)},
+            {SDLK_m, 0, "Mute", flip(performance_.isMuted)},
+            {SDLK_p, 0, "Probe pixels", flip(viewport_.inspection.keepsFloats)},
+            {SDLK_n, 0, "Mark NaN and infinity", flip(viewport_.inspection.marksNan)},
+            {SDLK_b, 0, "The next buffer", [this] { showNextBuffer(); }},
+            {SDLK_PAGEUP, 0, "The stage or entry point before", [this] { turnPage(-1); }},
+            {SDLK_PAGEDOWN, 0, "The next stage or entry point", [this] { turnPage(1); }},
+            {SDLK_TAB, 0, "Hide or show the panels", flip(isBare_)},
+            {SDLK_F11, 0, "Full screen", [this] { setFullScreen(!window_.isFullScreen()); }},
+            {SDLK_ESCAPE, 0, "Leave full screen", [this] { setFullScreen(showsHelp_ = false); }},
+            {SDLK_s, KMOD_CTRL, "Write the values as the file's defaults", [this] { saveDefaults(); }},
+            {SDLK_c, KMOD_CTRL, "Copy the kiln render command", [this] { copyCommand(); }},
+            {SDLK_e, KMOD_CTRL, "Export a still", [this] { exportAs(false); }},
+            {SDLK_e, KMOD_CTRL | KMOD_SHIFT, "Export a video", [this] { exportAs(true); }},
+            {SDLK_F1, 0, "This list", flip(showsHelp_)},
+            {SDLK_q, KMOD_CTRL, "Quit", [this] { close(); }},
+        };
+    }
+
+    void handle(const WindowEvents& events) {
+        if (events.wantsToClose) close();
+        if (events.lostFocus) viewport_.releaseKeys();
+        for (const fs::path& path : events.dropped) guarded([&] { openDropped(path); });
+        if (const std::optional<std::string> notice = performance_.takeNotice()) toast_.say(*notice, theme::warning);
+        if (performance_.hasSound() && performance_.soundState().hasNoDevice && !std::exchange(hasSaidSilent_, true)) {
+            report_({Severity::Note, "there is no audio device, so it plays without sound"});
+            toast_.say("There is no audio device, so it plays without sound");
+        }
+        if (!events.key) return;
+        const KeyPress& press = *events.key;
+        const bool isForShader = performance_.program() && readsKeyboard(*performance_.program()) &&
+                                 viewport_.isHovered() && !ImGui::GetIO().WantTextInput &&
+                                 (press.modifiers & KMOD_CTRL) == 0 && press.key != SDLK_F11 && press.key != SDLK_F1;
+        if (isForShader || !press.isDown) return viewport_.pressKey(press);
+        guarded([&] { ui::runShortcut(shortcuts_, press); });
+    }
+
+    void guarded(const std::function<void()>& action) {
+        for (const Diagnostic& error : attempt(action).diagnostics) toast_.say(error.message, theme::error);
+    }
+
+    void close() {
+        isClosing_ = !exporter_.isBusy() || Window::now() < closeAgainBy_;
+        closeAgainBy_ = Window::now() + 5;
+        toast_.say("An export is running. Close again to cancel it.", theme::warning);
+    }
+
+    void setFullScreen(bool isOn) {
+        window_.setFullScreen(isOn);
+        isBare_ = isOn;
+    }
+
+    void openDropped(const fs::path& path) {
+        if (!isMediaFile(path)) {
+            performance_.open(path, false);
+            return form_.nameAfter(path);
+        }
+        const Program* program = performance_.program();
+        if (!program || program->inputs.empty())
+            fail("this shader has no input to show '{}' in", path.filename().string());
+        const Input& input = program->inputs[drops_++ % program->inputs.size()];
+        toast_.say(fmt::format("{} is now {}", input.name, path.filename().string()));
+        performance_.setInput(input.name, path);
+    }
+
+    std::vector<std::string> bufferNames() const {
+        return performance_.program() ? namesOf(performance_.program()->targets) : std::vector<std::string>();
+    }
+
+    template <typename Item>
+    static const Item& neighbour(const std::vector<Item>& items, const Item& present, int step) {
+        return items[(std::ranges::find(items, present) - items.begin() + std::ssize(items) + step) %
+                     std::ssize(items)];
+    }
+
+    void showNextBuffer() {
+        std::vector<std::string> names = bufferNames();
+        names.emplace_back();
+        viewport_.inspection.buffer = neighbour(names, viewport_.inspection.buffer, 1);
+    }
+
+    void turnPage(int step) {
+        if (performance_.entries().size() > 1) {
+            performance_.chooseEntry(neighbour(performance_.entries(), performance_.artworkOptions().load.entry, step));
+        } else if (!performance_.stages().empty()) {
+            performance_.open(neighbour(performance_.stages(), performance_.file(), step), true);
+        }
+    }
+
+    void saveDefaults() {
+        const size_t count = writeDefaults(performance_.adjustments, performance_.file());
+        toast_.say(count == 0 ? "The file already has these values"
+                              : fmt::format("Wrote {} default{} to {}", count, count == 1 ? "" : "s",
+                                            performance_.file().filename().string()));
+    }
+
+    ExportOptions exportOptions() const {
+        ExportOptions options = form_.options(performance_.transport.time, performance_.transport.length);
+        const Program* program = performance_.program();
+        if (const auto place = viewport_.heldPlace(options.size); place && program) {
+            options.mouse = programFromPixels(*place, program->coordinates,
+                                              {.size = options.size, .pixelsPerPoint = options.pixelsPerPoint});
+        }
+        if (!form_.isVideo()) options.progress = viewport_.scrolled;
+        return options;
+    }
+
+    void copyCommand() {
+        ImGui::SetClipboardText(
+            renderCommandLine(performance_.file(), performance_.artworkOptions(), exportOptions()).c_str());
+        toast_.say("Copied the kiln render command");
+    }
+
+    void exportAs(bool isVideo) {
+        if (exporter_.isBusy()) fail("an export is already running");
+        form_.setVideo(isVideo);
+        form_.moveToFreeName();
+        startExport();
+    }
+
+    // It reads the file again and opens a device of its own, so that it shares nothing with the preview.
+    void startExport() {
+        const ExportOptions options = exportOptions();
+        exporter_.start(options.output, [options, file = performance_.file(), settings = performance_.artworkOptions(),
+                                         device = device_](const Supervisor& supervisor) {
+            const Artwork artwork(file, settings, [](const Diagnostic&) {});
+            runExport(*openDevice(device), artwork, planExport(options, artwork.program(), supervisor.report),
+                      supervisor);
+        });
+    }
+
+    void draw() {
+        window_.setTitle(fmt::format("{}{} - Kiln", performance_.file().filename().string(),
+                                     performance_.isBroken() ? " (error)" : ""));
+        ui::Area area = {{0, 0}, ImGui::GetIO().DisplaySize};
+        constexpr ImGuiWindowFlags bar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+        if (!isBare_) {
+            ui::panel("transport", area.takeBottom(theme::barHeight), [&] { drawTransport(performance_); }, bar);
+            ui::panel("top", area.takeTop(theme::barHeight), [&] { drawTopBar(); }, bar);
+            ui::Area side = area.takeRight(theme::sidePanelWidth);
+            ui::panel("export", side.takeBottom(std::min(exportPanelHeight, side.size.y / 2)), [&] { drawExport(); });
+            side.takeBottom(2);
+            ui::panel("controls", side, [&] { drawControls(); });
+        }
+        const ExportOptions shape = form_.options(0, 0);
+        viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_);
+        ui::showDiagnostics(
+            isBare_ && !performance_.isBroken() ? std::vector<Diagnostic>() : performance_.diagnostics(), area);
+        toast_.draw(window_, area);
+        if (showsHelp_) drawHelp(area);
+    }
+
+    void drawTopBar() {
+        drawFilePickers();
+        const Size size = form_.options(0, 0).size;
+        float gap = 20;
+        for (const Aspect& aspect : aspects) {
+            ImGui::SameLine(0, std::exchange(gap, 2));
+            const bool isChosen = !fillsView_ && size.width * aspect.size.height == size.height * aspect.size.width;
+            if (!ui::toggleButton(aspect.name, isChosen, "The shape of the picture and of exports")) continue;
+            fillsView_ = false;
+            form_.setSize(aspect.size);
+        }
+        ImGui::SameLine(0, 2);
+        if (ui::toggleButton("Fill", fillsView_, "Fill the view, whatever its shape")) fillsView_ = !fillsView_;
+
+        Inspection& inspection = viewport_.inspection;
+        ImGui::SameLine(0, 20);
+        inspection.keepsFloats ^= ui::toggleButton("Probe", inspection.keepsFloats, "The floats under the pointer (P)");
+        ImGui::SameLine(0, 2);
+        inspection.marksNan ^= ui::toggleButton("NaN", inspection.marksNan, "NaN in magenta, infinity in cyan (N)");
+        if (std::vector<std::string> views = bufferNames(); !views.empty()) {
+            views.insert(views.begin(), "Picture");
+            std::string view = inspection.buffer.empty() ? views[0] : inspection.buffer;
+            ImGui::SameLine();
+            if (ui::picker("##buffer", views, view, 120)) inspection.buffer = view == views[0] ? "" : view;
+        }
+
+        const std::string status = viewport_.status();
+        const float keysStart = ImGui::GetContentRegionMax().x - 50;
+        ImGui::SameLine();
+        if (const float start = keysStart - ImGui::CalcTextSize(status.c_str()).x - 14;
+            start > ImGui::GetCursorPosX()) {
+            ImGui::SameLine(start);
+            ui::label(status, theme::faintText);
+            ImGui::SameLine(keysStart);
+        }
+        showsHelp_ ^= ui::toggleButton("Keys", showsHelp_, "The list of shortcuts (F1)");
+    }
+
+    void drawFilePickers() {
+        std::string name = performance_.file().filename();
+        std::vector<std::string> stages;
+        for (const fs::path& stage : performance_.stages()) stages.push_back(stage.filename());
+        ImGui::AlignTextToFramePadding();
+        if (stages.empty()) {
+            ui::label(name, theme::text, theme::Font::Strong);
+        } else if (ui::picker("##stage", stages, name, 250)) {
+            performance_.open(performance_.file().parent_path() / name, true);
+        }
+        if (performance_.entries().size() < 2 && !performance_.isBroken()) return;
+        std::string entry = performance_.artworkOptions().load.entry;
+        if (entry.empty()) return;
+        ImGui::SameLine(0, 10);
+        if (ui::picker("##entry", performance_.entries(), entry, 180)) performance_.chooseEntry(entry);
+    }
+
+    void drawControls() {
+        drawParameters(performance_.adjustments, toast_);
+        drawInputs(performance_);
+        if (!viewport_.scrolled) return;
+        ImGui::AlignTextToFramePadding();
+        ui::label(fmt::format("@progress is {:.2f}, from the wheel", *viewport_.scrolled), theme::accent);
+        ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight());
+        if (ui::iconButton("unscroll", ui::Icon::Reset, "Let it follow the clock again")) viewport_.scrolled.reset();
+    }
+
+    void drawExport() {
+        const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+        if (ImGui::Button("Write defaults", {half, 0})) guarded([&] { saveDefaults(); });
+        ui::tooltip("Put these values into the file's @param lines (Ctrl+S)");
+        ImGui::SameLine();
+        if (ImGui::Button("Copy command", {half, 0})) copyCommand();
+        ui::tooltip("The kiln render command for this export (Ctrl+C)");
+        ImGui::Spacing();
+        if (form_.draw(performance_.transport.length, exporter_)) startExport();
+    }
+
+    void drawHelp(ui::Area area) {
+        ImGui::SetNextWindowPos({area.corner.x + area.size.x / 2, area.corner.y + area.size.y / 2}, ImGuiCond_Always,
+                                {0.5F, 0.5F});
+        if (ImGui::Begin("Shortcuts", &showsHelp_, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse)) {
+            ui::listShortcuts(shortcuts_,
+                              {{"Wheel", "Drives @progress"}, {"Drop a file", "Opens a shader, or sets an input"}});
+        }
+        ImGui::End();
+    }
+
+    Window& window_;
+    DeviceChoice device_;
+    Reporter report_;
+    Viewport viewport_;
+    ExportForm form_;
+    Exporter exporter_;
+    Performance performance_;
+    ui::Toast toast_;
+    bool isBare_ = false;
+    bool fillsView_ = false;
+    bool showsHelp_ = false;
+    bool isClosing_ = false;
+    bool hasSaidSilent_ = false;
+    double closeAgainBy_ = 0;
+    size_t drops_ = 0;
+    std::vector<ui::Shortcut> shortcuts_ = makeShortcuts();
+};
+
+}  // namespace
+
+void runLive(const LiveOptions& options, const DeviceChoice& device, const WindowOptions& windowOptions,
+             const Reporter& report) {
+    // A name that is wrong from the start is a slip in the command, and not a save in progress.
+    readSource(options.file, size_t{1} << 30);
+    openDevice(device);
+    Window window(windowOptions, "`kiln render` makes stills and videos without one");
+    LiveStudio(options, device, window, report).run();
+}
+
+}  // namespace kiln

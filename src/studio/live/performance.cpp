@@ -1,0 +1,224 @@
+#include "studio/live/performance.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "render/program_source.h"
+
+namespace kiln {
+namespace {
+
+// An editor that saves by removing or emptying the file breaks it for a moment, which is not worth showing.
+constexpr double errorDelay = 0.15;
+// A device that is lost again this soon is not reopened until the next save.
+constexpr double deviceCalmSeconds = 5;
+constexpr double longestLead = 0.25;
+
+bool followsProgress(const Program& program, const std::vector<Parameter>& parameters) {
+    const auto isProgress = [](const auto& feed) {
+        const Source* source = std::get_if<Source>(&feed);
+        return source && source->signal == Signal::Progress;
+    };
+    return std::ranges::any_of(parameters, isProgress, &Parameter::value) ||
+           std::ranges::any_of(program.passes, [&](const Pass& pass) {
+               return std::ranges::any_of(pass.uniforms, isProgress, &Uniform::feed);
+           });
+}
+
+bool isSamePicture(const PreviewRequest& a, const PreviewRequest& b) {
+    const auto parts = [](const PreviewRequest& of) {
+        const Moment& at = of.moment;
+        const Pointer pointer = at.pointer.value_or(Pointer{});
+        return std::tuple(of.subject, of.isMoving, of.inspection, of.take, at.size, at.pixelsPerPoint, at.time,
+                          at.progress, at.keys, pointer.position, pointer.isDown, pointer.wasJustPressed);
+    };
+    return parts(a) == parts(b);
+}
+
+}  // namespace
+
+Performance::Performance(LiveOptions options, Reloader::DeviceOpener openDevice, const std::function<void()>& wake,
+                         Reporter report)
+    : transport{.time = options.exporting.time.value_or(0),
+                .isPlaying = !options.startsPaused,
+                .rate = options.exporting.rate.value_or(FrameRate{})},
+      options_(std::move(options)),
+      report_(std::move(report)),
+      reloader_(std::move(openDevice), wake),
+      preview_(wake) {
+    reload();
+}
+
+void Performance::open(const std::filesystem::path& file, bool isSameEpisode) {
+    options_.file = file;
+    if (!isSameEpisode) {
+        isNewEpisode_ = true;
+        options_.exporting.duration.reset();
+        ArtworkOptions& artwork = options_.artwork;
+        artwork.load.entry = artwork.load.effect = artwork.load.dialect = "";
+        artwork.settings = artwork.inputs = {};
+        transport.seek(0);
+    }
+    reload();
+}
+
+void Performance::chooseEntry(const std::string& entry) {
+    options_.artwork.load.entry = entry;
+    options_.artwork.inputs.clear();
+    isNewEpisode_ = true;
+    reload();
+}
+
+void Performance::setInput(const std::string& name, const std::string& path) {
+    auto& inputs = options_.artwork.inputs;
+    std::erase_if(inputs, [&](const auto& input) { return input.first == name; });
+    if (!path.empty()) inputs.emplace_back(name, path);
+    reload();
+}
+
+ArtworkOptions Performance::artworkOptions() const {
+    ArtworkOptions options = options_.artwork;
+    if (!isNewEpisode_) options.settings = adjustments.settings();
+    return options;
+}
+
+void Performance::reload() {
+    const Moment moment =
+        requested_ ? requested_->moment : Moment{.size = options_.exporting.size, .time = transport.time};
+    reloader_.request({options_.file, artworkOptions(), moment, transport.length});
+}
+
+double Performance::nextDeadline() const {
+    return lateErrors_.empty() ? INFINITY : errorsDue_;
+}
+
+std::optional<PreviewResult> Performance::update(double now) {
+    runClock(now - std::exchange(now_, now));
+    if (reloader_.takeChange()) {
+        errorsDue_ = now_ + errorDelay;
+        reload();
+    }
+    if (std::optional<Reloaded> loaded = reloader_.take()) accept(std::move(*loaded));
+    if (const std::optional<Failure> failure = player_.takeFailure()) noteFailure(*failure, 0);
+    std::optional<PreviewResult> result = preview_.take();
+    if (result && result->failure) noteFailure(std::exchange(result, std::nullopt)->failure, 0);
+    if (!lateErrors_.empty() && now_ >= errorsDue_) {
+        errors_ = std::exchange(lateErrors_, {});
+        std::ranges::for_each(errors_, report_);
+    }
+    if (result) feedbackTime_ = result->isBehind ? std::optional(result->moment.time) : std::nullopt;
+    return result;
+}
+
+void Performance::runClock(double seconds) {
+    if (!shown_.subject) return;
+    if (feedbackTime_ && transport.time > *feedbackTime_ + longestLead) return;
+    transport.run(seconds);
+    // A sound card's clock is not the computer's, and the picture can follow it where a sound could only jump.
+    SoundPlayer::State sound = player_.state();
+    if (!transport.isPlaying || !sound.heard || !sound.heard->isPlaying || sound.heard->take != transport.take) return;
+    const double heard = sound.heard->time + (now_ - sound.heardAt) * transport.speed;
+    const double gap =
+        transport.loops ? std::remainder(heard - transport.time, transport.length) : heard - transport.time;
+    if (std::abs(gap) > longestLead * transport.speed) return transport.seek(transport.time);
+    const double played = seconds * transport.speed;
+    transport.time = transport.wrapped(transport.time + std::clamp(gap * 0.1, -played / 2, played / 2));
+}
+
+void Performance::accept(Reloaded loaded) {
+    if (loaded.file != options_.file) return;
+    const Failure failure = loaded.failure;
+    const bool isVoiced = loaded.isComplete && loaded.subject;
+    stages_ = loaded.stages;
+    if (isVoiced || !loaded.entries.empty()) entries_ = loaded.entries;
+    if (isVoiced) voice_ = loaded.voice;
+    if (loaded.subject && loaded.subject != shown_.subject) showVersion(std::move(loaded));
+    if (isVoiced) voiceParameters_ = adjustments.parameters();
+    if (failure) noteFailure(failure, errorDelay);
+}
+
+void Performance::showVersion(Reloaded loaded) {
+    const Program& program = loaded.artwork->program();
+    errors_.clear();
+    lateErrors_.clear();
+    options_.artwork.load.entry = loaded.artwork->options().load.entry;
+    if (isNewEpisode_) adjustments = {};
+    adjustments.rebase(program.parameters, loaded.file == shown_.file);
+    for (const auto& setting : std::exchange(options_.artwork.settings, {})) {
+        const Failure failure = attempt([&] { adjustments.setFromText(setting.first, setting.second); });
+        for (const Diagnostic& error : failure.diagnostics)
+            loaded.warnings.push_back(warning("--set: {}", error.message));
+    }
+    const std::optional<double> length = program.episode.length;
+    if (std::exchange(isNewEpisode_, false)) {
+        transport.length = options_.exporting.duration.value_or(length.value_or(Transport().length));
+        transport.loops = options_.exporting.duration || length || followsProgress(program, adjustments.parameters());
+        transport.seek(transport.time);
+    } else if (length && length != shown_.artwork->program().episode.length) {
+        transport.length = *length;
+    }
+    for (const Diagnostic& diagnostic : loaded.warnings) {
+        if (std::ranges::find(shown_.warnings, diagnostic.message, &Diagnostic::message) == shown_.warnings.end()) {
+            report_(diagnostic);
+        }
+    }
+    shown_ = std::move(loaded);
+}
+
+void Performance::noteFailure(const Failure& failure, double delay) {
+    if (failure.isDeviceLost) {
+        reloader_.forgetDevice();
+        if (now_ - std::exchange(deviceLostAt_, now_) > deviceCalmSeconds) {
+            notice_ = failure.diagnostics.front().message + "; it has been opened again";
+            report_(warning("{}", *notice_));
+            return reload();
+        }
+    }
+    const auto isSame = [](const Diagnostic& a, const Diagnostic& b) { return format(a) == format(b); };
+    if (std::ranges::equal(failure.diagnostics, errors_, isSame)) return;
+    lateErrors_ = failure.diagnostics;
+    errorsDue_ = now_ + delay;
+}
+
+Moment Performance::momentFor(const Viewing& viewing) const {
+    return {.size = viewing.size,
+            .pixelsPerPoint = viewing.pixelsPerPoint,
+            .time = transport.time,
+            .frame = transport.frame(),
+            .frameSeconds = transport.rate.secondsAt(1),
+            .progress = viewing.progress.value_or(transport.progress()),
+            .pointer = viewing.pointer,
+            .keys = viewing.keys};
+}
+
+void Performance::show(const Viewing& viewing) {
+    if (!shown_.subject) return;
+    // The voice may still be that of the version before, and reads its own parameters.
+    for (Parameter& parameter : voiceParameters_) {
+        const Parameter* adjusted = findNamed(adjustments.parameters(), parameter.name);
+        if (adjusted && adjusted->type == parameter.type) parameter.value = adjusted->value;
+    }
+    player_.cue({voice_, voiceParameters_, transport, isMuted});
+    if (viewing.isHidden) return;
+
+    if (requested_ && transport.time < requested_->moment.time) wasTouched_ = false;
+    wasTouched_ = wasTouched_ || (viewing.pointer && viewing.pointer->isDown) || viewing.keys.held.any();
+    PreviewRequest request{.subject = shown_.subject,
+                           .moment = momentFor(viewing),
+                           .rate = transport.rate,
+                           .isMoving = transport.isPlaying || viewing.isDragging,
+                           .quality = {options_.exporting.samples.value_or(1)},
+                           .inspection = viewing.inspection,
+                           .take = transport.take,
+                           .canReplay = !wasTouched_};
+    auto settings = adjustments.settings();
+    if (requested_ && isSamePicture(request, *requested_) && settings == requestedSettings_) return;
+    requested_ = request;
+    requestedSettings_ = std::move(settings);
+    request.prepare = [parameters = adjustments.parameters()](FrameSource& frames, bool) {
+        if (auto* source = dynamic_cast<ProgramSource*>(&frames)) source->setParameters(parameters);
+    };
+    preview_.request(std::move(request));
+}
+
+}  // namespace kiln

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "studio/live/reloader.h"
+
+namespace kiln {
+
+struct LiveOptions {
+    std::filesystem::path file;
+    ArtworkOptions artwork;
+    ExportOptions exporting;
+    bool startsPaused = false;
+};
+
+// What the view asks of a frame.
+struct Viewing {
+    Size size;
+    double pixelsPerPoint = 1;
+    std::optional<Pointer> pointer;
+    Keys keys;
+    // Set by the wheel. Otherwise progress follows the clock.
+    std::optional<double> progress;
+    Inspection inspection;
+    bool isDragging = false;
+    bool isHidden = false;
+};
+
+// A file being played: its last good version, the clock, the user's values, its pictures and its sound. It knows
+// nothing of the window.
+class Performance {
+public:
+    // `wake` asks, from any thread, for a call of update(). `report` hears each diagnostic once.
+    Performance(LiveOptions options, Reloader::DeviceOpener openDevice, const std::function<void()>& wake,
+                Reporter report);
+
+    // Takes in what other threads have finished, and returns a new picture if there is one.
+    std::optional<PreviewResult> update(double now);
+    // Asks for the picture and sound of the present state, if that has changed.
+    void show(const Viewing& viewing);
+
+    // Within an episode the clock and the values carry over.
+    void open(const std::filesystem::path& file, bool isSameEpisode);
+    void chooseEntry(const std::string& entry);
+    void setInput(const std::string& name, const std::string& path);
+
+    const std::filesystem::path& file() const { return options_.file; }
+    // Null until a version has loaded.
+    const Program* program() const { return shown_.artwork ? &shown_.artwork->program() : nullptr; }
+    const std::vector<std::string>& entries() const { return entries_; }
+    const std::vector<std::filesystem::path>& stages() const { return stages_; }
+    // Errors if there are any, and otherwise warnings.
+    const std::vector<Diagnostic>& diagnostics() const { return errors_.empty() ? shown_.warnings : errors_; }
+    bool isBroken() const { return !errors_.empty(); }
+    // When update() must be called even if nothing wakes it.
+    double nextDeadline() const;
+    // What --set and the other options would be for the present state.
+    ArtworkOptions artworkOptions() const;
+    bool hasSound() const { return voice_ != nullptr; }
+    SoundPlayer::State soundState() const { return player_.state(); }
+    // News for the user, such as that the device was reopened.
+    std::optional<std::string> takeNotice() { return std::exchange(notice_, std::nullopt); }
+
+    Transport transport;
+    Adjustments adjustments;
+    bool isMuted = false;
+
+private:
+    void reload();
+    void accept(Reloaded loaded);
+    void showVersion(Reloaded loaded);
+    void noteFailure(const Failure& failure, double delay);
+    void runClock(double seconds);
+    Moment momentFor(const Viewing& viewing) const;
+
+    LiveOptions options_;
+    Reporter report_;
+    Reloaded shown_;
+    std::shared_ptr<Voice> voice_;
+    std::vector<Parameter> voiceParameters_;
+    std::vector<std::string> entries_;
+    std::vector<std::filesystem::path> stages_;
+    std::vector<Diagnostic> errors_;
+    std::vector<Diagnostic> lateErrors_;
+    std::optional<std::string> notice_;
+    double now_ = 0;
+    double errorsDue_ = 0;
+    double deviceLostAt_ = -1e9;
+    bool isNewEpisode_ = true;
+    bool wasTouched_ = false;
+    // While feedback cannot keep up, the clock waits for it here.
+    std::optional<double> feedbackTime_;
+    std::optional<PreviewRequest> requested_;
+    std::vector<std::pair<std::string, std::string>> requestedSettings_;
+    Reloader reloader_;
+    SoundPlayer player_;
+    Preview preview_;
+};
+
+}  // namespace kiln

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+
+#include "media/frame_sink.h"
+
+namespace kiln {
+
+// The live view's clock.
+struct Transport {
+    double time = 0;
+    double length = 10;
+    double speed = 1;
+    bool isPlaying = true;
+    bool loops = false;
+    FrameRate rate;
+    // Counts the jumps that the user has made, so that sound and feedback can tell them from play.
+    uint64_t take = 0;
+
+    // Plays on for this much real time.
+    void run(double seconds);
+    void seek(double to);
+    // Pauses on the frame this many away.
+    void step(int frames);
+    int64_t frame() const;
+    double progress() const;
+    // Brought back into the loop, if it has passed its end.
+    double wrapped(double at) const;
+
+    bool operator==(const Transport& other) const;
+};
+
+}  // namespace kiln

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "studio/live/performance.h"
+#include "studio/widgets.h"
+
+namespace kiln {
+
+// Shows the picture, and turns the pointer, the wheel and the keys over it into what the shader gets.
+class Viewport {
+public:
+    explicit Viewport(Window& window) : window_(window), texture_(window) {}
+
+    void accept(PreviewResult result);
+    // Fits the shape of `exportSize` into the area, or fills it. `exportScale` is the export's pixels to a point.
+    void draw(ui::Area area, Size exportSize, double exportScale, bool fillsArea);
+    void pressKey(const KeyPress& press);
+    void releaseKeys() { viewing_.keys.held.reset(); }
+
+    bool isHovered() const { return isHovered_; }
+    const Viewing& viewing() const { return viewing_; }
+    // Where the pointer was last held down, in pixels from the bottom left of a picture of this size.
+    std::optional<std::array<double, 2>> heldPlace(Size size) const;
+    // The last frame's size and cost.
+    std::string status() const;
+
+    Inspection inspection;
+    // Where the wheel has taken @progress.
+    std::optional<double> scrolled;
+
+private:
+    void trackPointer(ui::Area picture);
+    void trackWheel();
+    void drawProbe(ui::Area picture) const;
+
+    Window& window_;
+    WindowTexture texture_;
+    PreviewResult shown_;
+    double seconds_ = 0;
+    Viewing viewing_;
+    bool isHovered_ = false;
+};
+
+}  // namespace kiln

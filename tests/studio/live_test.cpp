@@ -1,0 +1,144 @@
+#include <gmock/gmock.h>
+#include <rapidcheck/gtest.h>
+
+#include <cmath>
+
+#include "core/output_file.h"
+#include "studio/live/performance.h"
+#include "studio/window.h"
+
+namespace kiln {
+namespace {
+
+// The CPU engine, until it is told to fail.
+class FragileDevice : public Device {
+public:
+    const DeviceInfo& info() const override { return real_->info(); }
+    std::shared_ptr<Buffer> createBuffer(size_t size, Memory memory) override {
+        return real_->createBuffer(size, memory);
+    }
+    std::shared_ptr<Image> createImage(const ImageLayout& layout) override { return real_->createImage(layout); }
+    std::shared_ptr<Kernel> createKernel(std::span<const uint32_t> spirv) override {
+        return real_->createKernel(spirv);
+    }
+    std::unique_ptr<Submission> submit(std::vector<Command> commands) override {
+        if (isLost) throw DeviceLost("the device was lost");
+        return real_->submit(std::move(commands));
+    }
+
+    std::atomic<bool> isLost = false;
+
+private:
+    std::unique_ptr<Device> real_ = openDevice({"cpu"});
+};
+
+class PerformanceTest : public testing::Test {
+protected:
+    Performance& start(std::string_view glsl, LiveOptions options = {}) {
+        options.file = file;
+        writeFile(file, glsl);
+        const auto open = [this] {
+            ++opened;
+            return device = std::make_shared<FragileDevice>();
+        };
+        return performance.emplace(
+            options, open, [] {}, [this](const Diagnostic& said) { reports.push_back(said.message); });
+    }
+
+    PreviewResult await(const std::function<bool(const PreviewResult&)>& isWanted) {
+        for (const double deadline = Window::now() + 60; Window::now() < deadline; usleep(1000)) {
+            const std::optional<PreviewResult> result = performance->update(Window::now());
+            if (result && isWanted(*result)) return *result;
+            performance->show(viewing);
+        }
+        throw std::runtime_error("no such picture came");
+    }
+
+    ScratchFolder folder;
+    std::filesystem::path file = folder.path() / "a.frag";
+    Viewing viewing = {.size = {320, 180}};
+    std::shared_ptr<FragileDevice> device;
+    std::atomic<int> opened = 0;
+    std::vector<std::string> reports;
+    std::optional<Performance> performance;
+};
+
+TEST_F(PerformanceTest, ALostDeviceIsReportedAndOpenedAgain) {
+    start("void main() { gl_FragColor = vec4(0, 1, 0, 1); }");
+    await([](const PreviewResult&) { return true; });
+    device->isLost = true;
+    const PreviewResult result = await([&](const PreviewResult&) { return opened == 2; });
+    EXPECT_EQ(result.picture.at(0), (Color{0, 1, 0, 1}));
+    EXPECT_THAT(reports, testing::ElementsAre(testing::HasSubstr("lost")));
+    EXPECT_FALSE(performance->isBroken());
+}
+
+TEST_F(PerformanceTest, AHeavyShaderIsCoarseWhileItPlaysAndSharpAtRest) {
+    Performance& live = start(
+        "void main() { float x = gl_FragCoord.x; for (int i = 0; i < 8000; ++i) x = sin(x) + 1.0;"
+        "gl_FragColor = vec4(x); }");
+    await([&](const PreviewResult& result) { return result.picture.size.width < viewing.size.width; });
+    live.transport.isPlaying = false;
+    EXPECT_EQ(await([&](const PreviewResult& result) { return result.picture.size == viewing.size; }).moment.time,
+              live.transport.time);
+}
+
+std::string counter(std::string_view step) {
+    return fmt::format(
+        "uniform sampler2D u_doubleBuffer0;\nvoid main() {{ gl_FragColor = texture2D(u_doubleBuffer0, vec2(0.5));\n"
+        "#ifdef DOUBLE_BUFFER_0\ngl_FragColor += vec4({}, 0, 0);\n#endif\n}}",
+        step);
+}
+
+TEST_F(PerformanceTest, FeedbackGoesOnFromTheLastVersionsBuffers) {
+    viewing = {.size = {16, 9}, .inspection = {.keepsFloats = true}};
+    start(counter("1, 0"), {.exporting = {.time = 1}, .startsPaused = true});
+    EXPECT_EQ(await([](const PreviewResult& result) { return !result.isBehind; }).floats.at(0)[0], 61);
+    writeFile(file, counter("0, 1"));
+    EXPECT_EQ(await([](const PreviewResult& result) { return result.floats.at(0)[1] > 0; }).floats.at(0),
+              (Color{61, 1, 0, 0}));
+}
+
+class Sine : public SoundSource {
+public:
+    int sampleRate() const override { return 48000; }
+    void read(double start, int64_t first, std::span<StereoSample> samples) override {
+        for (StereoSample& sample : samples) sample = {at(start + static_cast<double>(first++) / 48000), NAN};
+    }
+    float at(double time) const { return static_cast<float>(volume * std::sin(time * radiansPerSecond)); }
+
+    static constexpr double radiansPerSecond = 1000;
+    double volume = 1;
+};
+
+TEST(SoundMixer, PlaysTheSoundsOwnSamplesWhenNothingChanges) {
+    Sine sine;
+    SoundMixer mixer;
+    Transport transport;
+    mixer.next(&sine, 48000, transport);
+    for (int sample = 480; const StereoSample& heard : mixer.next(&sine, 48000, transport)) {
+        EXPECT_NEAR(heard.left, sine.at(sample++ / 48000.0), 1e-6);
+        EXPECT_EQ(heard.right, 0);
+    }
+}
+
+RC_GTEST_PROP(SoundMixer, NoChangeClicks, (const std::vector<std::pair<uint8_t, uint8_t>>& changes)) {
+    Sine sine;
+    SoundMixer mixer;
+    Transport transport{.length = 0.5, .loops = true};
+    float last = 0;
+    for (const auto& [kind, amount] : changes) {
+        if (kind % 4 == 0) transport.seek(amount / 37.0);
+        if (kind % 4 == 1) sine.volume = amount / 255.0;
+        if (kind % 4 == 2) transport.isPlaying = !transport.isPlaying;
+        if (kind % 4 == 3) transport.speed = 0.1 + amount / 255.0 * 0.9;
+        for (const StereoSample& heard : mixer.next(&sine, 48000, transport)) {
+            const float step = heard.left - std::exchange(last, heard.left);
+            // The sine's own slope, and that of a raised-cosine fade across its whole height.
+            RC_ASSERT(std::abs(step) < Sine::radiansPerSecond / 48000 + M_PI / 480);
+        }
+    }
+}
+
+}  // namespace
+}  // namespace kiln
