@@ -10,12 +10,21 @@ namespace kiln {
 inline nlohmann::json parseJson(const SourceFile& source, size_t begin = 0, size_t end = std::string::npos) {
     using nlohmann::json;
     constexpr int maxDepth = 256;
-    const auto limitDepth = [&](int depth, json::parse_event_t, json&) {
-        if (depth > maxDepth) failAt({source.name}, "the JSON nests more than {} deep", maxDepth);
-        return true;
-    };
+    const std::string_view text = std::string_view(source.text).substr(begin, end - begin);
+    // The library's own way to watch the depth takes time that grows with the square of a list's length.
+    bool isQuoted = false;
+    int depth = 0;
+    for (size_t at = 0; at < text.size(); ++at) {
+        const char character = text[at];
+        if (character == '\\') ++at;
+        if (character == '"') isQuoted = !isQuoted;
+        if (isQuoted) continue;
+        if (character == ']' || character == '}') --depth;
+        if ((character == '[' || character == '{') && ++depth > maxDepth)
+            failAt(source.locateOffset(begin + at), "the JSON nests more than {} deep", maxDepth);
+    }
     try {
-        return json::parse(std::string_view(source.text).substr(begin, end - begin), limitDepth);
+        return json::parse(text);
     } catch (const json::parse_error& error) {
         // The library's text begins with its own idea of the place, and may end with a long quotation.
         std::string_view cause = error.what();

@@ -12,6 +12,8 @@ namespace kiln {
 // A pass, compiled for a device.
 struct PixelShader {
     PixelShader(Device& device, const Pass& pass, const KernelOptions& options);
+    // A kernel that has a pixel kernel's bindings, and reports any runaway loop as unknownLoop.
+    explicit PixelShader(std::shared_ptr<Kernel> made) : kernel(std::move(made)), maxSteps(defaultMaxSteps) {}
 
     std::shared_ptr<Kernel> kernel;
     GlslText glsl;

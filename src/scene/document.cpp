@@ -1,0 +1,109 @@
+#include "scene/document.h"
+
+#include <atomic>
+#include <cmath>
+
+namespace kiln::scene {
+
+using Names = std::vector<std::string>;
+
+const Names& namesOf(Shape) {
+    static const Names names = {"box",     "sphere",    "torus",   "cylinder", "cone", "pyramid",
+                                "capsule", "ellipsoid", "extrude", "revolve",  "code", "group"};
+    return names;
+}
+
+const Names& namesOf(Op) {
+    static const Names names = {"add", "subtract", "intersect"};
+    return names;
+}
+
+const Names& namesOf(Axis) {
+    static const Names names = {"x", "y", "z"};
+    return names;
+}
+
+const Names& namesOf(Unit) {
+    static const Names names = {"none", "mm", "cm", "m", "in"};
+    return names;
+}
+
+Vec3 Color::linear() const {
+    static const std::array<double, 256> table = [] {
+        std::array<double, 256> values{};
+        for (int code = 0; code < 256; ++code) {
+            const double share = code / 255.0;
+            values[code] = share > 0.04045 ? std::pow((share + 0.055) / 1.055, 2.4) : share / 12.92;
+        }
+        return values;
+    }();
+    return {table[channels[0]], table[channels[1]], table[channels[2]]};
+}
+
+NodeId newNodeId() {
+    static std::atomic<NodeId> last = 0;
+    return ++last;
+}
+
+Node defaultNode(Shape shape) {
+    Node node{.shape = shape};
+    if (shape == Shape::Torus) node.radius = 0.375;
+    if (shape == Shape::Capsule) node.radius = 0.25;
+    if (shape == Shape::Extrude)
+        node.points = {{0.5, 0}, {0.25, 0.433}, {-0.25, 0.433}, {-0.5, 0}, {-0.25, -0.433}, {0.25, -0.433}};
+    if (shape == Shape::Revolve) node.points = {{0, -0.5}, {0.3, -0.5}, {0.5, -0.1}, {0.2, 0.3}, {0.3, 0.5}, {0, 0.5}};
+    return node;
+}
+
+bool hasSize(Shape shape) {
+    return shape == Shape::Box || shape == Shape::Pyramid || shape == Shape::Ellipsoid;
+}
+
+bool hasRadius(Shape shape) {
+    return shape == Shape::Sphere || shape == Shape::Torus || (hasHeight(shape) && shape != Shape::Extrude);
+}
+
+bool hasHeight(Shape shape) {
+    return shape == Shape::Cylinder || shape == Shape::Cone || shape == Shape::Capsule || shape == Shape::Extrude;
+}
+
+bool hasPoints(Shape shape) {
+    return shape == Shape::Extrude || shape == Shape::Revolve;
+}
+
+Affine parentFromLocal(const Node& node) {
+    Mat3 linear = rotationFromDegrees(node.rotation);
+    for (int axis = 0; axis < 3; ++axis) linear[axis] *= node.scale[axis];
+    return {linear, node.position};
+}
+
+Box localBounds(const Node& node) {
+    const auto centred = [](const Vec3& half) { return Box{-half, half}; };
+    const double radius = node.radius;
+    Box box;
+    switch (node.shape) {
+        case Shape::Sphere: return centred(Vec3(radius));
+        case Shape::Torus: return centred(Vec3(radius, 0, radius) + node.tube);
+        case Shape::Cylinder:
+        case Shape::Cone: return centred({radius, node.height / 2, radius});
+        case Shape::Capsule: return centred({radius, std::max(node.height / 2, radius), radius});
+        case Shape::Code: return node.bounds.grown(Vec3(node.rounding));
+        case Shape::Extrude:
+            for (const Vec2& point : node.points) box.include(Vec3(point.x, 0, point.y));
+            return box.grown({node.rounding, node.height / 2, node.rounding});
+        case Shape::Revolve:
+            for (const Vec2& point : node.points) box.include({{-point.x, point.y, -point.x}, {point.x, point.y, point.x}});
+            return box.grown(Vec3(node.rounding));
+        default: return centred(node.size / 2.0);
+    }
+}
+
+const std::string& labelOf(const Node& node) {
+    return node.name.empty() ? nameOf(node.shape) : node.name;
+}
+
+Lights defaultLights() {
+    return {Light{{-0.5, 0.8, 0.6}, {{0xff, 0xf2, 0xe0}}, 1}, Light{{0.8, 0.3, -0.4}, {{0xb4, 0xcd, 0xff}}, 0.35}};
+}
+
+}  // namespace kiln::scene

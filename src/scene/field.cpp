@@ -1,0 +1,227 @@
+#include "scene/field.h"
+
+#include <bit>
+#include <cstring>
+
+namespace kiln::scene {
+namespace {
+
+// As the files of kernels/ number them. The last two are bound to nothing.
+enum Slot : uint32_t {
+    GridSlot,
+    RecordsSlot,
+    PointsSlot,
+    StepsSlot,
+    CellsSlot,
+    FinishesSlot,
+    SpheresSlot,
+    JobsSlot,
+    CountersSlot,
+    LevelSlot,
+    TroubleSlot = 11,
+    ProbesSlot,
+    SamplesSlot,
+    ValuesSlot,
+    QuestionSlot,
+    StagingSlot = 30,
+    ReadbackSlot,
+};
+
+// As in kernels/prune.comp.
+constexpr uint32_t poolCount = 32;
+constexpr size_t counterBytes = size_t{poolCount + 1} * 32 * sizeof(uint32_t);
+constexpr size_t jobBytes = 32;
+constexpr size_t cellBytes = 8;
+
+struct GridBlock {
+    Extent extent;
+    glm::ivec3 rootCells;
+    float rootCellSize;
+};
+
+struct LevelBlock {
+    uint32_t level;
+    uint32_t lastLevel;
+    uint32_t sceneLength;
+    uint32_t poolLength;
+    uint32_t maxJobs;
+    uint32_t shortList;
+};
+
+struct Trouble {
+    uint32_t endlessLoop = 0;
+    uint32_t cutLoops = 0;
+    uint32_t probeTurns = 0;
+};
+
+template <typename Items>
+std::span<const std::byte> bytesOf(const Items& items) {
+    return std::as_bytes(std::span(items));
+}
+
+}  // namespace
+
+const Field::Compiled& Field::compiled(Task task) {
+    if (!kernels_.contains(task)) {
+        TaskKernel made = compileTask(task, *code_);
+        kernels_[task] = {device_.createKernel(made.spirv), std::move(made.loops)};
+        ++kernelsCompiled_;
+    }
+    return kernels_[task];
+}
+
+const std::shared_ptr<const PixelShader>& Field::drawingShader() {
+    if (!drawingShader_) drawingShader_ = std::make_shared<const PixelShader>(compiled(Task::Draw).kernel);
+    return drawingShader_;
+}
+
+// Buffers only grow, with a little to spare, so that an edit seldom allocates.
+const std::shared_ptr<Buffer>& Field::reserve(uint32_t slot, size_t bytes, Memory memory) {
+    std::shared_ptr<Buffer>& buffer = buffers_[slot];
+    if (buffer && buffer->size() >= bytes) return buffer;
+    if (bytes > device_.info().maxBufferBytes) fail("the scene is too large for {}", device_.info().name);
+    buffer.reset();
+    buffer = device_.createBuffer(std::min((bytes + bytes / 16 + 256) & ~size_t{15}, device_.info().maxBufferBytes), memory);
+    return buffer;
+}
+
+size_t Field::deviceBytes() const {
+    size_t bytes = 0;
+    for (const auto& [slot, buffer] : buffers_) bytes += buffer->size();
+    return bytes;
+}
+
+std::vector<Binding> Field::bindings() const {
+    std::vector<Binding> all = {{GridSlot, uniformBytes(GridBlock{extentOf(*flat_), plan_.rootCells, plan_.rootCellSize})}};
+    for (const auto& [slot, buffer] : buffers_) {
+        if (slot < StagingSlot) all.push_back({slot, buffer});
+    }
+    return all;
+}
+
+void Field::update(WorkQueue& queue, std::shared_ptr<const FlatScene> flat, std::shared_ptr<const ShapeCode> code) {
+    if (code_ && code_ != code && code_->glsl.text() != code->glsl.text()) {
+        kernels_.clear();
+        drawingShader_.reset();
+    }
+    flat_ = std::move(flat);
+    code_ = std::move(code);
+    plan_ = planGrid(*flat_, pruning_, device_.info());
+    upload(queue);
+    if (plan_.isPruned()) prune(queue);
+}
+
+void Field::upload(WorkQueue& queue) {
+    const FlatScene& flat = *flat_;
+    constexpr float nothingNear = 1e20F;
+    const std::array<uint32_t, 2> wholeScene = {flat.bounds.isEmpty() ? std::bit_cast<uint32_t>(nothingNear) : 0,
+                                                flat.bounds.isEmpty() ? 0 : static_cast<uint32_t>(flat.steps.size())};
+    const std::array trouble = {Trouble{.probeTurns = device_.info().loopLimit > 0 ? 2U : 0U}};
+    const std::array<std::pair<Slot, std::span<const std::byte>>, 7> parts = {{{RecordsSlot, bytesOf(flat.records)},
+                                                                               {PointsSlot, bytesOf(flat.points)},
+                                                                               {StepsSlot, bytesOf(flat.steps)},
+                                                                               {CellsSlot, bytesOf(wholeScene)},
+                                                                               {FinishesSlot, bytesOf(flat.finishes)},
+                                                                               {SpheresSlot, bytesOf(flat.spheres)},
+                                                                               {TroubleSlot, bytesOf(trouble)}}};
+    // The last upload may still be reading the staging buffer.
+    queue.finish();
+    reserve(StepsSlot, (flat.steps.size() + plan_.maxSteps) * sizeof(uint32_t));
+    reserve(CellsSlot, (plan_.rootCount() + size_t{64} * plan_.maxJobs) * cellBytes);
+    size_t total = 0;
+    for (const auto& [slot, bytes] : parts) total += bytes.size();
+    const std::shared_ptr<Buffer>& staging = reserve(StagingSlot, total, Memory::Upload);
+    size_t offset = 0;
+    for (const auto& [slot, bytes] : parts) {
+        const std::shared_ptr<Buffer>& target = reserve(slot, bytes.size());
+        if (bytes.empty()) continue;
+        std::memcpy(&staging->bytes()[offset], bytes.data(), bytes.size());
+        queue.add(CopyBuffer{staging, target, bytes.size(), offset});
+        offset += bytes.size();
+    }
+}
+
+void Field::prune(WorkQueue& queue) {
+    constexpr uint32_t groupsInRow = 1024;
+    constexpr uint32_t shortList = 1;
+    reserve(JobsSlot, plan_.maxJobs * jobBytes);
+    queue.add(FillBuffer{reserve(CountersSlot, counterBytes), 0});
+    const auto sceneLength = static_cast<uint32_t>(flat_->steps.size());
+    size_t groups = plan_.rootCount() / 64;
+    for (uint32_t level = 0; level <= plan_.lastLevel && groups > 0; ++level) {
+        std::vector<Binding> bound = bindings();
+        bound.push_back({LevelSlot, uniformBytes(LevelBlock{level, plan_.lastLevel, sceneLength,
+                                                            plan_.maxSteps / poolCount, plan_.maxJobs, shortList})});
+        const auto count = static_cast<uint32_t>(groups);
+        queue.add(Dispatch{compiled(Task::Prune).kernel, std::move(bound),
+                           {std::min(count, groupsInRow), divideRoundingUp(count, groupsInRow), 1}});
+        groups = std::min<size_t>(groups * 64, plan_.maxJobs);
+    }
+    checkLoops(queue, Task::Prune);
+}
+
+void Field::checkLoops(WorkQueue& queue, Task task) {
+    if (code_->files.empty() && device_.info().loopLimit == 0) return;
+    Trouble trouble;
+    const std::shared_ptr<Buffer>& readback = reserve(ReadbackSlot, sizeof trouble, Memory::Download);
+    queue.wait(queue.submit(CopyBuffer{buffers_[TroubleSlot], readback, sizeof trouble}));
+    std::memcpy(&trouble, readback->bytes().data(), sizeof trouble);
+    if (trouble.endlessLoop != 0) {
+        failAt(compiled(task).loops.at(trouble.endlessLoop - 1),
+               "a loop in a shape's code is endless, or needs more than {} turns", defaultMaxSteps);
+    }
+    if (trouble.cutLoops != 0) {
+        fail("the scene needs more than the {} loop turns that {} can run; --device cpu has no such limit",
+             device_.info().loopLimit, device_.info().name);
+    }
+}
+
+template <typename Answer>
+std::vector<Answer> Field::ask(WorkQueue& queue, Question question, std::span<const Probe> probes, Lattice lattice) {
+    struct Block {
+        Lattice lattice;
+        Question question;
+        uint32_t count;
+    };
+    constexpr size_t batchSize = 1 << 18;
+    std::vector<Answer> answers(probes.size());
+    for (size_t first = 0; first < probes.size(); first += batchSize) {
+        const auto batch = probes.subspan(first, std::min(batchSize, probes.size() - first));
+        const size_t answerBytes = batch.size() * sizeof(Answer);
+        std::memcpy(reserve(ProbesSlot, batch.size_bytes(), Memory::Upload)->bytes().data(), batch.data(),
+                    batch.size_bytes());
+        reserve(SamplesSlot, 0, Memory::Download);
+        reserve(ValuesSlot, 0, Memory::Download);
+        const auto& output = reserve(std::is_same_v<Answer, Sample> ? SamplesSlot : ValuesSlot, answerBytes, Memory::Download);
+        const auto count = static_cast<uint32_t>(batch.size());
+        std::vector<Binding> bound = bindings();
+        bound.push_back({QuestionSlot, uniformBytes(Block{lattice, question, count})});
+        queue.add(Dispatch{compiled(Task::Query).kernel, std::move(bound), {divideRoundingUp(count, 64U), 1, 1}});
+        queue.finish();
+        checkLoops(queue, Task::Query);
+        std::memcpy(static_cast<void*>(&answers[first]), output->bytes().data(), answerBytes);
+    }
+    return answers;
+}
+
+std::vector<float> Field::distances(WorkQueue& queue, std::span<const Probe> probes) {
+    return ask<float>(queue, Question::Distance, probes);
+}
+
+std::vector<float> Field::signs(WorkQueue& queue, std::span<const Probe> probes, const Lattice& lattice) {
+    return ask<float>(queue, Question::Signs, probes, lattice);
+}
+
+std::vector<Sample> Field::surfaces(WorkQueue& queue, std::span<const Probe> probes) {
+    return ask<Sample>(queue, Question::Surface, probes);
+}
+
+std::vector<Sample> Field::crossings(WorkQueue& queue, std::span<const Probe> probes) {
+    return ask<Sample>(queue, Question::Crossing, probes);
+}
+
+std::vector<Sample> Field::hits(WorkQueue& queue, std::span<const Probe> probes) {
+    return ask<Sample>(queue, Question::Ray, probes);
+}
+
+}  // namespace kiln::scene

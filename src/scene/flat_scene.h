@@ -1,0 +1,95 @@
+#pragma once
+
+#include <glm/ext/vector_float2.hpp>
+#include <glm/ext/vector_float4.hpp>
+
+#include "scene/document.h"
+
+// A scene as the device reads it: every copy of every shape placed in the world, and one list of steps that folds them
+// into a distance. The layouts are those of kernels/field.glsl.
+namespace kiln::scene {
+
+// The function of kernels/shapes.glsl that measures a shape. A box with rounding is also a sphere or a capsule, and a
+// ring is a cylinder or a torus.
+enum class Form : uint32_t { Box, Ring, Cone, Pyramid, Extrude, Revolve, Code };
+
+// A shape, or the end of a group, which uses only `blend` and `shell`.
+struct Record {
+    // Rows of the matrix that takes the world to the shape's space.
+    std::array<glm::vec4, 3> localFromWorld = {};
+    // Three sizes and the rounding. For a polygon: its first point, how many it has, and half its height.
+    glm::vec4 sizes{0};
+    // Code number n is Form::Code + n.
+    uint32_t form = 0;
+    // One over the Lipschitz bound of the shape as it is placed. Scaled by this, no distance changes faster than the
+    // point moves, which is what tracing, pruning and meshing rely on.
+    float distanceScale = 1;
+    // In the world's units.
+    float blend = 0;
+    float shell = 0;
+};
+
+struct Finish {
+    // Linear colour, and roughness.
+    glm::vec4 color{0};
+    float metalness = 0;
+    NodeId node = 0;
+    uint32_t isSelected = 0;
+    uint32_t unused = 0;
+};
+
+// A step is a record's number above these bits. Its two lowest bits are an Op.
+namespace step {
+inline constexpr uint32_t opMask = 3;
+// Nothing precedes it in its list.
+inline constexpr uint32_t first = 4;
+// Its operand is the list that has just ended, and not a shape.
+inline constexpr uint32_t closes = 8;
+// The surface that it cuts keeps the finish of what was cut.
+inline constexpr uint32_t keepsFinish = 16;
+inline constexpr uint32_t recordShift = 5;
+}  // namespace step
+
+// A distance function in a user's file.
+struct CodeReference {
+    std::string file;
+    std::string entry;
+    double lipschitz = 1;
+
+    bool operator==(const CodeReference&) const = default;
+};
+
+struct FlatScene {
+    std::vector<uint32_t> steps;
+    std::vector<Record> records;
+    std::vector<Finish> finishes;
+    // For each record, a centre and a radius: its distance less its blend is at least that to this sphere.
+    std::vector<glm::vec4> spheres;
+    std::vector<glm::vec2> points;
+    std::vector<CodeReference> code;
+    // The records of shapes that cut.
+    std::vector<uint32_t> voids;
+    size_t shapeCount = 0;
+
+    // Holds the whole surface. Empty if there can be none.
+    Box bounds;
+    // The same without the room for blends to bulge.
+    Box shapeBounds;
+    // Across a usual shape.
+    double typicalSize = 1;
+    // Up to this far from the surface, the pruned field is exact.
+    double reach = 0.25;
+    // The least share of the true distance that a squashed shape reports.
+    double tightness = 1;
+};
+
+// `selected` is sorted. Fails past maxShapes.
+FlatScene flatten(const Document& document, const std::vector<NodeId>& selected = {});
+
+// Where each copy of a node goes, within its group. The first is the node itself.
+std::vector<Affine> copiesOf(const Node& node);
+
+// With every copy, and no more than just past maxShapes.
+size_t countShapes(const Nodes& nodes);
+
+}  // namespace kiln::scene

@@ -1,0 +1,51 @@
+#include "scene/kernels.h"
+
+#include <mutex>
+
+#include "dialect/glsl/unit.h"
+#include "program/compile.h"
+#include "program/pixel_kernel.h"
+#include "program/spirv/passes.h"
+#include "scene/embedded.h"
+
+namespace kiln::scene {
+namespace {
+
+GlslText sourceOf(Task task, const ShapeCode& code) {
+    using namespace embedded;
+    GlslText glsl;
+    const auto append = [&](std::initializer_list<std::string_view> files) {
+        for (const std::string_view file : files) glsl.append(file);
+    };
+    glsl.append(fmt::format("#version 450\n#define GRID_ACCESS {}\n", task == Task::Prune ? "" : "readonly"));
+    append({prelude_glsl, extent_glsl, shapes_glsl});
+    glsl.append(code.glsl);
+    append({records_glsl});
+    if (task == Task::Prune) append({prune_comp});
+    if (task == Task::Query) append({field_glsl, trace_glsl, query_comp});
+    if (task == Task::Draw) append({field_glsl, trace_glsl, look_glsl, picture_glsl, shading_glsl, draw_comp});
+    return glsl;
+}
+
+}  // namespace
+
+TaskKernel compileTask(Task task, const ShapeCode& code) {
+    const GlslText glsl = sourceOf(task, code);
+    if (code.files.empty()) {
+        static std::mutex mutex;
+        static std::map<Task, Spirv> plain;
+        const std::scoped_lock lock(mutex);
+        if (!plain.contains(task)) plain[task] = compileKernel(glsl);
+        return {plain[task]};
+    }
+    spirv::Module module(compileKernel(glsl));
+    spirv::zeroVariables(module);
+    spirv::clampIndices(module);
+    TaskKernel kernel;
+    for (const int line : spirv::guardLoops(module, defaultMaxSteps)) kernel.loops.push_back(glsl.origin(line));
+    spirv::defineEdgeCases(module);
+    kernel.spirv = module.words();
+    return kernel;
+}
+
+}  // namespace kiln::scene

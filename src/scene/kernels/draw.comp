@@ -1,0 +1,74 @@
+// Shades a kiln::PixelTile of a scene.
+
+const uint storeFirstSample = 2u;
+const uint storeLaterSample = 3u;
+const uint unknownLoop = 0xFFFFu;
+const uint noRecord = 0xFFFFFFFFu;
+
+layout(binding = 60) uniform Tile {
+    ivec2 begin;
+    ivec2 end;
+    vec2 jitter;
+    int firstIndex;
+    int stride;
+    uint store;
+    uint alpha;
+    float weight;
+    float ceiling;
+    uint kernelNumber;
+} tile;
+
+layout(binding = 61) buffer Colors { vec4 colors[]; };
+layout(binding = 62) buffer Status { uint fault; };
+
+// Tints the picture where the ray passes through a shape that cuts, most at its rim.
+vec3 withGhosts(vec3 color, const Ray ray) {
+    for (uint ghost = 0u; ghost < ghostCount; ++ghost) {
+        uint number = ghosts[ghost >> 2][ghost & 3u];
+        Record record = records[number];
+        float t = 0.0;
+        float farthest = 4.0 * look.lengths.z;
+        for (int count = 0; count < 48 && t < farthest; ++count) {
+            float distance = shapeDistance(record, ray.origin + ray.direction * t);
+            float width = 2.0 * pixelRadius(ray, t);
+            if (distance < width) {
+                float facing = (distance - shapeDistance(record, ray.origin + ray.direction * (t + width))) / width;
+                vec3 tint = finishes[number].isSelected != 0u ? vec3(1.0, 0.35, 0.05) : vec3(0.25, 0.55, 1.0);
+                float rim = 1.0 - clamp(facing, 0.0, 1.0);
+                color = mix(color, tint, 0.05 + 0.3 * rim * rim * rim);
+                break;
+            }
+            t += distance;
+        }
+    }
+    return color;
+}
+
+// In the editor the ground hides nothing, and alpha is 0 on what is selected.
+vec4 shadePixel(const vec2 pixel) {
+    Ray ray = cameraRay(look.eye.xyz, pixel, pictureSize);
+    float toGround = groundDistance(ray);
+    float toShape = trace(ray, isEditing ? missed : toGround);
+    bool isGround = toShape == missed;
+    uint record = noRecord;
+    vec3 color = shade(ray, isGround ? toGround : toShape, isGround, hasShadows, record);
+    if (!isEditing) return vec4(color, 1.0);
+    if (!isGround && toGround < toShape) color = mix(color, look.groundColor.rgb * 0.5, 0.5);
+    return vec4(withGhosts(color, ray), record != noRecord && finishes[record].isSelected != 0u ? 0.0 : 1.0);
+}
+
+void main() {
+    uint lane = gl_LocalInvocationIndex;
+    ivec2 pixel = (tile.begin & ~1) + ivec2(gl_WorkGroupID.xy) * 8 + ivec2(lane & 7u, lane >> 3);
+    if (any(lessThan(pixel, tile.begin)) || any(greaterThanEqual(pixel, tile.end))) return;
+
+    if (!beginWork()) return;
+    vec4 color = shadePixel(vec2(pixel) + 0.5 + tile.jitter);
+    if (overrunLoop != 0u || kilnLoopsAreCut()) atomicMax(fault, tile.kernelNumber << 16 | unknownLoop);
+    endWork();
+
+    int index = tile.firstIndex + pixel.y * tile.stride + pixel.x;
+    color = tile.store >= storeFirstSample ? color * tile.weight : vec4(encodedAsSrgb(color.rgb), color.a);
+    if (tile.store == storeLaterSample) color += colors[index];
+    colors[index] = color;
+}

@@ -1,0 +1,17 @@
+// As kiln::scene::Look. Colours are linear.
+struct Look {
+    // With the tangent of half the field of view.
+    vec4 eye;
+    // With 1 if the view is orthographic.
+    vec4 target;
+    vec4 keyDirection;
+    vec4 keyColor;
+    vec4 fillDirection;
+    vec4 fillColor;
+    // With the density of the fog.
+    vec4 background;
+    // With 1 if there is a ground.
+    vec4 groundColor;
+    // The ground's height, the spacing of its lines, and the distance at which fog begins.
+    vec4 lengths;
+};

@@ -1,0 +1,173 @@
+// One level of Lipschitz pruning (Barbier et al., 2025). A workgroup divides one cell into 4x4x4, and each invocation
+// folds that cell's list at the centre of its part. No distance changes by more than the part's radius R within it, so
+// where the operands of a step differ by more than its blend and 2R, the same one wins throughout and the other goes.
+
+// A cell that is to be divided.
+struct Job {
+    vec3 low;
+    float size;
+    uvec2 list;
+};
+
+// Lists are taken from several pools, so that invocations do not all wait for one counter.
+const uint poolCount = 32u;
+const uint counterSpacing = 32u;
+// A longer list is not worth copying, and this keeps the counters from wrapping.
+const uint longestCopy = 8192u;
+
+layout(binding = 6) readonly buffer Spheres { vec4 spheres[]; };
+layout(binding = 7) buffer Jobs { Job jobs[]; };
+// The jobs asked for by each level, then the steps taken from each pool.
+layout(binding = 8) buffer Counters { uint counters[]; };
+
+layout(binding = 9) uniform Level {
+    uint level;
+    uint lastLevel;
+    uint sceneLength;
+    uint poolLength;
+    uint maxJobs;
+    // A cell with a list no longer than this is not divided.
+    uint shortList;
+};
+
+struct Fold {
+    float value;
+    // Of the pruned list, and the most that writing it takes.
+    uint length;
+    uint room;
+    // Nothing before this step of the old list matters.
+    uint from;
+};
+
+// Prunes steps `from` to `end` at p, and writes as much as fits in `room` steps at `target`.
+Fold fold(const uint from, const uint end, const vec3 p, const float slack, const uint target, const uint room) {
+    Fold result = Fold(0.0, 0u, 0u, from);
+    // Where the innermost list begins: among the new steps, and among the old.
+    uvec2 list = uvec2(0u, from);
+    float outerValues[maxDepth];
+    uvec2 outerLists[maxDepth];
+    int depth = 0;
+    for (uint index = from; index < end; ++index) {
+        uint step = steps[index];
+        uint op = step & stepOpMask;
+        vec2 signs = signsOf(op);
+        bool isFirst = (step & stepFirst) != 0u || index == from;
+        vec4 sphere = spheres[step >> stepRecordShift];
+        if (!isFirst && distance(p, sphere.xyz) - sphere.w > signs.x * result.value + slack) continue;
+
+        Record record = records[step >> stepRecordShift];
+        bool closes = (step & stepCloses) != 0u;
+        float operand = result.value;
+        uvec2 operandList = list;
+        if (closes) {
+            isFirst = isFirst || depth == 0;
+            if (!isFirst) {
+                result.value = outerValues[--depth];
+                list = outerLists[depth];
+            }
+        } else {
+            operand = shapeDistance(record, p);
+            operandList = uvec2(result.length, index);
+            if (isFirst && index != from) {
+                outerValues[depth] = result.value;
+                outerLists[depth++] = list;
+            }
+            if (isFirst) list = operandList;
+        }
+        operand = hollow(operand, record.shell);
+
+        float lead = dot(vec2(result.value, -operand), signs);
+        if (!isFirst && -lead > record.blend + slack) {
+            result.length = operandList.x;
+            continue;
+        }
+        if (!isFirst && lead > record.blend + slack && (step & stepKeepsFinish) == 0u) {
+            isFirst = true;
+            uint dropped = operandList.x - list.x;
+            if (closes && depth > 0) {
+                result.room = max(result.room, result.length);
+                for (uint moved = operandList.x; moved < min(result.length, room); ++moved)
+                    steps[target + moved - dropped] = steps[target + moved];
+            }
+            result.length -= dropped;
+            list.y = operandList.y;
+            if (depth == 0) result.from = list.y;
+        }
+        result.value = isFirst ? signs.x * signs.y * operand : join(result.value, operand, op, record.blend);
+        if (isFirst && closes && op != opSubtract && record.shell == 0.0) continue;
+        if (result.length < room) steps[target + result.length] = isFirst ? step | stepFirst : step;
+        ++result.length;
+    }
+    result.room = max(result.room, result.length);
+    return result;
+}
+
+// Where `length` steps may be written, or 0 if there is no room.
+uint takeSteps(const uint length, const uint group) {
+    uint pool = (group * 2654435769u) >> 27;
+    uint counter = (pool + 1u) * counterSpacing;
+    if (length > longestCopy || counters[counter] > poolLength) return 0u;
+    uint start = atomicAdd(counters[counter], length);
+    return start + length > poolLength ? 0u : sceneLength + pool * poolLength + start;
+}
+
+void prune(const uint group) {
+    uint lane = gl_LocalInvocationIndex;
+    ivec3 part = ivec3(lane & 3u, (lane >> 2) & 3u, lane >> 4);
+    uint rootCount = uint(rootCells.x * rootCells.y * rootCells.z);
+    uint jobsBefore = 0u;
+    uint jobsSoFar = 0u;
+    for (uint earlier = 0u; earlier < level; ++earlier) {
+        jobsBefore = jobsSoFar;
+        jobsSoFar = min(jobsSoFar + counters[earlier], maxJobs);
+    }
+
+    Job job = Job(extent.low, 4.0 * rootCellSize, uvec2(0u, sceneLength));
+    uint cellIndex = rootCount + 64u * (jobsBefore + group) + lane;
+    if (level == 0u) {
+        ivec3 blocks = rootCells / 4;
+        int number = int(group);
+        part += 4 * ivec3(number % blocks.x, number / blocks.x % blocks.y, number / (blocks.x * blocks.y));
+        if (part.z >= rootCells.z) return;
+        cellIndex = rootIndex(part);
+    } else {
+        if (jobsBefore + group >= jobsSoFar) return;
+        job = jobs[jobsBefore + group];
+    }
+    float size = job.size / 4.0;
+    vec3 low = job.low + vec3(part) * size;
+    // A little over half the diagonal, for rounding in finding a point's cell.
+    float radius = 0.875 * size;
+
+    // Once to measure and once to write. One loop does both, so that both round alike and decide alike.
+    uvec2 list = job.list;
+    Fold measured = Fold(0.0, 0u, 0u, list.x);
+    uint target = 0u;
+    for (int pass = 0; pass < 2; ++pass) {
+        measured = fold(measured.from, job.list.x + job.list.y, low + 0.5 * size, 2.0 * radius, target, measured.room);
+        if (pass == 1) break;
+        if (measured.value - radius > extent.reach || -measured.value - radius > extent.reach * innerReach) {
+            cells[cellIndex] = uvec2(floatBitsToUint(measured.value), cellIsFar);
+            return;
+        }
+        if (measured.length < list.y) target = takeSteps(measured.room, group);
+        if (target == 0u) break;
+        list = uvec2(target, measured.length);
+    }
+
+    uvec2 cell = list;
+    if (level < lastLevel && list.y > shortList) {
+        uint number = jobsSoFar + atomicAdd(counters[level], 1u);
+        if (number < maxJobs) {
+            jobs[number] = Job(low, size, list);
+            cell = uvec2(rootCount + 64u * number, cellIsDivided);
+        }
+    }
+    cells[cellIndex] = cell;
+}
+
+void main() {
+    if (!beginWork()) return;
+    prune(gl_WorkGroupID.x + gl_NumWorkGroups.x * gl_WorkGroupID.y);
+    endWork();
+}

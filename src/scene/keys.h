@@ -1,0 +1,85 @@
+#pragma once
+
+#include "scene/document.h"
+
+// The keys of a scene file, listed once for reading and writing. `key` is called with each one's name, its member, its
+// default, and for numbers their limits.
+namespace kiln::scene {
+
+struct Limits {
+    double min = -maxLength;
+    double max = maxLength;
+    bool excludesZero = false;
+};
+
+inline constexpr Limits anyNumber;
+inline constexpr Limits positive = {minLength};
+inline constexpr Limits notNegative = {0};
+inline constexpr Limits notZero = {.excludesZero = true};
+inline constexpr Limits share = {0, 1};
+inline constexpr Limits copyCount = {1, maxCopies};
+inline constexpr Limits fieldOfView = {1, 170};
+inline constexpr Limits strength = {0, 100};
+
+// All but "name", "shape" and "children".
+void forEachKey(auto& node, const Node& usual, auto& key) {
+    const Shape shape = usual.shape;
+    if (hasSize(shape)) key("size", node.size, usual.size, positive);
+    if (hasRadius(shape)) key("radius", node.radius, usual.radius, positive);
+    if (shape == Shape::Torus) key("tube", node.tube, usual.tube, positive);
+    if (hasHeight(shape)) key("height", node.height, usual.height, positive);
+    if (hasPoints(shape)) key("points", node.points, usual.points);
+    if (shape == Shape::Code) {
+        key("file", node.file, usual.file);
+        key("entry", node.entry, usual.entry);
+        key("bounds", node.bounds, usual.bounds);
+        key("lipschitz", node.lipschitz, usual.lipschitz, positive);
+    }
+    if (shape != Shape::Group) key("rounding", node.rounding, usual.rounding, notNegative);
+    key("shell", node.shell, usual.shell, notNegative);
+    key("position", node.position, usual.position, anyNumber);
+    key("rotation", node.rotation, usual.rotation, anyNumber);
+    key("scale", node.scale, usual.scale, notZero);
+    key("op", node.op, usual.op);
+    key("blend", node.blend, usual.blend, notNegative);
+    key("color", node.color, usual.color);
+    key("roughness", node.roughness, usual.roughness, share);
+    key("metalness", node.metalness, usual.metalness, share);
+    key("repeat", node.repeat, usual.repeat, copyCount);
+    key("spacing", node.spacing, usual.spacing, anyNumber);
+    key("radial", node.radial, usual.radial, copyCount);
+    key("radialAxis", node.radialAxis, usual.radialAxis);
+    key("mirror", node.mirror, usual.mirror);
+    key("hidden", node.hidden, usual.hidden);
+}
+
+void forEachKey(auto& camera, const Camera& usual, auto& key) {
+    key("position", camera.position, usual.position, anyNumber);
+    key("target", camera.target, usual.target, anyNumber);
+    key("fov", camera.fov, usual.fov, fieldOfView);
+    key("orthographic", camera.orthographic, usual.orthographic);
+}
+
+void forEachKey(auto& light, const Light& usual, auto& key) {
+    key("direction", light.direction, usual.direction, anyNumber);
+    key("color", light.color, usual.color);
+    key("intensity", light.intensity, usual.intensity, strength);
+}
+
+void forEachKey(auto& ground, const Ground& usual, auto& key) {
+    key("visible", ground.visible, usual.visible);
+    key("height", ground.height, usual.height, anyNumber);
+    key("color", ground.color, usual.color);
+    key("grid", ground.grid, usual.grid, notNegative);
+}
+
+// Those that hold no objects, but for "kiln".
+void forEachKey(auto& document, const Document& usual, auto& key) {
+    key("title", document.title, usual.title);
+    key("unit", document.unit, usual.unit);
+    key("background", document.background, usual.background);
+    key("fog", document.fog, usual.fog, strength);
+    key("softness", document.softness, usual.softness, positive);
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/source_file.h"
+#include "scene/document.h"
+
+namespace kiln::scene {
+
+inline constexpr size_t maxSceneBytes = size_t{256} << 20;
+
+// By its extension.
+bool isScenePath(const std::filesystem::path& path);
+
+// Every node gets a new id. Keys that Kiln does not know are kept, with a warning.
+Document parseScene(const SourceFile& source, const Reporter& report);
+Document readScene(const std::filesystem::path& path, const Reporter& report);
+
+// One node to a line, without the keys that have their defaults. Numbers read back exactly.
+std::string formatScene(const Document& document);
+
+}  // namespace kiln::scene

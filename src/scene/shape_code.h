@@ -1,0 +1,28 @@
+#pragma once
+
+#include "dialect/load.h"
+#include "scene/flat_scene.h"
+
+namespace kiln::scene {
+
+struct CodeOptions {
+    // The scene's file. Code is looked for beside it, and in the folders that `load` names.
+    std::filesystem::path origin;
+    LoadOptions load;
+    // What a GLSL file's iTime or u_time holds.
+    double time = 0;
+};
+
+// Users' distance functions as GLSL, with only what they need, under names that cannot collide.
+struct ShapeCode {
+    // Ends with `float codeDistance(uint number, vec3 p, vec4 sizes)`. It follows kernels/shapes.glsl.
+    GlslText glsl;
+    std::vector<std::filesystem::path> files;
+};
+
+ShapeCode loadShapeCode(const std::vector<CodeReference>& references, const CodeOptions& options);
+
+// As GLSL spells a float.
+std::string glslNumber(double number);
+
+}  // namespace kiln::scene

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/geometry.h"
+#include "scene/flat_scene.h"
+
+namespace kiln::scene {
+
+// As in kernels/look.glsl.
+struct Look {
+    glm::vec4 eye, target, keyDirection, keyColor, fillDirection, fillColor, background, groundColor, lengths;
+};
+
+// An empty scene has no ground.
+Look lookOf(const Document& document, const FlatScene& flat, const Camera& camera);
+double groundHeight(const Document& document, const FlatScene& flat);
+
+// The scene's own, or one that shows all of it.
+Camera cameraOf(const Document& document, const FlatScene& flat, double aspect);
+// Looks the same way, from where all of `box` shows.
+Camera framing(Camera camera, const Box& box, double aspect);
+// About the target, in radians: anticlockwise seen from above, and upwards.
+Camera orbited(Camera camera, double yaw, double pitch);
+
+// A camera and its picture, as kernels/shading.glsl has them. Pixels are from the top left.
+class Projection {
+public:
+    Projection(const Camera& camera, const Vec2& size);
+
+    Ray rayThrough(const Vec2& pixel) const;
+    // Nothing if it is behind the camera.
+    std::optional<Vec2> pixelOf(const Vec3& point) const;
+    // The length in the world of one pixel at this point.
+    double pixelSizeAt(const Vec3& point) const;
+
+    const Vec3& forward() const { return forward_; }
+    const Vec3& right() const { return right_; }
+    Vec3 up() const { return glm::cross(right_, forward_); }
+
+private:
+    Vec3 eye_;
+    Vec3 forward_;
+    Vec3 right_;
+    Vec2 size_;
+    // The size of a pixel at distance 1.
+    double slope_;
+    // For an orthographic view: the distance at which it matches a perspective one.
+    std::optional<double> fixedDepth_;
+};
+
+}  // namespace kiln::scene
