@@ -1,1 +1,1 @@
-kiln_folder(artwork PUBLIC kiln_dialect kiln_render)
+kiln_folder(artwork PUBLIC kiln_dialect kiln_render kiln_scene)

@@ -4,11 +4,15 @@
 #include "media/picture.h"
 #include "render/program_sound.h"
 #include "render/program_source.h"
+#include "scene/scene_file.h"
+#include "scene/scene_source.h"
 
 namespace kiln {
 
 Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Reporter& report)
-    : path_(std::move(path)), options_(std::move(options)), program_(loadProgram(path_, options_.load)) {
+    : path_(std::move(path)), options_(std::move(options)) {
+    if (scene::isScenePath(path_)) scene_ = scene::loadScene(path_, options_.load, report);
+    program_ = scene_ ? scene::describeScene(*scene_, path_) : loadProgram(path_, options_.load);
     for (const Diagnostic& diagnostic : program_.warnings) report(diagnostic);
     for (const auto& [name, value] : options_.settings) setParameter(program_, name, value, report);
     for (const auto& [name, file] : options_.inputs) setInput(program_, name, file);
@@ -19,6 +23,7 @@ Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Repor
 }
 
 std::unique_ptr<FrameSource> Artwork::frames(Device& device) const {
+    if (scene_) return std::make_unique<scene::SceneSource>(device, *scene_, options_.scene);
     return std::make_unique<ProgramSource>(device, program_, options_.kernel);
 }
 

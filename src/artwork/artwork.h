@@ -6,6 +6,7 @@
 #include "media/sound_source.h"
 #include "render/clip.h"
 #include "render/frame_source.h"
+#include "scene/scene.h"
 
 namespace kiln {
 
@@ -17,6 +18,7 @@ struct ArtworkOptions {
     // Played instead of the artwork's own sound.
     std::filesystem::path audio;
     KernelOptions kernel;
+    scene::SceneOptions scene;
 };
 
 // A user's file, read and given its settings, from which frames and sound can be made on any device.
@@ -29,6 +31,8 @@ public:
     const ArtworkOptions& options() const { return options_; }
     Program& program() { return program_; }
     const Program& program() const { return program_; }
+    // For a scene, program() has no passes.
+    const std::optional<scene::Scene>& scene() const { return scene_; }
 
     std::unique_ptr<FrameSource> frames(Device& device) const;
 
@@ -40,6 +44,7 @@ private:
 
     std::filesystem::path path_;
     ArtworkOptions options_;
+    std::optional<scene::Scene> scene_;
     Program program_;
 };
 

@@ -13,6 +13,7 @@ namespace {
 
 constexpr double defaultSeconds = 10;
 constexpr int samplesForMotionBlur = 16;
+constexpr int samplesForSceneStill = 4;
 constexpr int64_t maxNumberedFrames = 1'000'000;
 // A GIF counts hundredths of a second, and players slow down frames shorter than two.
 constexpr FrameRate fastestGif = {50, 1};
@@ -87,12 +88,14 @@ bool wantsSound(const std::filesystem::path& path) {
 
 ExportPlan planExport(const ExportOptions& options, const Program& program, const Reporter& report) {
     const bool isGif = extensionOf(options.output) == ".gif";
+    const bool isSceneStill = program.kind == "scene" && outputKindOf(options.output) == OutputKind::Still;
+    const int usualSamples = isSceneStill ? samplesForSceneStill : 1;
     ExportPlan plan{
         .kind = outputKindOf(options.output),
         .output = options.output,
         .clip = {firstMoment(options, program), options.rate.value_or(isGif ? fastestGif : FrameRate{})},
         .seconds = options.duration.value_or(program.episode.length.value_or(defaultSeconds)),
-        .quality = {options.samples.value_or(options.shutterDegrees > 0 ? samplesForMotionBlur : 1),
+        .quality = {options.samples.value_or(options.shutterDegrees > 0 ? samplesForMotionBlur : usualSamples),
                     options.shutterDegrees, options.dither},
         .video = options.video,
         .still = options.still,

@@ -4,6 +4,7 @@
 #include "cli/common_options.h"
 #include "cli/terminal.h"
 #include "core/text.h"
+#include "scene/scene_file.h"
 
 namespace kiln {
 namespace {
@@ -85,6 +86,7 @@ void applyToEntries(std::vector<Entry>& entries, const Has& has, const Apply& ap
 }
 
 std::vector<Entry> loadWithSettings(const std::filesystem::path& file, const ArtworkOptions& options) {
+    if (scene::isScenePath(file)) return {{"scene", "scene", Artwork(file, options, printDiagnostic).program()}};
     std::vector<Entry> entries = loadEntries(file, options.load);
     for (const auto& [name, value] : options.settings) {
         applyToEntries(

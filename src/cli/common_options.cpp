@@ -42,6 +42,17 @@ OptionGroup shaderOptions(ArtworkOptions& artwork) {
         }};
 }
 
+Option pruneOption(scene::Pruning& pruning) {
+    return {"--prune", "MODE", "on (the default), or off to scan every shape at every step",
+            [&](Text text) { pruning.isOn = readChoice(text, {"on", "off"}) == 0; }};
+}
+
+OptionGroup sceneOptions(scene::SceneOptions& options) {
+    return {"Scene",
+            {{"--turntable", "", "Circles the camera once over the clip", [&](Text) { options.turntableSeconds = 10; }},
+             pruneOption(options.pruning)}};
+}
+
 OptionGroup clipOptions(ExportOptions& options) {
     return {"Clip",
             {
@@ -65,16 +76,17 @@ OptionGroup clipOptions(ExportOptions& options) {
 }
 
 OptionGroup qualityOptions(ExportOptions& options) {
-    return {"Quality",
-            {
-                {"--samples", "N", "Anti-aliasing samples for each pixel (1; 16 with --shutter)",
-                 [&](Text text) { options.samples = readInteger(text, 1, maxSamples); }},
-                {"--shutter", "DEGREES", "Motion blur; 180 is half a frame's time",
-                 [&](Text text) { options.shutterDegrees = readNumber(text, 0, 720); }},
-                {"--loop", "SECONDS", "A cross-fade that makes the clip seamless",
-                 [&](Text text) { options.loopSeconds = readNumber(text, 0, maxSeconds); }},
-                {"--dither", "", "Hides banding under faint noise", [&](Text) { options.dither = true; }},
-            }};
+    return {
+        "Quality",
+        {
+            {"--samples", "N", "Anti-aliasing samples for each pixel (1; 4 for a still of a scene; 16 with --shutter)",
+             [&](Text text) { options.samples = readInteger(text, 1, maxSamples); }},
+            {"--shutter", "DEGREES", "Motion blur; 180 is half a frame's time",
+             [&](Text text) { options.shutterDegrees = readNumber(text, 0, 720); }},
+            {"--loop", "SECONDS", "A cross-fade that makes the clip seamless",
+             [&](Text text) { options.loopSeconds = readNumber(text, 0, maxSeconds); }},
+            {"--dither", "", "Hides banding under faint noise", [&](Text) { options.dither = true; }},
+        }};
 }
 
 OptionGroup encodingOptions(ExportOptions& options) {

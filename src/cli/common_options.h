@@ -13,6 +13,9 @@ Option pathOption(std::string names, std::string valueName, std::string help, st
 
 // How the file is read, and its settings and inputs.
 OptionGroup shaderOptions(ArtworkOptions& artwork);
+// A turntable takes 10 seconds, unless the command knows the length of its clip.
+OptionGroup sceneOptions(scene::SceneOptions& options);
+Option pruneOption(scene::Pruning& pruning);
 // Size, time, rate and pointer.
 OptionGroup clipOptions(ExportOptions& options);
 OptionGroup qualityOptions(ExportOptions& options);

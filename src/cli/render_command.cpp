@@ -19,7 +19,11 @@ int render(RenderRequest request) {
         failUsage("-o - streams Y4M video; pipe it into a player or an encoder");
     }
     if (!wantsSound(request.exporting.output)) request.artwork.load.sound = SoundPrecision::None;
+    double& turntable = request.artwork.scene.turntableSeconds;
+    if (turntable > 0) turntable = request.exporting.duration.value_or(turntable);
     const Artwork artwork(request.file, request.artwork, printDiagnostic);
+    if (turntable > 0 && !artwork.scene())
+        failUsage("--turntable applies to a scene, and '{}' is a shader", request.file.string());
     const ExportPlan plan = planExport(request.exporting, artwork.program(), printDiagnostic);
     const std::unique_ptr<Device> device = openDevice(request.device);
     ProgressBar bar;
@@ -41,6 +45,7 @@ Subcommand renderCommand() {
                       request->exporting.output, Option::Count::Required)}},
          clipOptions(request->exporting),
          shaderOptions(request->artwork),
+         sceneOptions(request->artwork.scene),
          qualityOptions(request->exporting),
          encodingOptions(request->exporting),
          deviceOptions(request->device, request->artwork.kernel)},

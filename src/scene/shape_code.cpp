@@ -24,7 +24,8 @@ std::vector<Passage> passagesOf(const Tokens& tokens) {
     std::vector<Passage> passages;
     for (size_t begin = 0; begin < tokens.size();) {
         const size_t head = glsl::findOutsideBrackets(tokens, begin, {";", "{", "="});
-        const bool isFunction = head > begin + 2 && head < tokens.size() && tokens[head] != "=" && tokens[head - 1] == ")";
+        const bool isFunction =
+            head > begin + 2 && head < tokens.size() && tokens[head] != "=" && tokens[head - 1] == ")";
         const size_t last = isFunction && tokens[head] == "{" ? glsl::findOutsideBrackets(tokens, head + 1, {"}"})
                                                               : glsl::findOutsideBrackets(tokens, begin, {";"});
         Passage passage{std::span(tokens).subspan(begin, std::min(last + 1, tokens.size()) - begin)};
@@ -35,7 +36,7 @@ std::vector<Passage> passagesOf(const Tokens& tokens) {
             const auto bracket = std::ranges::find(passage.tokens, "(", &glsl::Token::text);
             if (bracket != passage.tokens.begin()) passage.functionName = std::prev(bracket)->text;
         }
-        passage.isKept = !isFunction && !holds("uniform") && !holds("precision");
+        passage.isKept = !isFunction && !holds("uniform") && !holds("precision") && !holds("layout");
         passages.push_back(passage);
         begin = last + 1;
     }
@@ -137,8 +138,8 @@ const metal::Signature& findMetalFunction(const metal::Library& library, const S
 Loaded loadMetalFunction(const SourceFile& source, const std::string& entry, const std::string& suffix,
                          const CodeOptions& options) {
     using namespace metal;
-    Library library(source, {options.load.includeFolders, options.load.defines,
-                             episodeHostLines(source, readDirectives(source))});
+    Library library(
+        source, {options.load.includeFolders, options.load.defines, episodeHostLines(source, readDirectives(source))});
     const Signature& function = findMetalFunction(library, source, entry);
     Module module;
     Builder builder(module);

@@ -1,0 +1,109 @@
+#include "cli/common_options.h"
+#include "cli/terminal.h"
+#include "cli/values.h"
+#include "core/text.h"
+#include "scene/mesh/mesh_file.h"
+#include "scene/scene_file.h"
+
+namespace kiln {
+namespace {
+
+struct MeshRequest {
+    std::filesystem::path file;
+    scene::MeshOptions mesh;
+    DeviceChoice device;
+    scene::CodeOptions code;
+    std::string entry;
+    std::optional<scene::Box> bounds;
+    std::optional<double> lipschitz;
+};
+
+scene::Box readBounds(const std::string& text) {
+    constexpr std::string_view form = "X0,Y0,Z0,X1,Y1,Z1 with the lower corner first, or R for -R to R";
+    const bool isCube = split(text, ',').size() == 1;
+    const std::vector<double> n = readNumbers(text, isCube ? 1 : 6, form);
+    const scene::Box box = isCube ? scene::Box{scene::Vec3(-n[0]), scene::Vec3(n[0])}
+                                  : scene::Box{{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
+    if (scene::smallest(box.size()) < scene::minLength) failUsage("takes {}", form);
+    return box;
+}
+
+scene::Scene sceneToMesh(MeshRequest& request) {
+    request.code.origin = request.file;
+    if (scene::isScenePath(request.file)) {
+        if (request.bounds || request.lipschitz || !request.entry.empty())
+            failUsage("--entry, --bounds and --lipschitz apply to a shader, and '{}' is a scene", request.file.string());
+        return scene::prepareScene(scene::readScene(request.file, printDiagnostic), request.code);
+    }
+    readSource(request.file);
+    if (!request.bounds) failUsage("meshing a shader needs --bounds, such as --bounds -2,-2,-2,2,2,2");
+    request.code.origin = std::filesystem::canonical(request.file);
+    scene::Node node = scene::defaultNode(scene::Shape::Code);
+    node.file = request.code.origin.filename();
+    node.bounds = *request.bounds;
+    node.lipschitz = request.lipschitz.value_or(1);
+    if (!request.entry.empty()) node.entry = request.entry;
+    return scene::prepareScene({.nodes = {std::make_shared<const scene::Node>(std::move(node))}}, request.code);
+}
+
+int makeMesh(MeshRequest request) {
+    scene::checkMeshPath(request.mesh.output);
+    const scene::Scene scene = sceneToMesh(request);
+    const auto [triangles, size, volume] = scene::exportMesh(*openDevice(request.device), scene, request.mesh);
+    fmt::print("Wrote {}: {} triangles, {:.4g} x {:.4g} x {:.4g}, volume {:.6g}\n", request.mesh.output.string(),
+               triangles, size.x, size.y, size.z, volume);
+    return 0;
+}
+
+OptionGroup meshOptions(MeshRequest& request) {
+    using Text = const std::string&;
+    scene::MeshOptions& mesh = request.mesh;
+    return {"Options",
+            {pathOption("FILE", "", "A scene, or a shader with a distance function", request.file, Option::Count::Required),
+             pathOption("-o,--output", "OUT", ".stl .glb .3mf .obj", mesh.output, Option::Count::Required),
+             {"--resolution", "N", fmt::format("Cells along the longest side ({})", mesh.resolution),
+              [&](Text text) { mesh.resolution = readInteger(text, scene::minResolution, scene::maxResolution); }},
+             {"--simplify", "DISTANCE", "Removes triangles while the surface moves less than this",
+              [&](Text text) { mesh.tolerance = readPositive(text, scene::maxLength); }},
+             {"--unit", "UNIT", "What 1 in the scene is: mm, cm, m, in or none",
+              [&](Text text) { mesh.unit = static_cast<scene::Unit>(readChoice(text, namesOf(scene::Unit{}))); }},
+             {"--up", "AXIS", "y (the default), or z as slicers expect",
+              [&](Text text) { mesh.isZUp = readChoice(text, {"y", "z"}) == 1; }},
+             pruneOption(mesh.pruning),
+             {"--device", "ID", "auto (the default), cpu, vulkan or vulkan:N", [&](Text text) { request.device.id = text; }},
+             {"--threads", "N", "Limits the CPU engine's threads",
+              [&](Text text) { request.device.threads = readInteger(text, 1, 1024); }}}};
+}
+
+OptionGroup distanceFunctionOptions(MeshRequest& request) {
+    using Text = const std::string&;
+    LoadOptions& load = request.code.load;
+    return {"Shader",
+            {{"--entry", "FUNCTION", "The distance function (map)", [&](Text text) { request.entry = text; }},
+             {"--bounds", "BOX", "Where to look: X0,Y0,Z0,X1,Y1,Z1, or R for -R to R",
+              [&](Text text) { request.bounds = readBounds(text); }},
+             {"--lipschitz", "L", "How many times faster than a true distance it can change (1)",
+              [&](Text text) { request.lipschitz = readNumber(text, scene::minLength, scene::maxLength); }},
+             {"--time", "SECONDS", "What iTime or u_time holds (0)",
+              [&](Text text) { request.code.time = readNumber(text, -maxTime, maxTime); }},
+             {"-I,--include", "FOLDER", "Where else to look for included files",
+              [&](Text text) { load.includeFolders.emplace_back(text); }, Option::Count::Any},
+             {"-D,--define", "NAME[=VALUE]", "Defines a macro", [&](Text text) { load.defines.push_back(text); },
+              Option::Count::Any}}};
+}
+
+}  // namespace
+
+Subcommand meshCommand() {
+    const auto request = std::make_shared<MeshRequest>();
+    return {
+        "mesh",
+        "Make a watertight mesh of a scene or a distance function",
+        {meshOptions(*request), distanceFunctionOptions(*request)},
+        {"kiln mesh mug.kiln -o mug.3mf --unit cm --up z --simplify 0.005",
+         "kiln mesh gyroid.glsl --entry map --bounds -1,-1,-1,1,1,1 -o gyroid.stl --resolution 400"},
+        [request] { return makeMesh(*request); },
+    };
+}
+
+}  // namespace kiln

@@ -1,0 +1,95 @@
+#include "scene/mesh/bricks.h"
+
+#include <algorithm>
+#include <bit>
+#include <glm/vector_relational.hpp>
+#include <unordered_set>
+
+namespace kiln::scene {
+namespace {
+
+// About 60 million triangles.
+constexpr size_t maxBricks = 500'000;
+
+std::vector<glm::ivec3> candidateBricks(Field& field, WorkQueue& queue, const Lattice& lattice,
+                                        const glm::ivec3& cells) {
+    std::vector<glm::ivec3> cubes = {glm::ivec3(0)};
+    const auto longest = static_cast<unsigned>(std::max({cells.x, cells.y, cells.z, brickSide}));
+    for (int side = static_cast<int>(std::bit_ceil(longest)) / 2; side >= brickSide; side /= 2) {
+        std::vector<glm::ivec3> parts;
+        std::vector<Probe> centres;
+        for (const glm::ivec3& cube : cubes) {
+            for (int corner = 0; corner < 8; ++corner) {
+                const glm::ivec3 part = cube + glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2) * side;
+                if (glm::any(glm::greaterThanEqual(part, cells))) continue;
+                parts.push_back(part);
+                centres.push_back({lattice.origin + glm::vec3(part + side / 2) * lattice.spacing});
+            }
+        }
+        const std::vector<float> distances = field.distances(queue, centres);
+        const float radius = 0.875F * static_cast<float>(side) * lattice.spacing;
+        cubes.clear();
+        for (size_t index = 0; index < parts.size(); ++index) {
+            if (std::abs(distances[index]) <= radius) cubes.push_back(parts[index]);
+        }
+    }
+    return cubes;
+}
+
+std::vector<Brick> sampleBricks(Field& field, WorkQueue& queue, const Lattice& lattice,
+                                std::span<const glm::ivec3> firsts) {
+    std::vector<Probe> rows;
+    for (const glm::ivec3& first : firsts) {
+        for (int row = 0; row < signsInRow * signsInRow; ++row)
+            rows.push_back({first + glm::ivec3(0, row % signsInRow, row / signsInRow)});
+    }
+    const std::vector<float> signs = field.signs(queue, rows, lattice);
+    std::vector<Brick> bricks;
+    auto next = signs.begin();
+    for (const glm::ivec3& first : firsts) {
+        Brick brick{first};
+        for (uint16_t& row : brick.rows) row = static_cast<uint16_t>(*next++);
+        const uint16_t uniform = brick.isInside({0, 0, 0}) ? (1 << signsInRow) - 1 : 0;
+        if (std::ranges::any_of(brick.rows, [&](uint16_t row) { return row != uniform; })) bricks.push_back(brick);
+    }
+    return bricks;
+}
+
+bool surfaceCrossesFace(const Brick& brick, int axis, int side) {
+    int inside = 0;
+    glm::ivec3 point(side);
+    for (int index = 0; index < signsInRow * signsInRow; ++index) {
+        point[(axis + 1) % 3] = index % signsInRow;
+        point[(axis + 2) % 3] = index / signsInRow;
+        inside += static_cast<int>(brick.isInside(point));
+    }
+    return inside % (signsInRow * signsInRow) != 0;
+}
+
+}  // namespace
+
+std::vector<Brick> findBricks(Field& field, WorkQueue& queue, const Lattice& lattice, const glm::ivec3& cells) {
+    constexpr size_t batchSize = 2048;
+    std::vector<glm::ivec3> wanted = candidateBricks(field, queue, lattice, cells);
+    std::unordered_set<uint64_t> seen;
+    for (const glm::ivec3& first : wanted) seen.insert(keyOf(first));
+
+    std::vector<Brick> bricks;
+    for (size_t done = 0; done < wanted.size();) {
+        const size_t count = std::min(batchSize, wanted.size() - done);
+        for (const Brick& brick : sampleBricks(field, queue, lattice, std::span(wanted).subspan(done, count))) {
+            bricks.push_back(brick);
+            for (int face = 0; face < 6; ++face) {
+                glm::ivec3 neighbour = brick.first;
+                neighbour[face / 2] += face % 2 == 0 ? -brickSide : brickSide;
+                if (surfaceCrossesFace(brick, face / 2, face % 2 * brickSide) && seen.insert(keyOf(neighbour)).second)
+                    wanted.push_back(neighbour);
+            }
+        }
+        done += count;
+        if (bricks.size() > maxBricks) fail("the mesh would have more than about 60 million triangles; lower --resolution");
+    }
+    return bricks;
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,99 @@
+#include "scene/mesh/mesh_file.h"
+
+#include <cmath>
+
+#include "scene/mesh/formats.h"
+
+namespace kiln::scene {
+namespace {
+
+// STL and OBJ have no unit, and slicers take them as millimetres. glTF is in metres, and 3MF names its unit.
+double scaleFor(const std::string& extension, Unit unit) {
+    constexpr std::array millimetres = {1.0, 1.0, 10.0, 1000.0, 25.4};
+    if (unit == Unit::None || extension == ".3mf") return 1;
+    return millimetres[static_cast<size_t>(unit)] / (extension == ".glb" ? 1000 : 1);
+}
+
+// Gathers small pieces into large writes.
+class BufferedOutput {
+public:
+    explicit BufferedOutput(OutputFile& file) : file_(file) {}
+
+    void add(std::string_view text) {
+        pending_ += text;
+        if (pending_.size() > size_t{1} << 20) flush();
+    }
+
+    template <typename Value>
+    void addBytesOf(const Value& value) {
+        add({reinterpret_cast<const char*>(&value), sizeof value});
+    }
+
+    void flush() { file_.write(std::exchange(pending_, {})); }
+
+private:
+    OutputFile& file_;
+    std::string pending_;
+};
+
+}  // namespace
+
+glm::vec3 srgbOf(const glm::vec3& linear) {
+    const auto encode = [](float light) { return light > 0.0031308F ? 1.055F * std::pow(light, 1 / 2.4F) - 0.055F : 12.92F * light; };
+    return {encode(linear.x), encode(linear.y), encode(linear.z)};
+}
+
+void writeStl(const Mesh& mesh, OutputFile& file) {
+    BufferedOutput output(file);
+    output.add(fmt::format("{:80}", "Binary STL from Kiln"));
+    output.addBytesOf(static_cast<uint32_t>(mesh.triangles.size()));
+    for (const auto& [a, b, c] : mesh.triangles) {
+        const Vec3 area = areaVector(mesh.positions[a], mesh.positions[b], mesh.positions[c]);
+        const glm::vec3 normal = area / std::max(glm::length(area), 1e-300);
+        output.addBytesOf(std::array{normal, mesh.positions[a], mesh.positions[b], mesh.positions[c]});
+        output.addBytesOf(uint16_t{0});
+    }
+    output.flush();
+}
+
+void writeObj(const Mesh& mesh, OutputFile& file) {
+    BufferedOutput output(file);
+    for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+        const glm::vec3& p = mesh.positions[vertex];
+        const glm::vec3 color = srgbOf(mesh.colors[vertex]);
+        output.add(fmt::format("v {} {} {} {:.3f} {:.3f} {:.3f}\n", p.x, p.y, p.z, color.x, color.y, color.z));
+    }
+    for (const auto& [a, b, c] : mesh.triangles) output.add(fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1));
+    output.flush();
+}
+
+void checkMeshPath(const std::filesystem::path& path) {
+    const std::string extension = extensionOf(path);
+    if (extension != ".stl" && extension != ".glb" && extension != ".3mf" && extension != ".obj")
+        failUsage("cannot tell what to make of '{}': end it in .stl, .glb, .3mf or .obj", path.string());
+}
+
+MeshSummary exportMesh(Device& device, const Scene& scene, const MeshOptions& options, std::stop_token stop) {
+    checkMeshPath(options.output);
+    OutputFile file(options.output);
+    Mesh mesh = contour(device, scene, options.resolution, options.pruning, std::move(stop));
+    if (options.tolerance > 0) simplify(mesh, options.tolerance);
+    Box box;
+    for (const glm::vec3& position : mesh.positions) box.include(Vec3(position));
+    const MeshSummary summary = {mesh.triangles.size(), box.size(), volumeOf(mesh)};
+
+    const std::string extension = extensionOf(options.output);
+    const Unit unit = options.unit.value_or(scene.document->unit);
+    const double scale = scaleFor(extension, unit);
+    for (glm::vec3& p : mesh.positions) p = Vec3(options.isZUp ? glm::vec3(p.x, -p.z, p.y) : p) * scale;
+    separateVertices(mesh);
+
+    if (extension == ".stl") writeStl(mesh, file);
+    if (extension == ".obj") writeObj(mesh, file);
+    if (extension == ".glb") writeGlb(mesh, file);
+    if (extension == ".3mf") write3mf(mesh, unit, file);
+    file.commit();
+    return summary;
+}
+
+}  // namespace kiln::scene
