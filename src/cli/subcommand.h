@@ -42,6 +42,7 @@ std::vector<Subcommand> allSubcommands();
 Subcommand renderCommand();
 Subcommand checkCommand();
 Subcommand liveCommand();
+Subcommand meshCommand();
 Subcommand newCommand();
 Subcommand devicesCommand();
 

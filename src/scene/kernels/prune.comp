@@ -33,7 +33,7 @@ layout(binding = 9) uniform Level {
 struct Fold {
     float value;
     // Of the pruned list, and the most that writing it takes.
-    uint length;
+    uint count;
     uint room;
     // Nothing before this step of the old list matters.
     uint from;
@@ -67,7 +67,7 @@ Fold fold(const uint from, const uint end, const vec3 p, const float slack, cons
             }
         } else {
             operand = shapeDistance(record, p);
-            operandList = uvec2(result.length, index);
+            operandList = uvec2(result.count, index);
             if (isFirst && index != from) {
                 outerValues[depth] = result.value;
                 outerLists[depth++] = list;
@@ -78,37 +78,37 @@ Fold fold(const uint from, const uint end, const vec3 p, const float slack, cons
 
         float lead = dot(vec2(result.value, -operand), signs);
         if (!isFirst && -lead > record.blend + slack) {
-            result.length = operandList.x;
+            result.count = operandList.x;
             continue;
         }
         if (!isFirst && lead > record.blend + slack && (step & stepKeepsFinish) == 0u) {
             isFirst = true;
             uint dropped = operandList.x - list.x;
             if (closes && depth > 0) {
-                result.room = max(result.room, result.length);
-                for (uint moved = operandList.x; moved < min(result.length, room); ++moved)
+                result.room = max(result.room, result.count);
+                for (uint moved = operandList.x; moved < min(result.count, room); ++moved)
                     steps[target + moved - dropped] = steps[target + moved];
             }
-            result.length -= dropped;
+            result.count -= dropped;
             list.y = operandList.y;
             if (depth == 0) result.from = list.y;
         }
         result.value = isFirst ? signs.x * signs.y * operand : join(result.value, operand, op, record.blend);
         if (isFirst && closes && op != opSubtract && record.shell == 0.0) continue;
-        if (result.length < room) steps[target + result.length] = isFirst ? step | stepFirst : step;
-        ++result.length;
+        if (result.count < room) steps[target + result.count] = isFirst ? step | stepFirst : step;
+        ++result.count;
     }
-    result.room = max(result.room, result.length);
+    result.room = max(result.room, result.count);
     return result;
 }
 
-// Where `length` steps may be written, or 0 if there is no room.
-uint takeSteps(const uint length, const uint group) {
+// Where `count` steps may be written, or 0 if there is no room.
+uint takeSteps(const uint count, const uint group) {
     uint pool = (group * 2654435769u) >> 27;
     uint counter = (pool + 1u) * counterSpacing;
-    if (length > longestCopy || counters[counter] > poolLength) return 0u;
-    uint start = atomicAdd(counters[counter], length);
-    return start + length > poolLength ? 0u : sceneLength + pool * poolLength + start;
+    if (count > longestCopy || counters[counter] > poolLength) return 0u;
+    uint start = atomicAdd(counters[counter], count);
+    return start + count > poolLength ? 0u : sceneLength + pool * poolLength + start;
 }
 
 void prune(const uint group) {
@@ -150,9 +150,9 @@ void prune(const uint group) {
             cells[cellIndex] = uvec2(floatBitsToUint(measured.value), cellIsFar);
             return;
         }
-        if (measured.length < list.y) target = takeSteps(measured.room, group);
+        if (measured.count < list.y) target = takeSteps(measured.room, group);
         if (target == 0u) break;
-        list = uvec2(target, measured.length);
+        list = uvec2(target, measured.count);
     }
 
     uvec2 cell = list;

@@ -1,0 +1,120 @@
+// Times frames, edits and meshes of the seeded benchmark scene, or writes that scene to a file.
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+
+#include "core/output_file.h"
+#include "device/choose.h"
+#include "render/renderer.h"
+#include "scene/benchmark_scene.h"
+#include "scene/mesh/contour.h"
+#include "scene/scene_file.h"
+#include "scene/scene_source.h"
+
+namespace kiln::scene {
+namespace {
+
+struct BenchOptions {
+    DeviceChoice device;
+    std::vector<int> shapes = {256, 2560};
+    std::vector<int> resolutions;
+    std::pair<int, int> size = {1920, 1080};
+    int maxUnpruned = 2000;
+    int frames = 9;
+    uint32_t seed = 1;
+    double detail = 1;
+    std::string sceneFile;
+};
+
+// Has the pixels brought to the host, and drops them.
+class DroppingSink : public FrameSink {
+public:
+    PixelFormat format() const override { return PixelFormat::Rgbx8; }
+    void write(std::span<const std::byte>) override {}
+    void finish() override {}
+};
+
+// After one run that is not counted.
+double medianMilliseconds(int runs, const std::function<void()>& work) {
+    work();
+    std::vector<double> times;
+    for (int run = 0; run < runs; ++run) {
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    }
+    std::ranges::sort(times);
+    return times[times.size() / 2];
+}
+
+void timeFrames(Device& device, int shapes, const BenchOptions& options) {
+    Document document = benchmarkScene(shapes, options.seed);
+    const Scene scene = prepareScene(document, {});
+    const Moment moment{.size = {options.size.first, options.size.second}};
+    Renderer renderer(device);
+    DroppingSink sink;
+    const auto draw = [&](SceneSource& source) {
+        source.advance(renderer.queue(), moment);
+        renderer.renderFrame(source, moment, {}, sink);
+    };
+    SceneSource pruned(device, scene, {{.detail = options.detail}});
+    const double frame = medianMilliseconds(options.frames, [&] { draw(pruned); });
+    const double edit = medianMilliseconds(options.frames, [&] {
+        Node moved = *document.nodes[0];
+        moved.position.x += 0.01;
+        document.nodes[0] = std::make_shared<const Node>(std::move(moved));
+        pruned.setScene(prepareScene(document, {}));
+        draw(pruned);
+    });
+    const double flattening = medianMilliseconds(options.frames, [&] { flatten(document); });
+    fmt::print("{:7} shapes: frame {:8.2f} ms, edit and frame {:8.2f} ms ({:.2f} on the host), field {:5.1f} MB",
+               shapes, frame, edit, flattening, static_cast<double>(pruned.field().deviceBytes()) / 1e6);
+    if (shapes <= options.maxUnpruned) {
+        SceneSource unpruned(device, scene, {{.isOn = false}});
+        const double scan = medianMilliseconds(std::min(options.frames, 3), [&] { draw(unpruned); });
+        fmt::print(", unpruned {:9.1f} ms, {:.1f} times as long", scan, scan / frame);
+    }
+    fmt::print("\n");
+}
+
+void timeMeshes(Device& device, const BenchOptions& options) {
+    const Scene scene = prepareScene(benchmarkScene(options.shapes.at(0), options.seed), {});
+    for (const int resolution : options.resolutions) {
+        size_t triangles = 0;
+        const double time =
+            medianMilliseconds(3, [&] { triangles = contour(device, scene, resolution).triangles.size(); });
+        fmt::print("resolution {:4}: {:9} triangles in {:8.1f} ms\n", resolution, triangles, time);
+    }
+}
+
+void runBench(const BenchOptions& options) {
+    if (!options.sceneFile.empty())
+        return writeFile(options.sceneFile, formatScene(benchmarkScene(options.shapes.at(0), options.seed)));
+    const std::unique_ptr<Device> device = openDevice(options.device);
+    fmt::print("{}\n", device->info().name);
+    if (!options.resolutions.empty()) return timeMeshes(*device, options);
+    for (const int shapes : options.shapes) timeFrames(*device, shapes, options);
+}
+
+}  // namespace
+}  // namespace kiln::scene
+
+int main(int argumentCount, char** arguments) try {
+    kiln::scene::BenchOptions options;
+    CLI::App app("Times distance-field scenes");
+    app.add_option("--device", options.device.id);
+    app.add_option("--shapes", options.shapes)->check(CLI::PositiveNumber);
+    app.add_option("--size", options.size, "Width and height");
+    app.add_option("--frames", options.frames)->check(CLI::PositiveNumber);
+    app.add_option("--seed", options.seed);
+    app.add_option("--detail", options.detail, "Scales the pruning grid")->check(CLI::PositiveNumber);
+    app.add_option("--max-unpruned", options.maxUnpruned, "The most shapes to time without pruning too");
+    app.add_option("--mesh", options.resolutions, "Times meshing at these resolutions instead");
+    app.add_option("--write", options.sceneFile, "Writes the scene instead");
+    CLI11_PARSE(app, argumentCount, arguments);
+    kiln::scene::runBench(options);
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}
