@@ -8,6 +8,9 @@
 namespace kiln {
 namespace {
 
+// Shaders' functions are often steeper than a true distance. Allowing for it costs only a little time.
+constexpr double assumedLipschitz = 4;
+
 struct MeshRequest {
     std::filesystem::path file;
     scene::MeshOptions mesh;
@@ -41,7 +44,7 @@ scene::Scene sceneToMesh(MeshRequest& request) {
     scene::Node node = scene::defaultNode(scene::Shape::Code);
     node.file = request.code.origin.filename();
     node.bounds = *request.bounds;
-    node.lipschitz = request.lipschitz.value_or(1);
+    node.lipschitz = request.lipschitz.value_or(assumedLipschitz);
     if (!request.entry.empty()) node.entry = request.entry;
     return scene::prepareScene({.nodes = {std::make_shared<const scene::Node>(std::move(node))}}, request.code);
 }
@@ -82,7 +85,7 @@ OptionGroup distanceFunctionOptions(MeshRequest& request) {
             {{"--entry", "FUNCTION", "The distance function (map)", [&](Text text) { request.entry = text; }},
              {"--bounds", "BOX", "Where to look: X0,Y0,Z0,X1,Y1,Z1, or R for -R to R",
               [&](Text text) { request.bounds = readBounds(text); }},
-             {"--lipschitz", "L", "How many times faster than a true distance it can change (1)",
+             {"--lipschitz", "L", fmt::format("How many times faster than a true distance it can change ({})", assumedLipschitz),
               [&](Text text) { request.lipschitz = readNumber(text, scene::minLength, scene::maxLength); }},
              {"--time", "SECONDS", "What iTime or u_time holds (0)",
               [&](Text text) { request.code.time = readNumber(text, -maxTime, maxTime); }},

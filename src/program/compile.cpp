@@ -22,7 +22,7 @@ GlslangResult compileHere(const std::string& text, EShLanguage stage) {
     if (!program.link(glslRules)) return {false, program.getInfoLog()};
 
     glslang::SpvOptions options;
-    options.generateDebugInfo = stage == EShLangFragment;
+    options.generateDebugInfo = true;
     Spirv words;
     glslang::GlslangToSpv(*program.getIntermediate(stage), words, &options);
     return {true, std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t))};

@@ -236,7 +236,7 @@ private:
     }
 
     uint32_t codeNumberOf(const Node& node) {
-        const CodeReference reference = {node.file, node.entry, node.lipschitz};
+        const CodeReference reference = {node.file, node.entry, node.lipschitz, node.bounds.centre()};
         auto known = std::ranges::find(flat_.code, reference);
         if (known == flat_.code.end()) known = flat_.code.insert(known, reference);
         return known - flat_.code.begin();

@@ -55,6 +55,8 @@ struct CodeReference {
     std::string file;
     std::string entry;
     double lipschitz = 1;
+    // Of its bounds.
+    Vec3 centre{0};
 
     bool operator==(const CodeReference&) const = default;
 };

@@ -9,13 +9,6 @@
 namespace kiln::scene {
 namespace {
 
-template <int length>
-std::string glslVector(const glm::vec<length, float>& vector) {
-    std::vector<std::string> numbers(length);
-    for (int index = 0; index < length; ++index) numbers[index] = glslNumber(vector[index]);
-    return fmt::format("vec{}({})", length, join(numbers, ", "));
-}
-
 std::string distanceExpression(const Record& record) {
     constexpr std::array forms = {"box", "ring", "cone", "pyramid", "extrude", "revolve"};
     const auto& [x, y, z] = record.localFromWorld;

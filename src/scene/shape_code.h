@@ -25,4 +25,11 @@ ShapeCode loadShapeCode(const std::vector<CodeReference>& references, const Code
 // As GLSL spells a float.
 std::string glslNumber(double number);
 
+template <int length>
+std::string glslVector(const glm::vec<length, float>& vector) {
+    std::string numbers = glslNumber(vector[0]);
+    for (int index = 1; index < length; ++index) numbers += ", " + glslNumber(vector[index]);
+    return fmt::format("vec{}({})", length, numbers);
+}
+
 }  // namespace kiln::scene

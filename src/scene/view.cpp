@@ -86,4 +86,11 @@ std::optional<Vec2> Projection::pixelOf(const Vec3& point) const {
     return size_ / 2.0 + Vec2(glm::dot(point - eye_, right_), -glm::dot(point - eye_, up())) / pixel;
 }
 
+Probe probeThrough(const Projection& projection, const Vec2& pixel) {
+    const Ray ray = projection.rayThrough(pixel);
+    const double width = projection.pixelSizeAt(ray.origin) / 2;
+    const double growth = projection.pixelSizeAt(ray.origin + projection.forward()) / 2 - width;
+    return {ray.origin, static_cast<float>(width), ray.direction, static_cast<float>(growth)};
+}
+
 }  // namespace kiln::scene

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/geometry.h"
-#include "scene/flat_scene.h"
+#include "scene/field.h"
 
 namespace kiln::scene {
 
@@ -46,5 +45,8 @@ private:
     // For an orthographic view: the distance at which it matches a perspective one.
     std::optional<double> fixedDepth_;
 };
+
+// For Field::hits: the ray that drawing traces through a pixel.
+Probe probeThrough(const Projection& projection, const Vec2& pixel);
 
 }  // namespace kiln::scene

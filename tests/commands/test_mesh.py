@@ -1,0 +1,135 @@
+import json
+import math
+import struct
+import subprocess
+import xml.etree.ElementTree as xml
+import zipfile
+
+import numpy as np
+import pytest
+from meshes import inspect_stl
+
+BALL = 4 / 3 * math.pi
+TWO_COLOURS = [{"shape": "box", "size": [1, 2, 3], "color": "#ff0000"},
+               {"shape": "sphere", "radius": 0.3, "position": [0.5, 0, 0], "color": "#0080ff"}]
+
+
+def write_scene(kiln, nodes, **keys):
+    return kiln.write("a scène.kiln", json.dumps({"kiln": 1, "nodes": nodes, **keys}))
+
+
+def mesh_of(kiln, source, *options):
+    kiln.run("mesh", source, "-o", "out.STL", *options)
+    return inspect_stl(kiln.folder / "out.STL")
+
+
+@pytest.mark.parametrize("nodes, volume", [
+    ([{"shape": "sphere", "radius": 1}], BALL),
+    ([{"shape": "torus", "radius": 1, "tube": 0.25}], 2 * math.pi ** 2 / 16),
+    ([{"shape": "box", "size": [2, 1, 0.5], "rotation": [20, 35, 50]}], 1),
+    ([{"shape": "box"}, {"shape": "cylinder", "radius": 0.25, "height": 2, "op": "subtract"}], 1 - math.pi / 16),
+])
+def test_volumes_match_closed_forms(kiln, nodes, volume):
+    figures = mesh_of(kiln, write_scene(kiln, nodes), "--resolution", 128)
+    assert figures["Volume"] == pytest.approx(volume, rel=0.005)
+    assert figures["Number of parts"] == 1
+
+
+@pytest.mark.parametrize("name", ["mug", "robot", "lantern", "arena"])
+@pytest.mark.parametrize("options", [[], ["--simplify", 0.01]])
+def test_examples_need_no_repair(kiln, name, options):
+    assert mesh_of(kiln, kiln.root / f"examples/scenes/{name}.kiln", "--resolution", 96, *options)["Volume"] > 0.5
+
+
+def test_each_device_meshes(kiln_on_each_device):
+    source = write_scene(kiln_on_each_device, [{"shape": "cone"}])
+    assert mesh_of(kiln_on_each_device, source, "--resolution", 32)["Volume"] == pytest.approx(math.pi / 12, rel=0.01)
+
+
+def test_unit_and_up_axis(kiln):
+    figures = mesh_of(kiln, write_scene(kiln, TWO_COLOURS[:1], unit="cm"), "--resolution", 16, "--up", "z")
+    assert [figures["Max " + axis] for axis in "XYZ"] == pytest.approx([5, 15, 10], abs=0.01)
+
+
+def test_glb_is_valid_and_in_metres(kiln):
+    kiln.run("mesh", write_scene(kiln, TWO_COLOURS), "-o", "out.glb", "--resolution", 32, "--unit", "cm")
+    report = subprocess.check_output(["node", kiln.root / "tests/commands/validate_gltf.mjs", kiln.folder / "out.glb"])
+    assert json.loads(report)["issues"]["messages"] == []
+    data = (kiln.folder / "out.glb").read_bytes()
+    length = struct.unpack_from("<I", data, 12)[0]
+    model = json.loads(data[20:20 + length])
+    attributes = model["meshes"][0]["primitives"][0]["attributes"]
+    assert model["accessors"][attributes["POSITION"]]["min"] == pytest.approx([-0.005, -0.01, -0.015], abs=1e-5)
+    view = model["bufferViews"][model["accessors"][attributes["COLOR_0"]]["bufferView"]]
+    colours = np.frombuffer(data, "<f4", view["byteLength"] // 4, 28 + length + view["byteOffset"]).reshape(-1, 3)
+    assert colours.max(axis=0) == pytest.approx([1, 0.2159, 1], abs=1e-3)
+
+
+def test_3mf_has_colours_and_a_unit(kiln):
+    kiln.run("mesh", write_scene(kiln, TWO_COLOURS, unit="in"), "-o", "out.3mf", "--resolution", 32)
+    model = xml.fromstring(zipfile.ZipFile(kiln.folder / "out.3mf").read("3D/3dmodel.model"))
+    assert model.get("unit") == "inch"
+    assert {"#FF0000", "#0080FF"} <= {colour.get("color")[:7].upper() for colour in model.findall(".//{*}color")}
+    assert len(model.findall(".//{*}vertex")) - len(model.findall(".//{*}triangle")) / 2 == 2
+
+
+def test_obj_is_closed_and_faces_outwards(kiln):
+    kiln.run("mesh", write_scene(kiln, TWO_COLOURS[:1]), "-o", "out.obj", "--resolution", 16)
+    lines = [line.split() for line in (kiln.folder / "out.obj").read_text().splitlines()]
+    vertices = np.array([line[1:] for line in lines if line[0] == "v"], float)
+    faces = np.array([line[1:] for line in lines if line[0] == "f"], int) - 1
+    assert np.linalg.det(vertices[faces, :3]).sum() / 6 == pytest.approx(6, rel=1e-3)
+    assert (vertices[:, 3:] == [1, 0, 0]).all()
+
+
+SHADERTOY = """
+struct Ray { vec3 origin; };
+const float radius = 0.5;
+float join(float a) { return a; }
+vec2 map(vec3 p) { Ray ray = Ray(p); return vec2(join(length(ray.origin)) - radius - iTime, 7.0); }
+void mainImage(out vec4 color, vec2 place) { color = texture(iChannel0, place) * dFdx(map(place.xyy).x); }
+"""
+WEBGL = """precision mediump float;
+// @param size 1.0
+uniform float size;
+varying vec2 uv;
+float map(vec3 p) { return length(p) - size; }
+void main() { gl_FragColor = vec4(map(uv.xyy)); }
+"""
+METAL = """#include <metal_stdlib>
+using namespace metal;
+constant float radii[2] = {0.25, 0.75};
+float map(float3 p) { p.x = fmod(p.x, 10.0); return length(p) - radii[0] - radii[1]; }
+float4 shade(float2 uv, constant Uniforms& u, constant Params& p) { return map(float3(uv, u.time)); }
+"""
+
+
+@pytest.mark.parametrize("name, text", [("a.glsl", SHADERTOY), ("a.frag", WEBGL), ("a.metal", METAL)])
+def test_meshes_a_function_of_a_shader(kiln, name, text):
+    options = ["--entry", "map", "--bounds", "-2,-2,0,2,2,2", "--resolution", 96, "--time", 0.5]
+    assert mesh_of(kiln, kiln.write(name, text), *options)["Volume"] == pytest.approx(BALL / 2, rel=0.005)
+
+
+def test_a_function_that_overstates_distance_still_gives_a_closed_mesh(kiln):
+    source = kiln.write("a.glsl", "float map(vec3 p) { return 3.0 * (length(p) - 1.0); }")
+    for options in [[], ["--lipschitz", 3]]:
+        figures = mesh_of(kiln, source, "--bounds", 1.5, "--resolution", 64, *options)
+        assert figures["Volume"] == pytest.approx(BALL, rel=0.005)
+
+
+@pytest.mark.parametrize("nodes", [[], [{"shape": "box", "op": "subtract"}], [{"shape": "box", "hidden": True}],
+                                   [{"shape": "sphere"}, {"shape": "box", "size": 3, "op": "subtract"}]])
+def test_nothing_to_mesh(kiln, nodes):
+    assert "no surface" in kiln.fails("mesh", write_scene(kiln, nodes), "-o", "out.stl")
+
+
+def test_bad_requests(kiln):
+    shader = kiln.write("a.glsl", "float scene(vec3 p) {\n  float d = 1.0;\n  while (d > 0.0) d += p.x * 0.0;\n  return d;\n}")
+    broken = kiln.write("b.glsl", "float map(vec3 p) {\n  return lenght(p);\n}")
+    assert ".3mf" in kiln.fails("mesh", shader, "-o", "out.ply", status=2)
+    assert "--bounds" in kiln.fails("mesh", shader, "-o", "out.stl", status=2)
+    assert "lower corner" in kiln.fails("mesh", shader, "-o", "out.stl", "--bounds", "1,1,1,0,0,0", status=2)
+    assert "scene" in kiln.fails("mesh", shader, "-o", "out.stl", "--bounds", 1)
+    assert "b.glsl:2" in kiln.fails("mesh", broken, "-o", "out.stl", "--bounds", 1)
+    endless = kiln.fails("mesh", shader, "-o", "out.stl", "--bounds", 1, "--entry", "scene")
+    assert "a.glsl:3" in endless and "endless" in endless

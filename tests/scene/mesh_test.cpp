@@ -1,0 +1,108 @@
+#include <cmath>
+#include <unordered_map>
+
+#include "scene/mesh/contour.h"
+#include "support.h"
+
+namespace kiln::scene::test {
+namespace {
+
+using std::numbers::pi;
+
+Mesh meshOf(const std::string& nodes, int resolution) {
+    return contour(device(), prepareScene(documentOf(nodes), {}), resolution);
+}
+
+// Every edge runs once each way, and the triangles at each vertex make a single fan.
+bool isClosedManifold(const Mesh& mesh) {
+    std::unordered_map<uint64_t, uint32_t> opposite;
+    std::vector<uint32_t> someNeighbour(mesh.positions.size());
+    std::vector<int> valence(mesh.positions.size());
+    for (const Triangle& corners : mesh.triangles) {
+        for (int i = 0; i < 3; ++i) {
+            const uint32_t from = corners[i];
+            const uint32_t to = corners[(i + 1) % 3];
+            if (from == to || !opposite.emplace(uint64_t{from} << 32 | to, corners[(i + 2) % 3]).second) return false;
+            someNeighbour[from] = to;
+            ++valence[from];
+        }
+    }
+    for (uint64_t vertex = 0; vertex < valence.size(); ++vertex) {
+        if (valence[vertex] < 3 || !std::isfinite(glm::length(mesh.positions[vertex]))) return false;
+        uint32_t neighbour = someNeighbour[vertex];
+        for (int left = valence[vertex] - 1; left >= 0; --left) {
+            const auto next = opposite.find(vertex << 32 | neighbour);
+            if (next == opposite.end() || (next->second == someNeighbour[vertex]) != (left == 0)) return false;
+            neighbour = next->second;
+        }
+    }
+    return true;
+}
+
+TEST(Meshing, RandomScenesGiveClosedManifoldsThatSimplificationKeeps) {
+    Dice dice(7);
+    for (int round = 0; round < 25; ++round) {
+        Document document = randomDocument(dice);
+        document.nodes.push_back(documentOf(R"({"shape": "sphere", "radius": 0.7})").nodes[0]);
+        Mesh mesh = contour(device(), prepareScene(document, {}), 16 + dice.below(24));
+        ASSERT_TRUE(isClosedManifold(mesh)) << round;
+        EXPECT_GT(volumeOf(mesh), 1) << round;
+        simplify(mesh, dice.between(0.001, 0.5));
+        ASSERT_TRUE(isClosedManifold(mesh)) << round;
+    }
+}
+
+TEST(Meshing, SheetsThinnerThanACellStayManifold) {
+    EXPECT_TRUE(isClosedManifold(meshOf(R"({"shape": "sphere", "shell": 0.015})", 32)));
+}
+
+TEST(Meshing, KeepsTheCornersAndEdgesOfATurnedBox) {
+    const Mesh mesh = meshOf(R"({"shape": "box", "rotation": [20, 35, 50]})", 32);
+    const Mat3 rotation = rotationFromDegrees({20, 35, 50});
+    for (int corner = 0; corner < 8; ++corner) {
+        double nearest = 1;
+        for (const glm::vec3& position : mesh.positions)
+            nearest =
+                std::min(nearest, glm::distance(Vec3(position), rotation * Box{Vec3(-0.5), Vec3(0.5)}.corner(corner)));
+        // A cell is 0.05 across.
+        EXPECT_LT(nearest, 0.05) << corner;
+    }
+    double area = 0;
+    for (const auto& [a, b, c] : mesh.triangles)
+        area += glm::length(areaVector(mesh.positions[a], mesh.positions[b], mesh.positions[c])) / 2;
+    EXPECT_NEAR(area, 6, 0.03);
+    EXPECT_NEAR(volumeOf(mesh), 1, 3e-4);
+}
+
+TEST(Meshing, VolumesOfTheOtherShapesMatchClosedForms) {
+    const std::vector<std::pair<std::string, double>> cases = {
+        {R"("cylinder")", pi / 4},
+        {R"("cone")", pi / 12},
+        {R"("pyramid", "size": [2, 1, 1])", 2.0 / 3},
+        {R"("capsule")", pi / 32 + pi / 48},
+        {R"("ellipsoid", "size": [2, 1, 0.5])", pi / 6},
+        {R"("extrude", "points": [[0, 0], [2, 0], [0, 1]])", 1},
+        {R"("revolve", "points": [[0, 0], [1, 0], [0, 1]])", pi / 3},
+        {R"("sphere", "shell": 0.25)", pi / 6 * 7 / 8},
+        {R"("group", "scale": [3, 1, -0.5], "children": [{"shape": "box", "rotation": [0, 0, 45]}])", 1.5},
+    };
+    for (const auto& [node, volume] : cases)
+        EXPECT_NEAR(volumeOf(meshOf(R"({"shape": )" + node + "}", 64)) / volume, 1, 0.005) << node;
+}
+
+TEST(Simplification, LeavesFewTrianglesOfABoxAndKeepsASphereWithinTheTolerance) {
+    Mesh box = meshOf(R"({"shape": "box"})", 32);
+    simplify(box, 0.002);
+    EXPECT_LT(box.triangles.size(), 100U);
+    EXPECT_NEAR(volumeOf(box), 1, 0.002);
+
+    Mesh ball = meshOf(R"({"shape": "sphere"})", 48);
+    const size_t before = ball.triangles.size();
+    simplify(ball, 0.01);
+    EXPECT_LT(ball.triangles.size(), before / 4);
+    for (const auto& [a, b, c] : ball.triangles)
+        ASSERT_NEAR(glm::length(ball.positions[a] + ball.positions[b] + ball.positions[c]) / 3, 0.5, 0.01);
+}
+
+}  // namespace
+}  // namespace kiln::scene::test
