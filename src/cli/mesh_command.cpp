@@ -25,8 +25,8 @@ scene::Box readBounds(const std::string& text) {
     constexpr std::string_view form = "X0,Y0,Z0,X1,Y1,Z1 with the lower corner first, or R for -R to R";
     const bool isCube = split(text, ',').size() == 1;
     const std::vector<double> n = readNumbers(text, isCube ? 1 : 6, form);
-    const scene::Box box = isCube ? scene::Box{scene::Vec3(-n[0]), scene::Vec3(n[0])}
-                                  : scene::Box{{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
+    const scene::Box box =
+        isCube ? scene::Box{scene::Vec3(-n[0]), scene::Vec3(n[0])} : scene::Box{{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
     if (scene::smallest(box.size()) < scene::minLength) failUsage("takes {}", form);
     return box;
 }
@@ -35,7 +35,8 @@ scene::Scene sceneToMesh(MeshRequest& request) {
     request.code.origin = request.file;
     if (scene::isScenePath(request.file)) {
         if (request.bounds || request.lipschitz || !request.entry.empty())
-            failUsage("--entry, --bounds and --lipschitz apply to a shader, and '{}' is a scene", request.file.string());
+            failUsage("--entry, --bounds and --lipschitz apply to a shader, and '{}' is a scene",
+                      request.file.string());
         return scene::prepareScene(scene::readScene(request.file, printDiagnostic), request.code);
     }
     readSource(request.file);
@@ -61,21 +62,23 @@ int makeMesh(MeshRequest request) {
 OptionGroup meshOptions(MeshRequest& request) {
     using Text = const std::string&;
     scene::MeshOptions& mesh = request.mesh;
-    return {"Options",
-            {pathOption("FILE", "", "A scene, or a shader with a distance function", request.file, Option::Count::Required),
-             pathOption("-o,--output", "OUT", ".stl .glb .3mf .obj", mesh.output, Option::Count::Required),
-             {"--resolution", "N", fmt::format("Cells along the longest side ({})", mesh.resolution),
-              [&](Text text) { mesh.resolution = readInteger(text, scene::minResolution, scene::maxResolution); }},
-             {"--simplify", "DISTANCE", "Removes triangles while the surface moves less than this",
-              [&](Text text) { mesh.tolerance = readPositive(text, scene::maxLength); }},
-             {"--unit", "UNIT", "What 1 in the scene is: mm, cm, m, in or none",
-              [&](Text text) { mesh.unit = static_cast<scene::Unit>(readChoice(text, namesOf(scene::Unit{}))); }},
-             {"--up", "AXIS", "y (the default), or z as slicers expect",
-              [&](Text text) { mesh.isZUp = readChoice(text, {"y", "z"}) == 1; }},
-             pruneOption(mesh.pruning),
-             {"--device", "ID", "auto (the default), cpu, vulkan or vulkan:N", [&](Text text) { request.device.id = text; }},
-             {"--threads", "N", "Limits the CPU engine's threads",
-              [&](Text text) { request.device.threads = readInteger(text, 1, 1024); }}}};
+    return {
+        "Options",
+        {pathOption("FILE", "", "A scene, or a shader with a distance function", request.file, Option::Count::Required),
+         pathOption("-o,--output", "OUT", ".stl .glb .3mf .obj", mesh.output, Option::Count::Required),
+         {"--resolution", "N", fmt::format("Cells along the longest side ({})", mesh.resolution),
+          [&](Text text) { mesh.resolution = readInteger(text, scene::minResolution, scene::maxResolution); }},
+         {"--simplify", "DISTANCE", "Removes triangles while the surface moves less than this",
+          [&](Text text) { mesh.tolerance = readPositive(text, scene::maxLength); }},
+         {"--unit", "UNIT", "What 1 in the scene is: mm, cm, m, in or none",
+          [&](Text text) { mesh.unit = static_cast<scene::Unit>(readChoice(text, namesOf(scene::Unit{}))); }},
+         {"--up", "AXIS", "y (the default), or z as slicers expect",
+          [&](Text text) { mesh.isZUp = readChoice(text, {"y", "z"}) == 1; }},
+         pruneOption(mesh.pruning),
+         {"--device", "ID", "auto (the default), cpu, vulkan or vulkan:N",
+          [&](Text text) { request.device.id = text; }},
+         {"--threads", "N", "Limits the CPU engine's threads",
+          [&](Text text) { request.device.threads = readInteger(text, 1, 1024); }}}};
 }
 
 OptionGroup distanceFunctionOptions(MeshRequest& request) {
@@ -85,7 +88,8 @@ OptionGroup distanceFunctionOptions(MeshRequest& request) {
             {{"--entry", "FUNCTION", "The distance function (map)", [&](Text text) { request.entry = text; }},
              {"--bounds", "BOX", "Where to look: X0,Y0,Z0,X1,Y1,Z1, or R for -R to R",
               [&](Text text) { request.bounds = readBounds(text); }},
-             {"--lipschitz", "L", fmt::format("How many times faster than a true distance it can change ({})", assumedLipschitz),
+             {"--lipschitz", "L",
+              fmt::format("How many times faster than a true distance it can change ({})", assumedLipschitz),
               [&](Text text) { request.lipschitz = readNumber(text, scene::minLength, scene::maxLength); }},
              {"--time", "SECONDS", "What iTime or u_time holds (0)",
               [&](Text text) { request.code.time = readNumber(text, -maxTime, maxTime); }},

@@ -12,7 +12,8 @@ Document benchmarkScene(int shapes, uint32_t seed) {
         return low + (high - low) * static_cast<double>(engine()) / 0x1p32;
     };
     constexpr std::array kinds = {Shape::Sphere, Shape::Box, Shape::Torus};
-    constexpr std::array<Color, 4> palette = {{{{0xe0, 0x60, 0x2a}}, {{0xf2, 0xc5, 0x7c}}, {{0x3e, 0x8e, 0x9b}}, {{0xe8, 0xe2, 0xd4}}}};
+    constexpr std::array<Color, 4> palette = {
+        {{{0xe0, 0x60, 0x2a}}, {{0xf2, 0xc5, 0x7c}}, {{0x3e, 0x8e, 0x9b}}, {{0xe8, 0xe2, 0xd4}}}};
     const double unit = 1 / std::cbrt(shapes);
     Document document{.camera = Camera{.position = {4, 3, 6}}};
     for (int number = 0; number < shapes; ++number) {

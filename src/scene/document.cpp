@@ -92,7 +92,8 @@ Box localBounds(const Node& node) {
             for (const Vec2& point : node.points) box.include(Vec3(point.x, 0, point.y));
             return box.grown({node.rounding, node.height / 2, node.rounding});
         case Shape::Revolve:
-            for (const Vec2& point : node.points) box.include({{-point.x, point.y, -point.x}, {point.x, point.y, point.x}});
+            for (const Vec2& point : node.points)
+                box.include({{-point.x, point.y, -point.x}, {point.x, point.y, point.x}});
             return box.grown(Vec3(node.rounding));
         default: return centred(node.size / 2.0);
     }

@@ -81,7 +81,8 @@ const std::shared_ptr<Buffer>& Field::reserve(uint32_t slot, size_t bytes, Memor
     if (buffer && buffer->size() >= bytes) return buffer;
     if (bytes > device_.info().maxBufferBytes) fail("the scene is too large for {}", device_.info().name);
     buffer.reset();
-    buffer = device_.createBuffer(std::min((bytes + bytes / 16 + 256) & ~size_t{15}, device_.info().maxBufferBytes), memory);
+    buffer =
+        device_.createBuffer(std::min((bytes + bytes / 16 + 256) & ~size_t{15}, device_.info().maxBufferBytes), memory);
     return buffer;
 }
 
@@ -92,7 +93,8 @@ size_t Field::deviceBytes() const {
 }
 
 std::vector<Binding> Field::bindings() const {
-    std::vector<Binding> all = {{GridSlot, uniformBytes(GridBlock{extentOf(*flat_), plan_.rootCells, plan_.rootCellSize})}};
+    std::vector<Binding> all = {
+        {GridSlot, uniformBytes(GridBlock{extentOf(*flat_), plan_.rootCells, plan_.rootCellSize})}};
     for (const auto& [slot, buffer] : buffers_) {
         if (slot < StagingSlot) all.push_back({slot, buffer});
     }
@@ -153,7 +155,8 @@ void Field::prune(WorkQueue& queue) {
         bound.push_back({LevelSlot, uniformBytes(LevelBlock{level, plan_.lastLevel, sceneLength,
                                                             plan_.maxSteps / poolCount, plan_.maxJobs, shortList})});
         const auto count = static_cast<uint32_t>(groups);
-        queue.add(Dispatch{compiled(Task::Prune).kernel, std::move(bound),
+        queue.add(Dispatch{compiled(Task::Prune).kernel,
+                           std::move(bound),
                            {std::min(count, groupsInRow), divideRoundingUp(count, groupsInRow), 1}});
         groups = std::min<size_t>(groups * 64, plan_.maxJobs);
     }
@@ -192,7 +195,8 @@ std::vector<Answer> Field::ask(WorkQueue& queue, Question question, std::span<co
                     batch.size_bytes());
         reserve(SamplesSlot, 0, Memory::Download);
         reserve(ValuesSlot, 0, Memory::Download);
-        const auto& output = reserve(std::is_same_v<Answer, Sample> ? SamplesSlot : ValuesSlot, answerBytes, Memory::Download);
+        const auto& output =
+            reserve(std::is_same_v<Answer, Sample> ? SamplesSlot : ValuesSlot, answerBytes, Memory::Download);
         const auto count = static_cast<uint32_t>(batch.size());
         std::vector<Binding> bound = bindings();
         bound.push_back({QuestionSlot, uniformBytes(Block{lattice, question, count})});

@@ -50,7 +50,8 @@ Geometry geometryOf(const Node& node) {
         case Shape::Capsule:
             return {Form::Box, glm::vec4(half - node.radius, node.radius), {half - node.radius, 0, node.radius}};
         case Shape::Ellipsoid: return {Form::Box, {0, 0, 0, 1}, {Vec3(0), 0, 1}, Vec3(0), half};
-        case Shape::Torus: return {Form::Ring, glm::vec4(0, 0, node.radius, node.tube), {Vec3(0), node.radius, node.tube}};
+        case Shape::Torus:
+            return {Form::Ring, glm::vec4(0, 0, node.radius, node.tube), {Vec3(0), node.radius, node.tube}};
         case Shape::Cylinder:
             return {Form::Ring, glm::vec4(core.x, core.y, 0, rounding), {{0, core.y, 0}, core.x, rounding}};
         case Shape::Cone: return pointed(Form::Cone, half, node.rounding);
@@ -137,7 +138,8 @@ private:
     Coverage addNode(const Node& node, const Context& outer, size_t listStart) {
         Context context = inside(node, outer);
         const double blend = node.blend * outer.least;
-        const uint32_t how = static_cast<uint32_t>(node.op) | (node.op != Op::Add && !node.color ? step::keepsFinish : 0);
+        const uint32_t how =
+            static_cast<uint32_t>(node.op) | (node.op != Op::Add && !node.color ? step::keepsFinish : 0);
         const Affine placement = parentFromLocal(node);
         if (copyCountOf(node) == 1) {
             context.worldFromLocal = outer.worldFromLocal * placement;
@@ -206,7 +208,8 @@ private:
         const Mat3 inverseRows = glm::transpose(formFromWorld.linear);
         for (int row = 0; row < 3; ++row)
             record.localFromWorld[row] = glm::vec4(inverseRows[row], formFromWorld.offset[row]);
-        if (hasPoints(node.shape)) record.sizes = glm::vec4(pointsOf(node), node.points.size(), record.sizes.z, record.sizes.w);
+        if (hasPoints(node.shape))
+            record.sizes = glm::vec4(pointsOf(node), node.points.size(), record.sizes.z, record.sizes.w);
         if (node.shape == Shape::Code) record.form += codeNumberOf(node);
 
         const Hull& hull = geometry.hull;
@@ -261,9 +264,11 @@ std::vector<Affine> copiesOf(const Node& node) {
     };
     const Mat3 axes(1);
     for (int axis = 0; axis < 3; ++axis)
-        multiply(node.repeat[axis], [&](int number) { return Affine{axes, axes[axis] * (node.spacing[axis] * number)}; });
+        multiply(node.repeat[axis],
+                 [&](int number) { return Affine{axes, axes[axis] * (node.spacing[axis] * number)}; });
     multiply(node.radial, [&](int number) {
-        return Affine{rotationAbout(axes[static_cast<int>(node.radialAxis)], 2 * std::numbers::pi * number / node.radial)};
+        return Affine{
+            rotationAbout(axes[static_cast<int>(node.radialAxis)], 2 * std::numbers::pi * number / node.radial)};
     });
     for (int axis = 0; axis < 3; ++axis) {
         Affine reflection;
@@ -287,8 +292,9 @@ size_t countShapes(const Nodes& nodes) {
 FlatScene flatten(const Document& document, const std::vector<NodeId>& selected) {
     const size_t count = countShapes(document.nodes);
     if (count > maxShapes) {
-        fail(R"(with the copies that "repeat", "radial" and "mirror" make, the scene has more than the limit of {} shapes)",
-             maxShapes);
+        fail(
+            R"(with the copies that "repeat", "radial" and "mirror" make, the scene has more than the limit of {} shapes)",
+            maxShapes);
     }
     FlatScene flat;
     flat.records.reserve(count);

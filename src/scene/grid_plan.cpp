@@ -38,7 +38,8 @@ GridPlan planGrid(const FlatScene& flat, const Pruning& pruning, const DeviceInf
     constexpr double stepsPerCell = 4;
     const auto half = static_cast<double>(std::min(pruning.maxBytes / 2, device.maxBufferBytes / 2));
     plan.maxJobs = static_cast<uint32_t>(std::min(jobs, half / bytesPerJob));
-    const double steps = (64.0 * plan.maxJobs + count()) * stepsPerCell + 256.0 * static_cast<double>(flat.steps.size());
+    const double steps =
+        (64.0 * plan.maxJobs + count()) * stepsPerCell + 256.0 * static_cast<double>(flat.steps.size());
     plan.maxSteps = static_cast<uint32_t>(std::min(steps, half / sizeof(uint32_t)));
     return plan;
 }

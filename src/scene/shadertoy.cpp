@@ -17,8 +17,9 @@ std::string distanceExpression(const Record& record) {
     const std::string point =
         isOnlyMoved ? "p + " + glslVector(glm::vec3(x.w, y.w, z.w))
                     : fmt::format("vec4(p, 1.0) * mat3x4({}, {}, {})", glslVector(x), glslVector(y), glslVector(z));
-    const std::string start = record.form < forms.size() ? fmt::format("{}Distance(", forms[record.form])
-                                                         : fmt::format("codeDistance({}u, ", record.form - forms.size());
+    const std::string start = record.form < forms.size()
+                                  ? fmt::format("{}Distance(", forms[record.form])
+                                  : fmt::format("codeDistance({}u, ", record.form - forms.size());
     const std::string scaling = record.distanceScale == 1 ? "" : " * " + glslNumber(record.distanceScale);
     return fmt::format("{}{}, {}){}", start, point, glslVector(record.sizes), scaling);
 }
@@ -28,9 +29,9 @@ std::string foldFunction(const FlatScene& flat, bool withFinish) {
     constexpr std::array ops = {"opAdd", "opSubtract", "opIntersect"};
     const char* type = withFinish ? "Surface" : "float";
     const auto leaf = [&](const std::string& distance, const Finish& finish) {
-        return withFinish
-                   ? fmt::format("Surface({}, {}, {}, 0u)", distance, glslVector(finish.color), glslNumber(finish.metalness))
-                   : distance;
+        return withFinish ? fmt::format("Surface({}, {}, {}, 0u)", distance, glslVector(finish.color),
+                                        glslNumber(finish.metalness))
+                          : distance;
     };
     std::string body;
     int depth = -1;
@@ -60,8 +61,9 @@ std::string polygonFunction(const FlatScene& flat) {
     points.reserve(flat.points.size() + 1);
     for (const glm::vec2& point : flat.points) points.push_back(glslVector(point));
     if (points.empty()) points.push_back(glslVector(glm::vec2(0)));
-    return fmt::format("const vec2 points[{0}] = vec2[{0}]({1});\nvec2 polygonPoint(int index) {{ return points[index]; }}\n",
-                       points.size(), join(points, ", "));
+    return fmt::format(
+        "const vec2 points[{0}] = vec2[{0}]({1});\nvec2 polygonPoint(int index) {{ return points[index]; }}\n",
+        points.size(), join(points, ", "));
 }
 
 std::string constantsFor(const Scene& scene, double turntableSeconds) {
@@ -70,11 +72,11 @@ std::string constantsFor(const Scene& scene, double turntableSeconds) {
     std::vector<std::string> members;
     for (const glm::vec4& member : std::bit_cast<std::array<glm::vec4, sizeof look / sizeof(glm::vec4)>>(look))
         members.push_back(glslVector(member));
-    return fmt::format("const Extent extent = Extent({}, {}, {}, {});\nconst Look look = Look(\n    {});\n"
-                       "const float turnsPerSecond = {};\n",
-                       glslVector(extent.low), glslNumber(extent.reach), glslVector(extent.high),
-                       glslNumber(extent.tightness), join(members, ",\n    "),
-                       glslNumber(turntableSeconds > 0 ? 1 / turntableSeconds : 0));
+    return fmt::format(
+        "const Extent extent = Extent({}, {}, {}, {});\nconst Look look = Look(\n    {});\n"
+        "const float turnsPerSecond = {};\n",
+        glslVector(extent.low), glslNumber(extent.reach), glslVector(extent.high), glslNumber(extent.tightness),
+        join(members, ",\n    "), glslNumber(turntableSeconds > 0 ? 1 / turntableSeconds : 0));
 }
 
 }  // namespace

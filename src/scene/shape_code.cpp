@@ -186,8 +186,9 @@ ShapeCode loadShapeCode(const std::vector<CodeReference>& references, const Code
         code.glsl.append(loaded.glsl);
         code.files.insert(code.files.end(), loaded.files.begin(), loaded.files.end());
         // A constructor takes the first component, so the function may return a material beside its distance.
-        choices += fmt::format("    if (number == {}u) measured = float({}(within + {})) / {};\n", number, loaded.function, glslVector(glm::vec3(reference.centre)),
-                               glslNumber(reference.lipschitz));
+        choices +=
+            fmt::format("    if (number == {}u) measured = float({}(within + {})) / {};\n", number, loaded.function,
+                        glslVector(glm::vec3(reference.centre)), glslNumber(reference.lipschitz));
     }
     code.glsl.append(replaceAll(embedded::code_glsl, "    // CHOICES\n", choices));
     return code;

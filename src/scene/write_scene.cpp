@@ -68,7 +68,9 @@ public:
         if (value != usual) add(key, toJson(value));
     }
 
-    void add(std::string_view key, const std::string& json) { members_.push_back(fmt::format("\"{}\": {}", key, json)); }
+    void add(std::string_view key, const std::string& json) {
+        members_.push_back(fmt::format("\"{}\": {}", key, json));
+    }
 
     void add(const Extras& extras) {
         for (const auto& [key, json] : extras) members_.push_back(fmt::format("{}: {}", toJson(key), json));

@@ -37,7 +37,8 @@ void paint(const Mesh& mesh, const Handle& object) {
     check3mf(lib3mf_meshobject_createpropertyhandler(object.pointer, &properties.pointer));
     DWORD number = 0;
     for (const auto& [a, b, c] : mesh.triangles) {
-        MODELMESH_TRIANGLECOLOR_SRGB colors = {{color3mf(mesh.colors[a]), color3mf(mesh.colors[b]), color3mf(mesh.colors[c])}};
+        MODELMESH_TRIANGLECOLOR_SRGB colors = {
+            {color3mf(mesh.colors[a]), color3mf(mesh.colors[b]), color3mf(mesh.colors[c])}};
         check3mf(lib3mf_propertyhandler_setgradientcolor(properties.pointer, number++, &colors));
     }
 }
@@ -45,7 +46,8 @@ void paint(const Mesh& mesh, const Handle& object) {
 }  // namespace
 
 void write3mf(const Mesh& mesh, Unit unit, OutputFile& file) {
-    constexpr std::array units = {MODELUNIT_MILLIMETER, MODELUNIT_MILLIMETER, MODELUNIT_CENTIMETER, MODELUNIT_METER, MODELUNIT_INCH};
+    constexpr std::array units = {MODELUNIT_MILLIMETER, MODELUNIT_MILLIMETER, MODELUNIT_CENTIMETER, MODELUNIT_METER,
+                                  MODELUNIT_INCH};
     Handle model;
     check3mf(lib3mf_createmodel(&model.pointer));
     check3mf(lib3mf_model_setunit(model.pointer, units[static_cast<size_t>(unit)]));
@@ -58,7 +60,8 @@ void write3mf(const Mesh& mesh, Unit unit, OutputFile& file) {
     for (const auto& [a, b, c] : mesh.triangles) triangles.push_back({{a, b, c}});
     Handle object;
     check3mf(lib3mf_model_addmeshobject(model.pointer, &object.pointer));
-    check3mf(lib3mf_meshobject_setgeometry(object.pointer, vertices.data(), vertices.size(), triangles.data(), triangles.size()));
+    check3mf(lib3mf_meshobject_setgeometry(object.pointer, vertices.data(), vertices.size(), triangles.data(),
+                                           triangles.size()));
     paint(mesh, object);
     Handle item;
     check3mf(lib3mf_model_addbuilditem(model.pointer, object.pointer, nullptr, &item.pointer));

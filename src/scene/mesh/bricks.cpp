@@ -87,7 +87,8 @@ std::vector<Brick> findBricks(Field& field, WorkQueue& queue, const Lattice& lat
             }
         }
         done += count;
-        if (bricks.size() > maxBricks) fail("the mesh would have more than about 60 million triangles; lower --resolution");
+        if (bricks.size() > maxBricks)
+            fail("the mesh would have more than about 60 million triangles; lower --resolution");
     }
     return bricks;
 }

@@ -22,7 +22,8 @@ ivec3 unitAlong(int axis) {
     return unit;
 }
 
-// Bit n of a cell's corner says whether it is at the high end of axis n. An edge is its low corner times 3, plus its axis.
+// Bit n of a cell's corner says whether it is at the high end of axis n. An edge is its low corner times 3, plus its
+// axis.
 struct Sheets {
     std::array<uint8_t, 24> ofEdge = {};
     uint8_t count = 0;
@@ -135,7 +136,9 @@ private:
         int insideCorners;
     };
 
-    static ivec3 cellNumbered(int index) { return {index % brickSide, index / brickSide % brickSide, index / (brickSide * brickSide)}; }
+    static ivec3 cellNumbered(int index) {
+        return {index % brickSide, index / brickSide % brickSide, index / (brickSide * brickSide)};
+    }
     static int cornerNumber(const ivec3& offset) { return offset.x | offset.y << 1 | offset.z << 2; }
 
     glm::vec3 inWorld(const ivec3& origin, const glm::vec3& offset) const {
@@ -205,7 +208,9 @@ private:
             ring_.push_back(cell.firstVertex + sheetsOf(cell.insideCorners).ofEdge[corner * 3 + axis]);
 
             const int across = corner ^ cornerNumber(glm::abs(faceAfterCell[turn]));
-            const auto differ = [&](int a, int b) { return ((cell.insideCorners >> a ^ cell.insideCorners >> b) & 1) != 0; };
+            const auto differ = [&](int a, int b) {
+                return ((cell.insideCorners >> a ^ cell.insideCorners >> b) & 1) != 0;
+            };
             if (differ(corner, across) && differ(across, across | 1 << axis)) {
                 const ivec3 inside = isLowInside ? low : low + unitAlong(axis);
                 ring_.push_back(faceVertex(inside, faceAfterCell[turn] + unitAlong(axis) * (isLowInside ? 1 : -1)));

@@ -12,6 +12,7 @@ inline constexpr int minResolution = 2;
 inline constexpr int maxResolution = 4096;
 
 // With `resolution` cells along the scene's longest side. Fails if there is no surface.
-Mesh contour(Device& device, const Scene& scene, int resolution, const Pruning& pruning = {}, std::stop_token stop = {});
+Mesh contour(Device& device, const Scene& scene, int resolution, const Pruning& pruning = {},
+             std::stop_token stop = {});
 
 }  // namespace kiln::scene

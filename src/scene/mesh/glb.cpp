@@ -55,7 +55,8 @@ void writeGlb(const Mesh& mesh, OutputFile& file) {
     model.scenes.emplace_back().nodes = {0};
     model.defaultScene = 0;
     std::ostringstream stream;
-    if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, true)) fail("cannot encode the mesh as GLB");
+    if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model, stream, false, true))
+        fail("cannot encode the mesh as GLB");
     file.write(stream.view());
 }
 

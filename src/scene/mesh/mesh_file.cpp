@@ -39,7 +39,9 @@ private:
 }  // namespace
 
 glm::vec3 srgbOf(const glm::vec3& linear) {
-    const auto encode = [](float light) { return light > 0.0031308F ? 1.055F * std::pow(light, 1 / 2.4F) - 0.055F : 12.92F * light; };
+    const auto encode = [](float light) {
+        return light > 0.0031308F ? 1.055F * std::pow(light, 1 / 2.4F) - 0.055F : 12.92F * light;
+    };
     return {encode(linear.x), encode(linear.y), encode(linear.z)};
 }
 

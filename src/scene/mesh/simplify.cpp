@@ -72,7 +72,8 @@ public:
         mesh_.positions.resize(kept);
         mesh_.colors.resize(kept);
         std::erase(mesh_.triangles, Triangle{});
-        for (Triangle& corners : mesh_.triangles) corners = {numbers[corners[0]], numbers[corners[1]], numbers[corners[2]]};
+        for (Triangle& corners : mesh_.triangles)
+            corners = {numbers[corners[0]], numbers[corners[1]], numbers[corners[2]]};
     }
 
 private:
