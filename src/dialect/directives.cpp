@@ -66,6 +66,16 @@ Parameter readParameter(const Directive& directive) {
     return parameter;
 }
 
+// As in "@param point where it is", which documents a function.
+bool isProse(const Directive& directive) {
+    std::string_view rest = directive.text;
+    takeWord(rest);
+    const std::string_view value = takeWord(rest);
+    const bool looksLikeValue =
+        parseSetting(value) || looksLikeNumber(value) || value.starts_with('#') || value.starts_with('@');
+    return !looksLikeValue && !(looksLikeNumber(takeWord(rest)) && looksLikeNumber(takeWord(rest)));
+}
+
 void addParameter(const Directive& directive, std::vector<Parameter>& parameters) {
     if (parameters.size() == maxParameters) failAt(directive.location, "more than {} parameters", maxParameters);
     Parameter parameter = readParameter(directive);
@@ -141,12 +151,12 @@ std::vector<Directive> findDirectives(const SourceFile& source) {
     return directives;
 }
 
-Directives readDirectives(const SourceFile& source) {
+Directives readDirectives(const SourceFile& source, bool allowsProse) {
     Directives result;
     std::map<std::string, int> firstLines;
     for (const Directive& directive : findDirectives(source)) {
         if (directive.name == "param") {
-            addParameter(directive, result.parameters);
+            if (!allowsProse || !isProse(directive)) addParameter(directive, result.parameters);
         } else if (const auto reader = episodeReaders().find(directive.name); reader != episodeReaders().end()) {
             const auto [first, isNew] = firstLines.emplace(directive.name, directive.location.line);
             if (!isNew) failAt(directive.location, "@{} was already given on line {}", directive.name, first->second);

@@ -26,7 +26,8 @@ struct Directives {
 };
 
 // Throws at a malformed or repeated directive.
-Directives readDirectives(const SourceFile& source);
+// Code written for other hosts also uses @param to document functions, which `allowsProse` passes over.
+Directives readDirectives(const SourceFile& source, bool allowsProse = true);
 
 // For dialects whose parameters come from the code: gives those that have an @param line its default, range and
 // description, and copies the episode and the warnings. Returns the @param lines that matched nothing.

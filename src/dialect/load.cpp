@@ -35,8 +35,11 @@ std::string recognise(const SourceFile& source) {
     // Shaders that were ported often keep their old entry point, and call it from `main`.
     const bool hasMain =
         has({"void", "main", "("}) && (has({"gl_FragColor"}) || has({"gl_FragCoord"}) || !has({"mainImage"}));
-    if (!hasMain && has({"mainImage"})) return "shadertoy";
-    return !hasMain && has({"transition", "("}) ? "transition" : "webgl";
+    if (hasMain) return "webgl";
+    const bool hasTransition = has({"transition", "("});
+    if (hasTransition && (has({"getFromColor"}) || has({"getToColor"}))) return "transition";
+    if (has({"mainImage"})) return "shadertoy";
+    return hasTransition ? "transition" : "webgl";
 }
 
 Program loadGlsl(const std::string& dialect, const SourceFile& source, const LoadOptions& options) {

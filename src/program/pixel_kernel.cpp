@@ -11,7 +11,9 @@ PixelKernel makePixelKernel(const Pass& pass, const KernelOptions& options) {
     const bool usesMipmaps =
         std::ranges::any_of(pass.textures, [](const TextureUse& use) { return use.sampler.mips != MipFilter::None; });
 
-    spirv::Module module = spirv::link(embedded::pixel_kernel_comp, spirv::Module(pass.spirv));
+    const bool isPortable = options.math == Math::Portable;
+    spirv::Module module = spirv::link(isPortable ? embedded::portable_pixel_kernel_comp : embedded::pixel_kernel_comp,
+                                       spirv::Module(pass.spirv));
     spirv::zeroVariables(module);
     spirv::clampIndices(module);
     spirv::lowerFragmentOperations(module, usesMipmaps);
@@ -19,6 +21,7 @@ PixelKernel makePixelKernel(const Pass& pass, const KernelOptions& options) {
     spirv::defineEdgeCases(module);
     if (options.math != Math::Fast) {
         spirv::expandCompoundArithmetic(module);
+        if (isPortable) spirv::usePortableMath(module);
         spirv::forbidContraction(module);
     }
     return {module.words(), std::move(loopLines)};

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 #include <span>
 
 #include "core/text.h"
@@ -28,6 +29,30 @@ std::string withoutHostDirectives(const std::string& text) {
         kept.append(isDropped ? line.substr(std::min(line.find("/*"), line.size())) : line).push_back('\n');
     }
     return kept;
+}
+
+// glslang refuses M() for a macro with one parameter, which browsers take as an empty argument. A macro that expands to
+// nothing is put there. `macros` gathers the names of such macros from file to file.
+std::string withEmptyArgumentsFilled(const std::string& text, std::set<std::string, std::less<>>& macros) {
+    for (std::string_view line : split(text, '\n')) {
+        if (takeWord(line) != "#define") continue;
+        const size_t open = line.find('(');
+        const size_t close = line.find(')');
+        if (open > close || close == std::string_view::npos || !isIdentifier(line.substr(0, open))) continue;
+        if (isIdentifier(trim(line.substr(open + 1, close - open - 1)))) macros.emplace(line.substr(0, open));
+    }
+    std::string filled;
+    for (size_t at = 0; at < text.size();) {
+        const size_t open = std::min(text.find('(', at), text.size() - 1);
+        const std::string_view before = trim(std::string_view(text).substr(at, open - at));
+        const std::string_view name(std::find_if_not(before.rbegin(), before.rend(), isIdentifierCharacter).base(),
+                                    before.end());
+        const size_t next = text.find_first_not_of(" \t", open + 1);
+        filled.append(text, at, open + 1 - at);
+        if (next != std::string::npos && text[next] == ')' && macros.contains(name)) filled += "kiln_nothing";
+        at = open + 1;
+    }
+    return filled;
 }
 
 bool saysPragmaOnce(const std::string& text) {
@@ -81,7 +106,8 @@ private:
             if (number == known) requests_ += fmt::format("{} {}{}\n", from, isSystem ? '<' : '"', name);
             const std::string& text = files_.all()[number]->text;
             const bool isSpent = depth > 1 && number < known && saysPragmaOnce(text);
-            const std::string& kept = texts_.emplace_back(isSpent ? "\n" : withoutHostDirectives(text));
+            const std::string& kept =
+                texts_.emplace_back(isSpent ? "\n" : withEmptyArgumentsFilled(withoutHostDirectives(text), macros_));
             return &results_.emplace_back(std::to_string(number), kept.data(), kept.size(), nullptr);
         } catch (const Error& error) {
             failure_ = error.diagnostics().front().message;
@@ -92,6 +118,7 @@ private:
     Files& files_;
     std::string requests_;
     std::string failure_;
+    std::set<std::string, std::less<>> macros_;
     std::deque<std::string> texts_;
     std::deque<IncludeResult> results_;
 };
@@ -100,7 +127,7 @@ std::string mainText(size_t fileCount, const std::vector<std::string>& defines) 
     // The second extension allows macros such as GL_ES to be defined.
     std::string text = fmt::format(
         "#version {}\n#extension GL_GOOGLE_include_directive : require\n"
-        "#extension GL_EXT_spirv_intrinsics : enable\n#undef VULKAN\n",
+        "#extension GL_EXT_spirv_intrinsics : enable\n#undef VULKAN\n#define kiln_nothing\n",
         glslVersion);
     for (const std::string& define : defines) {
         const size_t sign = std::min(define.find('='), define.size());

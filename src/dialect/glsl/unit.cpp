@@ -118,6 +118,10 @@ private:
             declaration.storage = Storage::Function;
             declaration.parameterCount =
                 parameters.size() < 2 ? 0 : static_cast<int>(std::ranges::count(parameters, ",", &Token::text)) + 1;
+            for (const char* type : {"float", "vec2", "vec3", "vec4"}) {
+                declaration.takesAlikeFloats |=
+                    std::ranges::count(parameters, type, &Token::text) == declaration.parameterCount;
+            }
             found_.push_back(std::move(declaration));
             if (const size_t begin = at_; isAt("{")) bodies_.emplace_back(begin, begin + takeBracketed("}").size());
             return false;
@@ -165,12 +169,15 @@ class Renamer {
 public:
     Renamer(const std::vector<Declaration>& declarations, std::string_view suffix) {
         static const Words laterFunctions = wordsOf("later functions");
+        static const Words builtIns = wordsOf("redefined functions");
         for (const Declaration& declaration : declarations) {
             const std::string& name = declaration.name;
+            const bool redefines = declaration.takesAlikeFloats &&
+                                   builtIns.contains(fmt::format("{}/{}", name, declaration.parameterCount));
             if (!suffix.empty() && declaration.storage != Storage::Uniform) {
                 globals_[name] = name + std::string(suffix);
             } else if (declaration.storage == Storage::Function &&
-                       (laterFunctions.contains(name) || newFunctions().contains(name))) {
+                       (redefines || laterFunctions.contains(name) || newFunctions().contains(name))) {
                 globals_[name] = name + std::string(renamedMark);
             }
         }

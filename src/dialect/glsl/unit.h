@@ -21,6 +21,8 @@ struct Declaration {
     std::string initializer;
     // Of a function.
     int parameterCount = 0;
+    // Whether its parameters are all floats, or all the same kind of float vector, as a built-in function's are.
+    bool takesAlikeFloats = false;
     Location location;
 };
 

@@ -16,12 +16,17 @@ struct EntryPoint {
     const Signature* function;
 };
 
+// Directives are read before the code, because an episode's Params are made of them.
+bool looksLikeEpisode(const SourceFile& source) {
+    return source.text.find("shade") != std::string::npos && source.text.find("Params") != std::string::npos;
+}
+
 class MetalFile {
 public:
     MetalFile(const SourceFile& source, const LoadOptions& options)
         : source_(source),
           options_(options),
-          directives_(readDirectives(source)),
+          directives_(readDirectives(source, !looksLikeEpisode(source))),
           library_(source, {options.includeFolders, options.defines, metal::episodeHostLines(source, directives_)}) {
         findEntryPoints();
     }

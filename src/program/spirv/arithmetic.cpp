@@ -65,6 +65,23 @@ Id cross(Rewriter& out, Id a, Id b) {
     return out.binary(spv::OpFSub, forward, product({2, 0, 1}, {1, 2, 0}));
 }
 
+Id refract(Rewriter& out, Id ray, Id normal, Id ratio) {
+    Module& module = out.module();
+    const Id scalar = out.typeOf(ratio);
+    const auto oneMinus = [&](Id value) { return out.binary(spv::OpFSub, module.floatConstant(scalar, 1), value); };
+    const auto times = [&](Id a, Id b) { return out.binary(spv::OpFMul, a, b); };
+    const Id along = dot(out, normal, ray);
+    const Id ratioSquared = times(ratio, ratio);
+    const Id square = oneMinus(times(ratioSquared, oneMinus(times(along, along))));
+    const Id root = out.standard(GLSLstd450Sqrt, scalar, {square});
+    const Id bend = scaled(out, normal, out.binary(spv::OpFAdd, times(ratio, along), root));
+    const Id bent = out.binary(spv::OpFSub, scaled(out, ray, ratio), bend);
+    const Id isReflected = out.value(spv::OpFOrdLessThan, module.boolType(), {square, module.floatConstant(scalar, 0)});
+    return eachElement(out, out.typeOf(ray), [&](uint32_t i) {
+        return out.value(spv::OpSelect, scalar, {isReflected, module.floatConstant(scalar, 0), out.element(bent, i)});
+    });
+}
+
 // 0 for a function that is left alone.
 Id expandStandard(Rewriter& out, const Instruction& call) {
     const auto argument = [&](size_t index) { return call.operands[2 + index]; };
@@ -85,6 +102,7 @@ Id expandStandard(Rewriter& out, const Instruction& call) {
             return out.binary(spv::OpFSub, argument(0),
                               scaled(out, argument(1), out.binary(spv::OpFAdd, along, along)));
         }
+        case GLSLstd450Refract: return refract(out, argument(0), argument(1), argument(2));
         default: return 0;
     }
 }

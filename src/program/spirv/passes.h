@@ -3,7 +3,7 @@
 #include "program/spirv/module.h"
 
 // The late passes that every dialect shares. They work on a module that link() made, and call the
-// functions of pixel_kernel.comp by name.
+// functions of pixel_kernel.glsl by name.
 namespace kiln::spirv {
 
 // The pixel kernel, made to call the fragment shader's `main` where it calls kilnShade. The shader's global

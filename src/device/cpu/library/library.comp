@@ -10,6 +10,8 @@
 #include "texels.glsl"
 #include "cube.glsl"
 #include "sampling.glsl"
-#include "transcendental.glsl"
+
+float addExactProduct(const float a, const float b, const float c) { return fma(a, b, c); }
+#include "program/transcendental.glsl"
 
 void main() {}

@@ -1,4 +1,6 @@
 // Each function reduces its argument to a short interval, where a minimax polynomial takes over.
+// The CPU engine and --math portable share these. Each supplies addExactProduct(a, b, c), which is a * b + c with no
+// rounding of the product; elsewhere it does not matter whether fma rounds it.
 
 const float pi = 3.14159265358979;
 // What rounding pi to a float loses.
@@ -24,7 +26,7 @@ float bound(const float x, const float low, const float high) {
 
 // x - halfTurns * pi. The bound keeps results within 1 where x is too large to have a meaningful phase.
 float remainderAfter(const float x, const float halfTurns) {
-    return bound(fma(halfTurns, -piTail, fma(halfTurns, -pi, x)), -1.75, 1.75);
+    return bound(fma(halfTurns, -piTail, addExactProduct(halfTurns, -pi, x)), -1.75, 1.75);
 }
 
 float smallSine(const float r) {
@@ -69,7 +71,7 @@ float powerOfTwo(const float x) {
 float exponential(const float x) {
     float bounded = bound(x, -88.0, 88.7);
     float rounded = fma(bounded, log2E, biasedRounder);
-    return scaledPower(rounded, fma(bounded, log2ETail, fma(bounded, log2E, biasedRounder - rounded)));
+    return scaledPower(rounded, fma(bounded, log2ETail, addExactProduct(bounded, log2E, biasedRounder - rounded)));
 }
 
 float binaryLogarithm(const float x) {

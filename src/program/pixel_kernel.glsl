@@ -1,0 +1,89 @@
+// The compute shader that runs a fragment shader over a rectangle. A workgroup covers 8x8 pixels, and four consecutive
+// invocations make a 2x2 quad. Functions whose names begin with "kiln" are called by the passes in spirv/.
+
+#include "program/color.glsl"
+
+layout(local_size_x = 64) in;
+
+// As kiln::PixelStore.
+const uint storeAsIs = 0u;
+const uint storeEightBits = 1u;
+const uint storeFirstSample = 2u;
+const uint storeLaterSample = 3u;
+
+// As kiln::PixelTile.
+layout(binding = 60) uniform Tile {
+    ivec2 begin;
+    ivec2 end;
+    vec2 jitter;
+    int firstIndex;
+    int stride;
+    uint store;
+    uint alpha;
+    float weight;
+    float ceiling;
+    uint kernelNumber;
+    uint probeTurns;
+} tile;
+
+layout(binding = 61) buffer Colors { vec4 colors[]; };
+layout(binding = 62) coherent buffer Status { uint fault; };
+
+uint kilnSteps;
+uint overrunLoop;
+bool isDiscarded;
+// 1 in the left or bottom pixels of a quad, -1 in the others.
+vec2 quadSide;
+
+// Replaced by the fragment shader.
+vec4 kilnShade(vec4 fragCoord) { return fragCoord; }
+
+void kilnOverrun(const uint loopNumber) { overrunLoop = overrunLoop == 0u ? loopNumber : overrunLoop; }
+
+void kilnDiscard() {
+    isDiscarded = true;
+    kilnSteps = 0x80000000u;
+}
+
+float kilnDx(const float value) { return (subgroupQuadSwapHorizontal(value) - value) * quadSide.x; }
+float kilnDy(const float value) { return (subgroupQuadSwapVertical(value) - value) * quadSide.y; }
+float kilnWidth(const float value) { return abs(kilnDx(value)) + abs(kilnDy(value)); }
+float kilnCoarseDx(const float value) { return subgroupQuadBroadcast(value, 1u) - subgroupQuadBroadcast(value, 0u); }
+float kilnCoarseDy(const float value) { return subgroupQuadBroadcast(value, 2u) - subgroupQuadBroadcast(value, 0u); }
+float kilnCoarseWidth(const float value) { return abs(kilnCoarseDx(value)) + abs(kilnCoarseDy(value)); }
+
+// A driver with a budget of loop turns runs every loop just once after the budget is spent, this one included.
+bool kilnLoopsAreCut() {
+    uint turns = 0u;
+    while (turns < tile.probeTurns) ++turns;
+    return turns != tile.probeTurns;
+}
+
+void main() {
+    if (fault != 0u) return;
+
+    uint lane = gl_LocalInvocationIndex;
+    ivec2 inGroup = ivec2((lane & 1u) | ((lane >> 1) & 6u), ((lane >> 1) & 1u) | ((lane >> 3) & 6u));
+    // Quads start on even pixels of the whole picture, so that tiles do not show.
+    ivec2 pixel = (tile.begin & ~1) + ivec2(gl_WorkGroupID.xy) * 8 + inGroup;
+    if (any(greaterThanEqual(pixel & ~1, tile.end))) return;
+
+    kilnSteps = 0u;
+    overrunLoop = 0u;
+    isDiscarded = false;
+    quadSide = 1.0 - 2.0 * vec2(inGroup & 1);
+    vec4 color = kilnShade(vec4(vec2(pixel) + 0.5 + tile.jitter, 0.5, 1.0));
+    if (kilnLoopsAreCut()) kilnOverrun(0xFFFFu);
+
+    if (any(lessThan(pixel, tile.begin)) || any(greaterThanEqual(pixel, tile.end))) return;
+    if (overrunLoop != 0u && !isDiscarded) atomicMax(fault, tile.kernelNumber << 16 | overrunLoop);
+    if (isDiscarded) color = vec4(0.0);
+
+    int index = tile.firstIndex + pixel.y * tile.stride + pixel.x;
+    if (tile.store == storeEightBits) color = round(straightColor(color, alphaStraight, 1.0) * 255.0) / 255.0;
+    if (tile.store >= storeFirstSample) {
+        color = linearPremultiplied(straightColor(color, tile.alpha, tile.ceiling)) * tile.weight;
+    }
+    if (tile.store == storeLaterSample) color += colors[index];
+    colors[index] = color;
+}

@@ -1,0 +1,6 @@
+#version 450
+#extension GL_GOOGLE_include_directive : require
+#extension GL_KHR_shader_subgroup_quad : require
+
+#include "program/pixel_kernel.glsl"
+#include "program/portable_math.glsl"
