@@ -5,7 +5,7 @@
 
 #include "core/output_file.h"
 #include "core/source_file.h"
-#include "media/wav_writer.h"
+#include "media/sound_source.h"
 #include "render/uniform_values.h"
 
 namespace kiln {
@@ -43,8 +43,6 @@ void timeClip(const ExportOptions& options, ExportPlan& plan) {
     clip.frameCount = std::llround(plan.seconds * clip.rate.perSecond());
     if (plan.kind == OutputKind::Sound) {
         clip.frameCount = std::max<int64_t>(clip.frameCount, 1);
-        const double longest = static_cast<double>(WavWriter::maxSamples) / defaultSampleRate;
-        if (plan.seconds > longest) failUsage("a WAV file holds at most {:.0f} seconds", longest);
         if (plan.seconds * defaultSampleRate < 1) failUsage("{} seconds is less than one sample", plan.seconds);
     } else if (clip.frameCount < 1) {
         failUsage("{} seconds at {:g} frames a second is less than one frame", plan.seconds, clip.rate.perSecond());

@@ -179,7 +179,7 @@ Arguments soundAndContainerOptions(const std::filesystem::path& path, const std:
     const Container& container = *findNamed(containers(), extensionOf(path));
     Arguments arguments;
     if (!sound.empty()) {
-        arguments += {"-f", "wav", "-ignore_length", "1", "-i", ffmpegPath(sound), "-map", "0:v", "-map", "1:a"};
+        arguments += {"-f", "wav", "-i", ffmpegPath(sound), "-map", "0:v", "-map", "1:a"};
         arguments += container.soundOptions;
     }
     return arguments += container.options;

@@ -20,9 +20,17 @@ WavWriter::WavWriter(const std::filesystem::path& path, int sampleRate, int64_t 
     constexpr int frameBytes = channels * bytesPerValue;
     constexpr int pcm = 1;
     const int64_t dataBytes = sampleCount * frameBytes;
-    std::string header = "RIFF";
-    appendLittleEndian(header, std::min<int64_t>(dataBytes + 36, UINT32_MAX), 4);
-    header += "WAVEfmt ";
+    const bool isLong = dataBytes + 36 > UINT32_MAX;
+    std::string header = isLong ? "RF64" : "RIFF";
+    appendLittleEndian(header, isLong ? UINT32_MAX : dataBytes + 36, 4);
+    header += "WAVE";
+    if (isLong) {
+        header += "ds64";
+        appendLittleEndian(header, 28, 4);
+        for (const int64_t size : {dataBytes + 72, dataBytes, sampleCount}) appendLittleEndian(header, size, 8);
+        appendLittleEndian(header, 0, 4);
+    }
+    header += "fmt ";
     appendLittleEndian(header, 16, 4);
     appendLittleEndian(header, pcm, 2);
     appendLittleEndian(header, channels, 2);
@@ -31,7 +39,7 @@ WavWriter::WavWriter(const std::filesystem::path& path, int sampleRate, int64_t 
     appendLittleEndian(header, frameBytes, 2);
     appendLittleEndian(header, bytesPerValue * 8, 2);
     header += "data";
-    appendLittleEndian(header, std::min<int64_t>(dataBytes, UINT32_MAX), 4);
+    appendLittleEndian(header, isLong ? UINT32_MAX : dataBytes, 4);
     file_.write(header);
 }
 

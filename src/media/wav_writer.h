@@ -8,10 +8,7 @@ namespace kiln {
 // Stereo 24-bit PCM.
 class WavWriter {
 public:
-    // The format counts bytes in 32 bits.
-    static constexpr int64_t maxSamples = (int64_t{UINT32_MAX} - 64) / 6;
-
-    // With more than maxSamples the header says "to the end of the file", which ffmpeg can be told to believe.
+    // Past the 4 GiB that RIFF can count, about four hours, the file is RF64.
     WavWriter(const std::filesystem::path& path, int sampleRate, int64_t sampleCount);
 
     // Each from -1 to 1.

@@ -10,7 +10,7 @@ float addExactProduct(const float a, const float b, const float c) {
     float bHigh = upperPart(b);
     float aLow = a - aHigh;
     float bLow = b - bHigh;
-    return c + aHigh * bHigh + (aHigh * bLow + aLow * bHigh) + aLow * bLow;
+    return c + aHigh * bHigh + aHigh * bLow + aLow * bHigh + aLow * bLow;
 }
 
 #include "program/transcendental.glsl"

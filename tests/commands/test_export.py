@@ -194,7 +194,7 @@ def test_a_terminal_gets_a_progress_bar(kiln):
     ("--size 0x10", 2, "--size"), ("--size 99999x99999", 2, "65535"), ("--size 51x35", 2, "52x36"),
     ("--fps 0", 2, "--fps"), ("--fps 1e9", 2, "--fps"), ("--duration 0", 2, "--duration"),
     ("--duration 1e12", 2, "--duration"), ("--duration nan", 2, "--duration"), ("--set sped=1", 1, "did you mean 'speed'"),
-    ("--set speed=1,2", 1, "takes 1 value"), ("--input x=a.png", 1, "no input"), ("--codec nonsense", 1, "nonsense"),
+    ("--set speed=1,2", 1, "takes 1 value"), ("--input x=a.png", 1, "no input"), ("--codec nonsense", 2, "nonsense"),
     ("--device vulkan:99", 1, "vulkan:99"), ("--audio missing.wav", 1, "missing.wav"),
 ])
 def test_bad_options_leave_the_older_output(kiln, options, status, words):
