@@ -17,7 +17,9 @@ PixelKernel makePixelKernel(const Pass& pass, const KernelOptions& options) {
     spirv::zeroVariables(module);
     spirv::clampIndices(module);
     spirv::lowerFragmentOperations(module, usesMipmaps);
-    std::vector<int> loopLines = spirv::guardLoops(module, options.maxSteps);
+    // No command takes 0, which is for measuring what the guard costs.
+    std::vector<int> loopLines =
+        options.maxSteps > 0 ? spirv::guardLoops(module, options.maxSteps) : std::vector<int>();
     spirv::defineEdgeCases(module);
     if (options.math != Math::Fast) {
         spirv::expandCompoundArithmetic(module);

@@ -4,10 +4,14 @@
 #include <kissfft/kissfft.hh>
 #include <numbers>
 
+#include "media/resample.h"
+
 namespace kiln {
 namespace {
 
 constexpr int width = 512;
+// That of iSampleRate, by which shaders turn a column into a frequency.
+constexpr int analysisRate = 44100;
 constexpr size_t windowLength = 2048;
 // A browser blends each spectrum into the last at 60 Hz. Summing the recent ones gives the same with no history.
 constexpr double smoothing = 0.8;
@@ -50,9 +54,10 @@ std::vector<float> spectrum(std::span<const StereoSample> samples, size_t hop) {
 }  // namespace
 
 Picture analyseSound(SoundSource& sound, double time, SoundRows rows) {
-    const size_t hop = sound.sampleRate() / 60;
-    std::vector<StereoSample> samples(windowLength + (windowsSummed - 1) * hop);
-    sound.read(time, -std::ssize(samples), samples);
+    const size_t hop = analysisRate / 60;
+    const size_t count = windowLength + (windowsSummed - 1) * hop;
+    const std::vector<StereoSample> samples = resample(sound, time - static_cast<double>(count) / analysisRate,
+                                                       1.0 * sound.sampleRate() / analysisRate, count);
 
     std::vector<float> values;
     if (rows != SoundRows::Wave) values = spectrum(samples, hop);

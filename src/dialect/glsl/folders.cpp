@@ -2,22 +2,12 @@
 
 #include <algorithm>
 
+#include "core/folder.h"
 #include "core/text.h"
 
 namespace kiln::glsl {
 
 namespace fs = std::filesystem;
-
-namespace {
-
-// With links followed, and no slash at the end.
-fs::path resolved(const fs::path& path) {
-    std::error_code ignored;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path / ""), ignored);
-    return real.has_filename() ? real : real.parent_path();
-}
-
-}  // namespace
 
 Folders::Folders(const fs::path& shader, const LoadOptions& options)
     : own_(fs::absolute(shader).parent_path()), named_(options.includeFolders) {
@@ -29,13 +19,8 @@ Folders::Folders(const fs::path& shader, const LoadOptions& options)
 }
 
 bool Folders::contains(const fs::path& path) const {
-    std::error_code error;
-    const fs::path real = fs::weakly_canonical(fs::absolute(path), error);
-    const auto holds = [&](const fs::path& folder) {
-        const fs::path root = resolved(folder);
-        return std::ranges::mismatch(root, real).in1 == root.end();
-    };
-    return !error && (holds(own_) || std::ranges::any_of(named_, holds));
+    const auto holds = [&](const fs::path& folder) { return isInsideFolder(path, folder); };
+    return holds(own_) || std::ranges::any_of(named_, holds);
 }
 
 std::optional<fs::path> Folders::find(const std::string& name, const fs::path& from, const Location& location) const {

@@ -12,6 +12,7 @@
 
 #include <algorithm>
 
+#include "core/folder.h"
 #include "metal/parse/error_log.h"
 #include "metal/parse/prelude.h"
 
@@ -24,7 +25,11 @@ constexpr unsigned parserStackBytes = 1U << 30;
 
 class Callbacks : public clang::PPCallbacks {
 public:
-    Callbacks(TokenLog& tokens, std::vector<std::filesystem::path>& files) : tokens_(tokens), files_(files) {}
+    Callbacks(TokenLog& tokens, std::vector<std::filesystem::path>& files, clang::DiagnosticsEngine& diagnostics,
+              std::vector<std::filesystem::path> folders)
+        : tokens_(tokens), files_(files), diagnostics_(diagnostics), folders_(std::move(folders)) {
+        folders_.push_back(absolute(files_.front()).parent_path());
+    }
 
     bool FileNotFound(llvm::StringRef name) override { return isCoveredByPrelude(name); }
 
@@ -33,17 +38,35 @@ public:
         tokens_.noteMacro(name);
     }
 
-    void InclusionDirective(clang::SourceLocation, const clang::Token&, llvm::StringRef, bool, clang::CharSourceRange,
-                            clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef, const clang::Module*,
-                            bool, clang::SrcMgr::CharacteristicKind) override {
+    void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef, bool,
+                            clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
+                            const clang::Module*, bool, clang::SrcMgr::CharacteristicKind) override {
         if (!file || file->getName().starts_with("/<kiln>/")) return;
         auto path = std::filesystem::path(file->getName().str()).lexically_normal();
+        if (!mayRead(file->getName().str())) {
+            diagnostics_.Report(
+                hash,
+                diagnostics_.getCustomDiagID(
+                    clang::DiagnosticsEngine::Fatal,
+                    "'%0' is outside the shader's folder and is not a header; to allow it, name its folder with -I"))
+                << path.string();
+        }
         if (std::ranges::find(files_, path) == files_.end()) files_.push_back(std::move(path));
     }
 
 private:
+    // Projects keep their headers anywhere, but a downloaded shader must not be able to show what other files hold.
+    bool mayRead(const std::filesystem::path& path) const {
+        std::error_code ignored;
+        const std::string extension = extensionOf(weakly_canonical(path, ignored));
+        return extension == ".h" || extension == ".hpp" || extension == ".metal" ||
+               std::ranges::any_of(folders_, [&](const auto& folder) { return isInsideFolder(path, folder); });
+    }
+
     TokenLog& tokens_;
     std::vector<std::filesystem::path>& files_;
+    clang::DiagnosticsEngine& diagnostics_;
+    std::vector<std::filesystem::path> folders_;
 };
 
 // Clang bounds the depth of templates, but not their number. The same error stops it from making more.
@@ -135,7 +158,8 @@ void Unit::parse(const ParseOptions& options, bool withAddressSpaces) {
     preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(), compiler.getLangOpts());
     tokens_ = std::make_unique<TokenLog>(preprocessor);
     errors_->tokens = tokens_.get();
-    preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*tokens_, files_));
+    preprocessor.addPPCallbacks(
+        std::make_unique<Callbacks>(*tokens_, files_, compiler.getDiagnostics(), options.includeFolders));
 
     compiler.createASTContext();
     compiler.setASTConsumer(std::make_unique<InstanceCounter>());

@@ -1,0 +1,5 @@
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+find_package(CLI11 REQUIRED)
+add_executable(export_bench EXCLUDE_FROM_ALL export_bench.cpp opengl_baseline.cpp)
+target_link_libraries(export_bench PRIVATE kiln_artwork CLI11::CLI11 OpenGL::OpenGL OpenGL::EGL)
+add_dependencies(benchmarks export_bench)
