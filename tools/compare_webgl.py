@@ -7,7 +7,6 @@ import argparse
 import base64
 import html
 import json
-import math
 import os
 import random
 import re
@@ -17,12 +16,11 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from PIL import Image, ImageChops, ImageDraw, ImageStat
+from compare_pictures import compare_folders
 
 ROOT = Path(__file__).resolve().parent.parent
 WIDTH, HEIGHT, FPS, FRAMES = 256, 144, 10, 14
 BATCH = 10
-GOOD_DECIBELS = 30
 
 
 def passes_of(file: Path) -> list[Any]:
@@ -58,41 +56,25 @@ def draw_in_browser(options: argparse.Namespace, files: list[Path]) -> list[str]
 
 
 def find_references(options: argparse.Namespace, files: list[Path]) -> list[Path]:
+    folder = options.output / "browser"
     drawn: list[Path] = []
     while files and len(drawn) < options.sample:
         batch = [files.pop() for _ in range(min(BATCH, len(files), options.sample - len(drawn)))]
-        unknown = [file for file in batch if not any(options.output.glob(f"{file.stem}.browser.*"))]
+        unknown = [file for file in batch if not any(folder.glob(f"{file.stem}.*"))]
         for file, answer in zip(unknown, draw_in_browser(options, unknown) if unknown else []):
             if answer.startswith("data:"):
-                (options.output / f"{file.stem}.browser.png").write_bytes(base64.b64decode(answer.partition(",")[2]))
+                (folder / f"{file.stem}.png").write_bytes(base64.b64decode(answer.partition(",")[2]))
             else:
-                (options.output / f"{file.stem}.browser.txt").write_text(answer)
-        drawn += [file for file in batch if (options.output / f"{file.stem}.browser.png").exists()]
+                (folder / f"{file.stem}.txt").write_text(answer)
+        drawn += [file for file in batch if (folder / f"{file.stem}.png").exists()]
     return drawn
 
 
-def pictures_of(options: argparse.Namespace, file: Path) -> list[Image.Image]:
-    return [Image.open(options.output / f"{file.stem}.{by}.png").convert("RGB") for by in ("browser", "kiln")]
-
-
-def agreement(options: argparse.Namespace, file: Path) -> float:
-    """Peak signal to noise in decibels, or 0 if Kiln fails."""
-    picture = options.output / f"{file.stem}.kiln.png"
-    Image.new("RGB", (WIDTH, HEIGHT)).save(picture)
-    done = subprocess.run([options.kiln, "render", file, "--size", f"{WIDTH}x{HEIGHT}", "--fps", str(FPS), "--time",
-                           str((FRAMES - 1) / FPS), "--device", options.device, "-o", picture])
-    noise = math.hypot(*ImageStat.Stat(ImageChops.difference(*pictures_of(options, file))).rms) / math.sqrt(3)
-    return 20 * math.log10(255 / max(noise, 1e-3)) if done.returncode == 0 else 0
-
-
-def write_sheet(options: argparse.Namespace, misses: list[tuple[float, Path]]) -> None:
-    sheet = Image.new("RGB", ((WIDTH * 2 + 8) * 3, (HEIGHT + 16) * -(-len(misses) // 3)), "#333")
-    for place, (decibels, file) in enumerate(misses):
-        x, y = (WIDTH * 2 + 8) * (place % 3), (HEIGHT + 16) * (place // 3)
-        for side, picture in enumerate(pictures_of(options, file)):
-            sheet.paste(picture, (x + side * WIDTH, y))
-        ImageDraw.Draw(sheet).text((x, y + HEIGHT + 2), f"{file.stem}: {decibels:.1f} dB, browser then Kiln")
-    sheet.save(options.output / "misses.png")
+def draw_in_kiln(options: argparse.Namespace, file: Path) -> None:
+    picture = options.output / "kiln" / f"{file.stem}.png"
+    picture.unlink(missing_ok=True)
+    subprocess.run([options.kiln, "render", file, "--size", f"{WIDTH}x{HEIGHT}", "--fps", str(FPS), "--time",
+                    str((FRAMES - 1) / FPS), "--device", options.device, "-o", picture])
 
 
 def main() -> int:
@@ -106,19 +88,17 @@ def main() -> int:
     parser.add_argument("--chromium", default="chromium")
     parser.add_argument("--device", default="auto")
     options = parser.parse_args()
-    options.output.mkdir(parents=True, exist_ok=True)
+    for folder in ("browser", "kiln"):
+        (options.output / folder).mkdir(parents=True, exist_ok=True)
 
     files = [file for file in sorted(options.folder.rglob("*.json")) if needs_no_media(file)]
     random.Random(options.seed).shuffle(files)
-    results = sorted((agreement(options, file), file) for file in find_references(options, files))
-    misses = [(decibels, file) for decibels, file in results if decibels < GOOD_DECIBELS]
-    for decibels, file in misses:
-        print(f"{decibels:5.1f} dB  {file}")
-    if misses:
-        write_sheet(options, misses)
-    with_buffers = sum(any(one["type"] == "buffer" for one in passes_of(file)) for _, file in results)
-    print(f"{len(results) - len(misses)} of {len(results)} agree at {GOOD_DECIBELS} dB; {with_buffers} have buffers")
-    return 1 if misses or not results else 0
+    drawn = find_references(options, files)
+    for file in drawn:
+        draw_in_kiln(options, file)
+    print(f"{sum(any(one['type'] == 'buffer' for one in passes_of(file)) for file in drawn)} have buffers")
+    agree = compare_folders(options.output / "browser", options.output / "kiln", options.output / "misses.png")
+    return 0 if agree else 1
 
 
 if __name__ == "__main__":

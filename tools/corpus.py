@@ -64,7 +64,8 @@ def render_file(options: argparse.Namespace, file: Path) -> list[Result]:
         picture = options.output / "pictures" / f"{'--'.join(name.parts)}--{entry['name'].replace('/', '-')}.png"
         choice = ["--entry", entry["name"]] if len(entries) > 1 else []
         _, error = run_kiln(options, "render", file, *includes, *choice, "--size", options.size,
-                            f"--time={options.time}", "--device", options.device, "-o", picture)
+                            f"--time={options.time}", "--device", options.device, "--math", options.math,
+                            "-o", picture)
         results.append(Result(name, entry["name"], error, None if error else picture, bool(entry.get("inputs"))))
     return results
 
@@ -141,6 +142,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each command (default: %(default)s)")
     passed_on = parser.add_argument_group("passed on to kiln")
     passed_on.add_argument("--device", default="auto")
+    passed_on.add_argument("--math", default="strict")
     passed_on.add_argument("--size", default="480x270")
     passed_on.add_argument("--time", default="1.3")
     passed_on.add_argument("-I", dest="include", action="append", default=[], metavar="FOLDER")

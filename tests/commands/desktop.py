@@ -121,7 +121,8 @@ class Window:
         target = screen.create_resource_object("window", int(self.id))
         for name, words in (("XdndEnter", [5 << 24, atom("text/uri-list"), 0, 0]),
                             ("XdndPosition", [0, 0, 0, atom("XdndActionCopy")]), ("XdndDrop", [0, 0, 0, 0])):
-            target.send_event(event.ClientMessage(window=target, client_type=atom(name), data=(32, [source.id, *words])))
+            target.send_event(event.ClientMessage(window=target, client_type=atom(name),
+                                                  data=(32, [source.id, *words])))
         while (heard := screen.next_event()).type != X.ClientMessage or heard.client_type != atom("XdndFinished"):
             if heard.type == X.SelectionRequest:
                 heard.requestor.change_property(heard.property, heard.target, 8, f"{path.as_uri()}\r\n".encode())

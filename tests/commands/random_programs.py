@@ -125,7 +125,8 @@ class Generator:
         def fresh(kind):
             return f"{kind}(seed * {self.random.getrandbits(32) | 1}u >> {self.random.randrange(24)})"
 
-        lines = [f"uint hash = 0; int i0 = {fresh('int')}, i1 = -{fresh('int')}, list[4] = {{i0, i1, -5}}; Box box{{}};"]
+        lines = [f"uint hash = 0; int i0 = {fresh('int')}, i1 = -{fresh('int')}, list[4] = {{i0, i1, -5}};",
+                 "Box box{};"]
         lines += [f"{kind} s_{kind} = {fresh(kind)};" for kind in INTEGERS]
         lines += [f"{kind} v_{kind} = MAKE({kind}, {', '.join(fresh(kind[:-1]) for _ in range(int(kind[-1])))});"
                   for kind in VECTORS]

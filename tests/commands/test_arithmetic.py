@@ -61,8 +61,9 @@ def test_portable_division_and_roots_keep_special_values(kiln_on_each_device):
 
 
 def test_a_sine_hash_is_the_same_on_each_device(kiln):
-    kiln.write("a.frag", "void main() { gl_FragColor = vec4(fract(sin(dot(gl_FragCoord.xy / 7.0, vec2(12.9898, 78.233)))"
-                         " * vec3(43758.5453, 22578.1459, 19642.349)), 1); }")
+    kiln.write("a.frag",
+               "void main() { gl_FragColor = vec4(fract(sin(dot(gl_FragCoord.xy / 7.0, vec2(12.9898, 78.233)))"
+               " * vec3(43758.5453, 22578.1459, 19642.349)), 1); }")
     pictures = [kiln.picture("a.frag", "--math", "portable", "--device", device, size="256x256")
                 for device in ("cpu", "vulkan")]
     assert pictures[0][..., :3].std() > 70 and np.array_equal(*pictures)

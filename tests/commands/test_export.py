@@ -55,18 +55,21 @@ def test_a_flash_and_a_click_land_together(kiln, name):
 @pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.mov", "a.y4m", "a.gif"])
 def test_flat_colours_survive(kiln_on_each_device, name):
     kiln = kiln_on_each_device
-    colors = np.array([(255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0), (255, 255, 255), (200, 120, 40), (30, 90, 160)])
+    colors = np.array([(255, 0, 0), (0, 255, 0), (0, 0, 255), (0, 0, 0), (255, 255, 255), (200, 120, 40),
+                       (30, 90, 160)])
     table = "constant float3 colors[] = {" + ", ".join(f"float3{tuple(color)}" for color in colors.tolist()) + "};"
     kiln.write("a.metal", episode("float4(colors[int(uv.x * 7)] / 255, 1)", head=table))
     kiln.run("render", "a.metal", "-o", name, "--size", "448x64", "--duration", 0.1)
     # Y4M has no field for its matrix.
     matrix = ["-vf", "scale=in_color_matrix=bt709"] if name == "a.y4m" else []
-    data = kiln.decode(name, *matrix, "-sws_flags", "accurate_rnd+full_chroma_int", "-f", "rawvideo", "-pix_fmt", "rgb24")
+    data = kiln.decode(name, *matrix, "-sws_flags", "accurate_rnd+full_chroma_int", "-f", "rawvideo", "-pix_fmt",
+                       "rgb24")
     assert np.abs(np.frombuffer(data, np.uint8).reshape(-1, 64, 448, 3)[:, 32, 32::64] - colors).max() <= 3
 
 
 @pytest.mark.parametrize("name, size", [("a.mp4", "540x960"), ("a.mp4", "1080x1920"), ("a.mp4", "50x34"),
-                                        ("a.webm", "51x35"), ("a.mov", "51x35"), ("a.y4m", "51x35"), ("a.gif", "51x35")])
+                                        ("a.webm", "51x35"), ("a.mov", "51x35"), ("a.y4m", "51x35"),
+                                        ("a.gif", "51x35")])
 def test_no_size_is_sheared(kiln, name, size):
     kiln.write("a.metal", episode("float4(float3((uv.x > 0.5) != (uv.y > 0.75)), 1)"))
     kiln.run("render", "a.metal", "-o", name, "--size", size, "--duration", 0.04, "--fps", 50)
@@ -174,14 +177,16 @@ def test_a_million_turns_are_right_on_the_cpu_and_refused_where_they_would_be_cu
         factor, term = factor * 1664525 % 2**32, (term * 1664525 + 1013904223) % 2**32
     truth = [(x * factor + term) % 2**32 >> 24 for x in range(16)]
     assert (kiln.picture("a.frag", "--set", "turns=1000000", "--device", "cpu")[..., 0] == truth).all()
-    done = subprocess.run(kiln.command("render", "a.frag", "--set", "turns=1000000", "--size", "16x8", "--device", "vulkan",
+    done = subprocess.run(kiln.command("render", "a.frag", "--set", "turns=1000000", "--size", "16x8", "--device",
+                                       "vulkan",
                                        "-o", "v.png"), cwd=kiln.folder, capture_output=True, text=True)
     assert "a.frag:2" in done.stderr if done.returncode else (kiln.read_picture("v.png")[..., 0] == truth).all()
 
 
 def test_a_terminal_gets_a_progress_bar(kiln):
     ours, theirs = pty.openpty()
-    command = kiln.command("render", kiln.write("a.metal", GRADIENT), "-o", "a.y4m", "--size", "16x16", "--duration", 80000)
+    command = kiln.command("render", kiln.write("a.metal", GRADIENT), "-o", "a.y4m", "--size", "16x16", "--duration",
+                           80000)
     process = subprocess.Popen(command, cwd=kiln.folder, stderr=theirs)
     shown = b""
     while b"left" not in shown:
@@ -193,20 +198,23 @@ def test_a_terminal_gets_a_progress_bar(kiln):
 @pytest.mark.parametrize("options, status, words", [
     ("--size 0x10", 2, "--size"), ("--size 99999x99999", 2, "65535"), ("--size 51x35", 2, "52x36"),
     ("--fps 0", 2, "--fps"), ("--fps 1e9", 2, "--fps"), ("--duration 0", 2, "--duration"),
-    ("--duration 1e12", 2, "--duration"), ("--duration nan", 2, "--duration"), ("--set sped=1", 1, "did you mean 'speed'"),
+    ("--duration 1e12", 2, "--duration"), ("--duration nan", 2, "--duration"),
+    ("--set sped=1", 1, "did you mean 'speed'"),
     ("--set speed=1,2", 1, "takes 1 value"), ("--input x=a.png", 1, "no input"), ("--codec nonsense", 2, "nonsense"),
     ("--device vulkan:99", 1, "vulkan:99"), ("--audio missing.wav", 1, "missing.wav"),
 ])
 def test_bad_options_leave_the_older_output(kiln, options, status, words):
     kiln.write("a.metal", episode("p.speed", head="// @param speed 1 0 2"))
     kiln.write("a.mp4", "older")
-    usual = [word for pair in {"--size": "16x16", "--duration": "0.1"}.items() if pair[0] not in options for word in pair]
+    usual = [word for pair in {"--size": "16x16",
+                               "--duration": "0.1"}.items() if pair[0] not in options for word in pair]
     assert words in kiln.fails("render", "a.metal", "-o", "a.mp4", *usual, *options.split(), status=status)
 
 
 @pytest.mark.parametrize("line, words", [
     ("speed", "expected @param"), ("speed fast 0 1", "must be a number"), ("speed 1 2 0", "exceeds its maximum"),
-    ("speed 1 0", "two numbers"), ("speed 1 0 2\n// @param speed 1 0 2", "already declared"), ("2x 1 0 1", "expected @param"),
+    ("speed 1 0", "two numbers"), ("speed 1 0 2\n// @param speed 1 0 2", "already declared"),
+    ("2x 1 0 1", "expected @param"),
 ])
 def test_bad_parameters(kiln, line, words):
     assert words in kiln.fails("render", kiln.write("a.metal", episode("1", head=f"// @param {line}")), "-o", "a.png")
@@ -215,13 +223,15 @@ def test_bad_parameters(kiln, line, words):
 def test_numbers_in_any_locale_and_values_out_of_range(kiln):
     kiln.write("a.metal", episode("float4(p.a, -p.b, p.c * 200, 1)",
                                   head="// @param a .2 0 1\n// @param b -0.6 -1 0\n// @param c 1e-3 0 1e-3"))
-    done = kiln.run("render", "a.metal", "-o", "a.png", "--size", "2x2", "--set", "c=4e-3", env={"LC_ALL": "de_DE.UTF-8"})
+    done = kiln.run("render", "a.metal", "-o", "a.png", "--size", "2x2", "--set", "c=4e-3",
+                    env={"LC_ALL": "de_DE.UTF-8"})
     assert "outside its range" in done.stderr and tuple(kiln.read_picture("a.png")[0, 0]) == (51, 153, 204, 255)
 
 
 def test_an_endless_loop_is_an_error_on_its_line(kiln_on_each_device):
     kiln = kiln_on_each_device
-    kiln.write("a.metal", episode("spin(uv.x)", head="float spin(float x) {\n    while (x < 2) x = sin(x);\n    return x; }"))
+    kiln.write("a.metal",
+               episode("spin(uv.x)", head="float spin(float x) {\n    while (x < 2) x = sin(x);\n    return x; }"))
     assert "a.metal:2: error: a loop is endless" in kiln.fails("render", "a.metal", "-o", "a.mp4")
 
 

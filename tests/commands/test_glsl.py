@@ -64,7 +64,8 @@ def test_what_webgl_accepts(kiln_on_each_device, head, value):
 def test_loose_uniforms_are_typed_parameters(kiln):
     kiln.write("a.frag", "uniform bool on; uniform int n; uniform vec3 tint; uniform mat2 m; uniform float list[2];\n"
                          "void main() { gl_FragColor = vec4(on ? tint.g : 0.0, float(n) * m[1][0], list[1], 1); }")
-    settings = [word for pair in ("on=true", "n=4", "tint=#008000", "m=0,0,0.1,0", "list=0,0.2") for word in ("--set", pair)]
+    settings = [word for pair in ("on=true", "n=4", "tint=#008000", "m=0,0,0.1,0", "list=0,0.2") for word in ("--set",
+                                                                                                              pair)]
     assert near(kiln.picture("a.frag", *settings), (128, 102, 51, 255))
     assert "takes 3 values, but 2 were given" in kiln.fails("render", "a.frag", "-o", "b.png", "--set", "tint=1,2")
     assert "cannot hold 0.5" in kiln.fails("render", "a.frag", "-o", "b.png", "--set", "n=0.5")
@@ -99,7 +100,8 @@ def test_a_shadertoy_export_with_common_buffers_a_cube_and_sound(kiln_on_each_de
 def test_feedback_is_the_same_from_any_start_and_steps_once_a_frame(kiln):
     kiln.write("sum.glsl", image("color = texture(iChannel0, vec2(0.5)) + iTime;", "// @channel 0 self"))
     kiln.write("a.glsl", image("color = texture(iChannel0, vec2(0.5)) / 255.0;", "// @channel 0 sum.glsl"))
-    kiln.run("render", "a.glsl", "-o", "%d.png", "--size", "4x4", "--time", 3, "--duration", 2.1, "--fps", 10, "--samples", 4)
+    kiln.run("render", "a.glsl", "-o", "%d.png", "--size", "4x4", "--time", 3, "--duration", 2.1, "--fps", 10,
+             "--samples", 4)
     for picture in kiln.read_picture("20.png"), kiln.picture("a.glsl", "--time", 5, "--fps", 10):
         assert near(picture[..., 0], sum(range(51)) / 10)
 
@@ -133,7 +135,8 @@ def test_isf_passes_and_persistent_buffers(kiln):
 
 
 SHOW = "uniform sampler2D photo; varying vec2 vUv; void main() { gl_FragColor = texture2D(photo, vUv); }"
-BLOCKS = np.kron(np.array([[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (51, 102, 153)]]), np.ones((16, 32, 1))).astype(np.uint8)
+BLOCKS = np.kron(np.array([[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (51, 102, 153)]]),
+                 np.ones((16, 32, 1))).astype(np.uint8)
 
 
 @pytest.mark.parametrize("name, save", [
@@ -142,7 +145,8 @@ BLOCKS = np.kron(np.array([[(255, 0, 0), (0, 255, 0)], [(0, 0, 255), (51, 102, 1
     ("a.webp", lambda picture, path: picture.save(path, lossless=True)),
     ("a.jpg", lambda picture, path: picture.save(path, quality=100, subsampling=0)),
     ("turned.jpg", lambda picture, path: picture.rotate(90, expand=True).save(
-        path, quality=100, subsampling=0, exif=b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0")),
+        path, quality=100, subsampling=0,
+        exif=b"Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0")),
 ])
 def test_pictures(kiln, name, save):
     save(Image.fromarray(BLOCKS), kiln.folder / name)
@@ -166,7 +170,8 @@ def test_video_is_frame_accurate_and_brings_its_sound(kiln):
     ffmpeg(kiln, "-f", "lavfi", "-i", "color=s=16x16:r=25:d=2,geq=lum=16+N*4:cb=128:cr=128", "-f", "lavfi", "-i",
            "aevalsrc=t/4|t/4:s=48000:d=2", "-c:v", "libx264", "-qp", "0", "-c:a", "pcm_s24le", "in it's.mov")
     kiln.write("a.frag", SHOW)
-    kiln.run("render", "a.frag", "--input", "photo=in it's.mov", "--size", "8x8", "--time", 1, "--duration", 0.5, "--fps", 50,
+    kiln.run("render", "a.frag", "--input", "photo=in it's.mov", "--size", "8x8", "--time", 1, "--duration", 0.5,
+             "--fps", 50,
              "-o", "a.mov")
     assert np.array_equal(np.round(kiln.frames("a.mov")[:, 4, 4, 1] * 219 / 255 / 4), 25 + np.arange(25) // 2)
     assert np.allclose(kiln.samples("a.mov")[:, 0], (1 + np.arange(24000) / 48000) / 4, atol=1e-5)
@@ -176,7 +181,8 @@ def test_audio_is_a_spectrum_and_a_soundtrack(kiln):
     ffmpeg(kiln, "-f", "lavfi", "-i", "aevalsrc=0.01*sin(2*PI*2000*t):s=44100:d=2", "tone.flac")
     kiln.write("a.glsl", image("color = texelFetch(iChannel0, ivec2(at.x, 0), 0);", "// @channel 0 tone.flac"))
     assert abs(np.argmax(kiln.picture("a.glsl", "--time", 1, size="512x1")[0, :, 0]) - 2000 / 44100 * 2048) <= 1
-    kiln.run("render", kiln.write("b.glsl", image("")), "--audio", "tone.flac", "-o", "b.mov", "--size", "8x8", "--duration", 1)
+    kiln.run("render", kiln.write("b.glsl", image("")), "--audio", "tone.flac", "-o", "b.mov", "--size", "8x8",
+             "--duration", 1)
     assert np.argmax(np.abs(np.fft.rfft(kiln.samples("b.mov")[:, 0]))) == 2000
 
 

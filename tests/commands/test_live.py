@@ -201,7 +201,8 @@ def test_stages_and_entry_points(kiln, open_window):
 def test_writing_defaults_changes_nothing_else(kiln, open_window):
     def text(red, tint):
         return (f"\ufeff// é\r\n\t//  @param  red\t{red} 0 1 Was 0.2\r\n// @param tint {tint}\r\n"
-                "uniform float red, blue; uniform vec3 tint;\r\nvoid main() { gl_FragColor = vec4(red, tint.g, blue, 1); }")
+                "uniform float red, blue; uniform vec3 tint;\r\n"
+                "void main() { gl_FragColor = vec4(red, tint.g, blue, 1); }")
     file = kiln.write("a.frag", text("0.2", "#000000"))
     window = open_window("live", file, "--set", "red=0.75", "--set", "tint=#10c030", "--set", "blue=1")
     shows(window, (191, 192, 255))
@@ -243,7 +244,8 @@ def test_a_video_export_can_finish_or_be_cancelled(kiln, open_window):
     assert not (kiln.folder / "long.mp4").exists() and window.close() == 0
 
 
-TONE = flat() + "float2 sound(float t, constant Params& p) { return float2(p.red * sin(2 * M_PI_F * 220 * t), t / 1000); }"
+TONE = flat() + """
+float2 sound(float t, constant Params& p) { return float2(p.red * sin(2 * M_PI_F * 220 * t), t / 1000); }"""
 
 
 def test_sound_follows_sliders_and_seeks_without_clicks(kiln, open_window):

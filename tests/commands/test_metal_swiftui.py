@@ -54,7 +54,8 @@ def test_test_card_has_some_transparency(kiln):
 
 
 def test_host_values_are_bound_by_name_and_type(kiln):
-    source = effect(kiln, """[[stitchable]] half4 f(float2 p, float4 bounds, float2 viewSize, float iTime, float2 touch) {
+    source = effect(kiln,
+                    """[[stitchable]] half4 f(float2 p, float4 bounds, float2 viewSize, float iTime, float2 touch) {
         return half4(half3(bounds.z + viewSize.y, 100 + iTime, touch.x) / 255, 1); }""")
     assert kiln.picture(source, "--time", 7, "--scale", 2)[0, 0].tolist() == [12, 107, 4, 255]
     assert kiln.picture(source, "--time", 7, "--set", "iTime=@time*-1")[0, 0, 1] == 93
