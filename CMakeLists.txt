@@ -30,7 +30,7 @@ if(KILN_TESTS)
 endif()
 
 # In order of dependency: a folder includes only those before it.
-foreach(folder core media program metal dialect device render scene artwork publish job studio cli)
+foreach(folder core media program metal dialect device render scene artwork job publish studio cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
     add_subdirectory(src/${folder})
   endif()

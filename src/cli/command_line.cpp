@@ -27,6 +27,12 @@ void addOption(CLI::App& app, const Option& option, const std::string& group) {
         app.add_flag_callback(option.names, [take] { take(""); }, option.help)->group(group);
         return;
     }
+    if (option.valueName.starts_with('[')) {
+        // CLI11 gives a switch without a value the value "true".
+        const auto takeAny = [take](const std::string& value) { take(value == "true" ? "" : value); };
+        app.add_flag(option.names, option.help)->each(takeAny)->group(group)->option_text(option.valueName);
+        return;
+    }
     // Each value is taken in turn, so of an option given twice the last wins.
     CLI::Option* added = app.add_option(
         option.names,

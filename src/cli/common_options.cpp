@@ -105,17 +105,19 @@ OptionGroup encodingOptions(ExportOptions& options) {
             }};
 }
 
+Options deviceChoiceOptions(DeviceChoice& device) {
+    return {{"--device", "ID", "auto (the default), cpu, vulkan or vulkan:N", [&](Text text) { device.id = text; }},
+            {"--threads", "N", "Limits the CPU engine's threads",
+             [&](Text text) { device.threads = static_cast<int>(readInteger(text, 1, 1024)); }}};
+}
+
 OptionGroup deviceOptions(DeviceChoice& device, KernelOptions& kernel) {
-    return {"Device",
-            {
-                {"--device", "ID", "auto (the default), cpu, vulkan or vulkan:N", [&](Text text) { device.id = text; }},
-                {"--threads", "N", "Limits the CPU engine's threads",
-                 [&](Text text) { device.threads = static_cast<int>(readInteger(text, 1, 1024)); }},
-                {"--math", "MODE", "strict (the default), fast or portable",
-                 [&](Text text) { kernel.math = static_cast<Math>(readChoice(text, {"fast", "strict", "portable"})); }},
-                {"--max-steps", "N", fmt::format("Loop turns that one pixel may take ({})", defaultMaxSteps),
-                 [&](Text text) { kernel.maxSteps = readInteger(text, 1, maxMaxSteps); }},
-            }};
+    Options options = deviceChoiceOptions(device);
+    options.push_back({"--math", "MODE", "strict (the default), fast or portable",
+                 [&](Text text) { kernel.math = static_cast<Math>(readChoice(text, {"fast", "strict", "portable"})); }});
+    options.push_back({"--max-steps", "N", fmt::format("Loop turns that one pixel may take ({})", defaultMaxSteps),
+                 [&](Text text) { kernel.maxSteps = readInteger(text, 1, maxMaxSteps); }});
+    return {"Device", options};
 }
 
 }  // namespace kiln

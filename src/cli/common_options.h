@@ -20,6 +20,8 @@ Option pruneOption(scene::Pruning& pruning);
 OptionGroup clipOptions(ExportOptions& options);
 OptionGroup qualityOptions(ExportOptions& options);
 OptionGroup encodingOptions(ExportOptions& options);
+// Which device, without how it computes.
+Options deviceChoiceOptions(DeviceChoice& device);
 OptionGroup deviceOptions(DeviceChoice& device, KernelOptions& kernel);
 
 }  // namespace kiln

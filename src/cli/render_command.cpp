@@ -2,7 +2,9 @@
 
 #include "artwork/export.h"
 #include "cli/common_options.h"
+#include "cli/job_options.h"
 #include "cli/terminal.h"
+#include "job/work.h"
 
 namespace kiln {
 namespace {
@@ -12,7 +14,32 @@ struct RenderRequest {
     ArtworkOptions artwork;
     ExportOptions exporting;
     DeviceChoice device;
+    std::filesystem::path jobFolder;
+    JobRequest job;
+    bool onlyPrepares = false;
 };
+
+void renderAsJob(const RenderRequest& request) {
+    const ExportOptions& exporting = request.exporting;
+    const Reel reel{exporting, {{request.file, request.artwork, exporting.time, exporting.duration}}};
+    const std::filesystem::path folder =
+        request.jobFolder.empty() ? std::filesystem::path(exporting.output.string() + ".job") : request.jobFolder;
+    const Job job = Job::start(folder, reel, request.job.chunkSize, printDiagnostic);
+    if (request.onlyPrepares) return;
+    ProgressBar bar;
+    const Supervisor supervisor{printDiagnostic, std::bind_front(&ProgressBar::update, &bar)};
+    if (const auto slurm = slurmOptionsFor(request.job, request.device)) return runOnSlurm({job}, *slurm, supervisor);
+    finishJob(job, *openDevice(request.device), supervisor);
+}
+
+OptionGroup renderJobOptions(RenderRequest& request) {
+    Options options = jobOptions(request.job);
+    options.insert(options.begin(),
+                   pathOption("--job", "DIR", "Renders in chunks, kept here so that it can resume", request.jobFolder));
+    options.push_back({"--prepare", "", "Only sets the job up, for kiln job run",
+                       [&](const std::string&) { request.onlyPrepares = true; }});
+    return {"Job", options};
+}
 
 int render(RenderRequest request) {
     if (request.exporting.output == "-" && isatty(STDOUT_FILENO) != 0) {
@@ -21,6 +48,11 @@ int render(RenderRequest request) {
     if (!wantsSound(request.exporting.output)) request.artwork.load.sound = SoundPrecision::None;
     double& turntable = request.artwork.scene.turntableSeconds;
     if (turntable > 0) turntable = request.exporting.duration.value_or(turntable);
+    if (!request.jobFolder.empty() || request.job.slurm) {
+        renderAsJob(request);
+        return 0;
+    }
+    if (request.job.chunkSize > 0 || request.onlyPrepares) failUsage("--chunk and --prepare need --job DIR");
     const Artwork artwork(request.file, request.artwork, printDiagnostic);
     if (turntable > 0 && !artwork.scene())
         failUsage("--turntable applies to a scene, and '{}' is a shader", request.file.string());
@@ -48,7 +80,7 @@ Subcommand renderCommand() {
          sceneOptions(request->artwork.scene),
          qualityOptions(request->exporting),
          encodingOptions(request->exporting),
-         deviceOptions(request->device, request->artwork.kernel)},
+         deviceOptions(request->device, request->artwork.kernel), renderJobOptions(*request)},
         {"kiln render week.metal -o week.mp4",
          "kiln render week.metal -o poster.png --size 7680x4320 --time 12 --samples 16 --set speed=0.8",
          "kiln render effects.metal --entry ripple --input layer=photo.jpg -o ripple.gif --size 480x270",

@@ -3,7 +3,7 @@
 namespace kiln {
 
 std::vector<Subcommand> allSubcommands() {
-    return {renderCommand(), checkCommand(), liveCommand(), meshCommand(), newCommand(), devicesCommand()};
+    return {renderCommand(), checkCommand(), liveCommand(), meshCommand(), jobCommand(), newCommand(), devicesCommand()};
 }
 
 }  // namespace kiln

@@ -43,6 +43,7 @@ Subcommand renderCommand();
 Subcommand checkCommand();
 Subcommand liveCommand();
 Subcommand meshCommand();
+Subcommand jobCommand();
 Subcommand newCommand();
 Subcommand devicesCommand();
 

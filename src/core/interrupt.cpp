@@ -31,6 +31,10 @@ bool interrupted() {
     return stopRequested.load(std::memory_order_relaxed);
 }
 
+void clearInterrupt() {
+    stopRequested = false;
+}
+
 void throwIfInterrupted() {
     if (interrupted()) throw Interrupted();
 }

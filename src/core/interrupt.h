@@ -19,5 +19,7 @@ void catchSignals();
 const std::atomic<bool>& interruptFlag();
 bool interrupted();
 void throwIfInterrupted();
+// For work that must be done in answer to an interrupt.
+void clearInterrupt();
 
 }  // namespace kiln

@@ -163,9 +163,9 @@ Directives readDirectives(const SourceFile& source, bool allowsProse) {
             reader->second(directive, result.episode);
         } else {
             // Comments also hold handles and documentation tags, so only near misses are worth a word.
-            std::vector<std::string> known = {"param"};
+            std::vector<std::string> known = {"param", "summary", "intro", "variation"};
             for (const auto& [name, read] : episodeReaders()) known.push_back(name);
-            if (const auto nearest = nearestName(directive.name, known)) {
+            if (const auto nearest = nearestName(directive.name, known); nearest && *nearest != directive.name) {
                 result.warnings.push_back({Severity::Warning,
                                            fmt::format("@{} is ignored; did you mean @{}?", directive.name, *nearest),
                                            directive.location});

@@ -155,6 +155,10 @@ bool canHoldSound(const std::filesystem::path& path) {
     return container && !container->soundOptions.empty();
 }
 
+std::string codecOf(const std::filesystem::path& path, const VideoSettings& settings) {
+    return codecFor(path, settings).name;
+}
+
 void checkVideo(const std::filesystem::path& path, Size size, const VideoSettings& settings) {
     const Codec codec = codecFor(path, settings);
     if (std::max(size.width, size.height) > maxVideoSide) {

@@ -23,6 +23,9 @@ inline constexpr int maxVideoSide = 8192;
 bool isVideoPath(const std::filesystem::path& path);
 bool canHoldSound(const std::filesystem::path& path);
 
+// The codec that such a video gets, by the name that VideoSettings::codec takes.
+std::string codecOf(const std::filesystem::path& path, const VideoSettings& settings);
+
 // Fails if such a video cannot be made: a size that its codec cannot take, say, or an option that it has not.
 void checkVideo(const std::filesystem::path& path, Size size, const VideoSettings& settings);
 

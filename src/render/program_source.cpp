@@ -22,8 +22,12 @@ ProgramSource::ProgramSource(Device& device, Program program, const KernelOption
 }
 
 bool ProgramSource::hasHistory() const {
+    return hasFeedback(program_);
+}
+
+bool hasFeedback(const Program& program) {
     std::set<std::string> drawn;
-    for (const Pass& pass : program_.passes) {
+    for (const Pass& pass : program.passes) {
         for (const TextureUse& use : pass.textures) {
             if (use.from == TextureUse::From::Pass && !drawn.contains(use.source)) return true;
         }

@@ -5,6 +5,9 @@
 
 namespace kiln {
 
+// Whether a pass reads what was drawn in an earlier frame.
+bool hasFeedback(const Program& program);
+
 // A Program as a source of frames.
 class ProgramSource : public FrameSource {
 public:

@@ -1,0 +1,169 @@
+#include "job/records.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/output_file.h"
+#include "core/source_file.h"
+
+template <typename Value>
+struct nlohmann::adl_serializer<std::optional<Value>> {
+    static void to_json(json& to, const std::optional<Value>& from) { to = from ? json(*from) : json(); }
+    static void from_json(const json& from, std::optional<Value>& to) {
+        to = from.is_null() ? std::nullopt : std::optional(from.get<Value>());
+    }
+};
+
+namespace kiln {
+
+using nlohmann::json;
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameRate, numerator, denominator)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chunk, shot, first, end)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Receipt, attempt, digests, device, seconds)
+NLOHMANN_JSON_SERIALIZE_ENUM(Math, {{Math::Strict, "strict"}, {Math::Fast, "fast"}, {Math::Portable, "portable"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(SoundPrecision, {{SoundPrecision::Double, "double"},
+                                              {SoundPrecision::Single, "single"},
+                                              {SoundPrecision::None, "none"}})
+
+namespace {
+
+constexpr int recordVersion = 1;
+constexpr size_t maxRecordBytes = size_t{256} << 20;
+
+// Each field goes by the name of its option, so that a difference can be named.
+void eachOptionOfReel(auto& record, const auto& visit) {
+    auto& options = record.reel.exporting;
+    visit("--output", options.output);
+    visit("--size", options.size);
+    visit("--scale", options.pixelsPerPoint);
+    visit("--fps", options.rate);
+    visit("--mouse", options.mouse);
+    visit("--samples", options.samples);
+    visit("--shutter", options.shutterDegrees);
+    visit("--loop", options.loopSeconds);
+    visit("--dither", options.dither);
+    visit("--codec", options.video.codec);
+    visit("--crf", options.video.crf);
+    visit("--preset", options.video.preset);
+    visit("--depth", options.still.bitDepth);
+    visit("--quality", options.still.quality);
+    visit("--chunk", record.chunkSize);
+    visit("title", record.reel.title);
+}
+
+void eachOptionOfShot(auto& shot, const auto& visit) {
+    auto& artwork = shot.artwork;
+    visit("FILE", shot.file);
+    visit("--time", shot.time);
+    visit("--duration", shot.duration);
+    visit("--set", artwork.settings);
+    visit("--input", artwork.inputs);
+    visit("--audio", artwork.audio);
+    visit("--dialect", artwork.load.dialect);
+    visit("--entry", artwork.load.entry);
+    visit("--effect", artwork.load.effect);
+    visit("--include", artwork.load.includeFolders);
+    visit("--define", artwork.load.defines);
+    visit("--media", artwork.load.mediaFolder);
+    visit("--sound-precision", artwork.load.sound);
+    visit("--math", artwork.kernel.math);
+    visit("--max-steps", artwork.kernel.maxSteps);
+    visit("fade", shot.fadeSeconds);
+    visit("chapter", shot.chapter);
+}
+
+auto writerTo(json& object) {
+    return [&object](const char* name, const auto& field) { object[name] = field; };
+}
+
+auto readerOf(const json& object) {
+    return [&object](const char* name, auto& field) { object.at(name).get_to(field); };
+}
+
+json jsonOf(const JobRecord& record) {
+    json document = {{"kiln-job", recordVersion}, {"chunks", record.chunks}, {"digests", record.digests}};
+    eachOptionOfReel(record, writerTo(document["options"]));
+    for (const Shot& shot : record.reel.shots) eachOptionOfShot(shot, writerTo(document["shots"].emplace_back()));
+    return document;
+}
+
+std::string shown(const json& value) {
+    if (value.is_null() || value.empty() || value == "") return "not given";
+    if (value.contains("width")) return value["width"].dump() + "x" + value["height"].dump();
+    if (value.contains("numerator")) return fmt::format("{:g}", value.get<FrameRate>().perSecond());
+    return value.dump();
+}
+
+void compareOptions(const json& was, const json& now, std::vector<std::string>& differences) {
+    for (const auto& [name, value] : was.items()) {
+        if (value == now[name]) continue;
+        differences.push_back(fmt::format("{} was {} and is now {}", name, shown(value), shown(now[name])));
+    }
+}
+
+void checkChunks(const JobRecord& record, const std::filesystem::path& path) {
+    bool fit = !record.reel.shots.empty();
+    for (const Chunk& chunk : record.chunks) {
+        fit = fit && chunk.shot < record.reel.shots.size() && chunk.first >= 0 && chunk.first < chunk.end;
+    }
+    if (!fit) fail("'{}' is damaged: its chunks do not fit its shots", path.string());
+}
+
+}  // namespace
+
+void writeJobRecord(const std::filesystem::path& path, const JobRecord& record) {
+    try {
+        writeFile(path, jsonOf(record).dump(1) + "\n");
+    } catch (const json::type_error&) {
+        fail("the paths and options of a job must be UTF-8 text");
+    }
+}
+
+JobRecord readJobRecord(const std::filesystem::path& path) {
+    try {
+        const json document = json::parse(readFile(path, maxRecordBytes));
+        if (document.at("kiln-job") != recordVersion) fail("'{}' was made by a later Kiln", path.string());
+        JobRecord record;
+        document.at("chunks").get_to(record.chunks);
+        document.at("digests").get_to(record.digests);
+        eachOptionOfReel(record, readerOf(document.at("options")));
+        for (const json& shot : document.at("shots")) eachOptionOfShot(record.reel.shots.emplace_back(), readerOf(shot));
+        checkChunks(record, path);
+        return record;
+    } catch (const json::exception& error) {
+        fail("'{}' is damaged: {}", path.string(), error.what());
+    }
+}
+
+std::vector<std::string> differencesBetween(const JobRecord& was, const JobRecord& now) {
+    std::vector<std::string> differences;
+    const json before = jsonOf(was);
+    const json after = jsonOf(now);
+    compareOptions(before["options"], after["options"], differences);
+    if (before["shots"].size() != after["shots"].size()) return {"it has another number of shots"};
+    for (size_t i = 0; i < before["shots"].size(); ++i) {
+        compareOptions(before["shots"][i], after["shots"][i], differences);
+    }
+    for (const auto& [path, digest] : now.digests) {
+        const auto old = was.digests.find(path);
+        if (old != was.digests.end() && old->second == digest) continue;
+        differences.push_back(fmt::format("'{}' {}", path, old == was.digests.end() ? "is new" : "has changed"));
+    }
+    return differences;
+}
+
+void writeReceipt(const std::filesystem::path& path, const Receipt& receipt) {
+    writeFile(path, json(receipt).dump(1) + "\n");
+}
+
+std::optional<Receipt> readReceipt(const std::filesystem::path& path) {
+    if (!std::filesystem::exists(path)) return std::nullopt;
+    try {
+        return json::parse(readFile(path, maxRecordBytes)).get<Receipt>();
+    } catch (const json::exception&) {
+        return std::nullopt;
+    }
+}
+
+}  // namespace kiln

@@ -1,0 +1,167 @@
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+#include "core/output_file.h"
+#include "job/chunk_format.h"
+#include "job/work.h"
+
+namespace kiln {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+class RawSink : public FrameSink {
+public:
+    RawSink(const fs::path& path, PixelFormat format) : file_(path), format_(format) {}
+
+    PixelFormat format() const override { return format_; }
+    void write(std::span<const std::byte> rows) override { file_.write(rows); }
+    void finish() override { file_.commit(); }
+
+private:
+    OutputFile file_;
+    PixelFormat format_;
+};
+
+std::unique_ptr<FrameSink> openChunk(const ExportPlan& plan, const Chunk& chunk, const fs::path& folder) {
+    const fs::path likeOutput = folder / plan.output.filename();
+    if (chunkFormatOf(plan) == ChunkFormat::Numbered) {
+        return openNumberedStills(likeOutput, plan.clip.first.size, plan.still, chunk.first);
+    }
+    if (chunkFormatOf(plan) == ChunkFormat::Raw) {
+        return std::make_unique<RawSink>(folder / "pixels.raw", openWriter(plan, likeOutput)->format());
+    }
+    // Matroska rounds times to milliseconds, so a chunk is kept in a container that counts frames exactly.
+    VideoSettings video = plan.video;
+    video.codec = codecOf(plan.output, video);
+    const bool needsMp4 = video.codec.find("vp") != std::string::npos || video.codec.find("av1") != std::string::npos;
+    return openVideo(folder / (needsMp4 ? "video.mp4" : "video.mov"), plan.clip.first.size, plan.clip.rate, video);
+}
+
+// In limited-range YUV 4:2:0.
+std::vector<std::byte> dimmed(std::span<const std::byte> frame, size_t lumaBytes, float brightness) {
+    std::vector<std::byte> result(frame.size());
+    for (size_t i = 0; i < frame.size(); ++i) {
+        const float black = i < lumaBytes ? 16 : 128;
+        const float level = black + (std::to_integer<int>(frame[i]) - black) * brightness;
+        result[i] = static_cast<std::byte>(std::lrint(level));
+    }
+    return result;
+}
+
+// Takes the frames or rows of chunks that follow each other, and gives each chunk its share and its receipt.
+class ChunkSplitter : public FrameSink {
+public:
+    ChunkSplitter(const Job& job, const ExportPlan& plan, std::span<const size_t> numbers, std::string device)
+        : job_(job), plan_(plan), numbers_(numbers), device_(std::move(device)) {
+        begin();
+        format_ = sink_->format();
+    }
+    ~ChunkSplitter() override {
+        if (!sink_) return;
+        sink_.reset();
+        std::error_code ignored;
+        fs::remove_all(attempt_, ignored);
+    }
+
+    PixelFormat format() const override { return format_; }
+    void write(std::span<const std::byte> rows) override {
+        const size_t unit = unitBytes(plan_, format_);
+        while (!rows.empty()) {
+            if (!sink_) begin();
+            const size_t wanted = (chunk().end - chunk().first) * unit;
+            const std::span<const std::byte> share = rows.first(std::min(rows.size(), wanted - written_));
+            pass(share, chunk().first + static_cast<int64_t>(written_ / unit));
+            rows = rows.subspan(share.size());
+            written_ += share.size();
+            if (written_ == wanted) finish();
+        }
+    }
+    void finish() override {
+        sink_->finish();
+        sink_.reset();
+        const Clock::time_point now = Clock::now();
+        job_.finishAttempt(numbers_.front(), attempt_, device_,
+                           std::chrono::duration<double>(now - std::exchange(start_, now)).count());
+        numbers_ = numbers_.subspan(1);
+    }
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    const Chunk& chunk() const { return job_.chunks().at(numbers_.front()); }
+
+    void begin() {
+        attempt_ = job_.beginAttempt(numbers_.front());
+        sink_ = openChunk(plan_, chunk(), attempt_);
+        written_ = 0;
+    }
+
+    void pass(std::span<const std::byte> bytes, int64_t frame) {
+        const double fade = job_.reel().shots[chunk().shot].fadeSeconds;
+        const double left = plan_.clip.rate.secondsAt(plan_.clip.frameCount - 1 - frame);
+        if (format_ != PixelFormat::Yuv420 || left >= fade) return sink_->write(bytes);
+        sink_->write(dimmed(bytes, plan_.clip.first.size.area(), static_cast<float>(left / fade)));
+    }
+
+    const Job& job_;
+    const ExportPlan& plan_;
+    std::span<const size_t> numbers_;
+    std::string device_;
+    PixelFormat format_ = PixelFormat::Yuv420;
+    fs::path attempt_;
+    std::unique_ptr<FrameSink> sink_;
+    size_t written_ = 0;
+    Clock::time_point start_ = Clock::now();
+};
+
+int64_t unitsIn(const Job& job, std::span<const size_t> numbers) {
+    int64_t units = 0;
+    for (const size_t number : numbers) units += job.chunks()[number].end - job.chunks()[number].first;
+    return units;
+}
+
+void renderRun(const Job& job, Device& device, std::span<const size_t> run, const Supervisor& supervisor) {
+    const Chunk& first = job.chunks()[run.front()];
+    const Chunk& last = job.chunks()[run.back()];
+    const Artwork artwork = job.load(first.shot);
+    const ExportPlan plan = job.plan(first.shot, artwork);
+    if (last.end > (plan.kind == OutputKind::Still ? plan.clip.first.size.height : plan.clip.frameCount)) {
+        fail("the job in '{}' is damaged: its chunks do not fit its snapshot", job.folder().string());
+    }
+    const ClipPart part = plan.kind == OutputKind::Still
+                              ? ClipPart{.firstRow = static_cast<int>(first.first), .endRow = static_cast<int>(last.end)}
+                              : ClipPart{first.first, last.end};
+    // The CPU engine gives the same numbers on every processor.
+    ChunkSplitter sink(job, plan, run, device.info().id == "cpu" ? "the CPU engine" : device.info().name);
+    Renderer(device, supervisor.stop)
+        .render(*artwork.frames(device), plan.clip, plan.quality, sink, supervisor.progress, part);
+}
+
+}  // namespace
+
+void renderChunks(const Job& job, Device& device, const std::vector<size_t>& chunks, const Supervisor& supervisor) {
+    const auto all = static_cast<double>(unitsIn(job, chunks));
+    const auto isGap = [&](size_t one, size_t next) {
+        return next != one + 1 || job.chunks()[one].shot != job.chunks()[next].shot;
+    };
+    const bool countsFrames = outputKindOf(job.output()) != OutputKind::Still;
+    int64_t done = 0;
+    for (std::span<const size_t> rest = chunks; !rest.empty();) {
+        const size_t length = std::ranges::adjacent_find(rest, isGap) - rest.begin() + 1;
+        const std::span<const size_t> run = rest.first(std::min(length, rest.size()));
+        const int64_t units = unitsIn(job, run);
+        const auto progress = [&](double share, int64_t frames) {
+            if (!supervisor.progress) return;
+            supervisor.progress((static_cast<double>(done) + share * static_cast<double>(units)) / all,
+                                countsFrames ? done + frames : 0);
+        };
+        renderRun(job, device, run, {supervisor.report, progress, supervisor.stop});
+        done += units;
+        rest = rest.subspan(run.size());
+    }
+}
+
+}  // namespace kiln
