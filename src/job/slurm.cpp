@@ -119,9 +119,10 @@ void checkOutcome(const Job& job, const Reporter& report) {
         return;
     }
     if (!fs::exists(logs) || fs::is_empty(logs)) {
-        fail("no task reached the job folder '{}'. Unless the tasks were cancelled, the nodes cannot see it: choose a "
-             "folder on a file system that they share",
-             job.folder().string());
+        fail(
+            "no task reached the job folder '{}'. Unless the tasks were cancelled, the nodes cannot see it: choose a "
+            "folder on a file system that they share",
+            job.folder().string());
     }
     fail("the job in '{}' was not finished; the same command resumes it. Its tasks' logs are in '{}'{}",
          job.folder().string(), logs.string(), said.empty() ? "" : ", and the join said:\n" + said);
@@ -129,7 +130,10 @@ void checkOutcome(const Job& job, const Reporter& report) {
 
 void answerInterrupt(const std::vector<Job>& jobs, const SlurmOptions& options, const Reporter& report) {
     clearInterrupt();
-    if (options.wantsCancel && options.wantsCancel()) return std::for_each(jobs.begin(), jobs.end(), cancelJob);
+    if (options.wantsCancel && options.wantsCancel()) {
+        std::ranges::for_each(jobs, cancelJob);
+        return;
+    }
     for (const Job& job : jobs) {
         report({Severity::Note, fmt::format("Slurm goes on. The same command watches it again, and scancel --name={} "
                                             "cancels it",

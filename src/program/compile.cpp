@@ -11,6 +11,9 @@
 namespace kiln {
 namespace {
 
+constexpr int cpuSeconds = 20;
+constexpr const char* tooLarge = "the shader is too large or nests too deeply for the GLSL compiler";
+
 GlslangResult compileHere(const std::string& text, EShLanguage stage) {
     glslang::TShader shader(stage);
     const char* characters = text.c_str();
@@ -29,9 +32,7 @@ GlslangResult compileHere(const std::string& text, EShLanguage stage) {
 }
 
 Spirv compile(const GlslText& glsl, EShLanguage stage) {
-    constexpr int cpuSeconds = 20;
-    const auto [succeeded, body] = runGlslang([&] { return compileHere(glsl.text(), stage); }, cpuSeconds,
-                                              "the shader is too large or nests too deeply for the GLSL compiler");
+    const auto [succeeded, body] = runGlslang([&] { return compileHere(glsl.text(), stage); }, cpuSeconds, tooLarge);
     if (!succeeded) throw compileError(body, glsl);
     Spirv words(body.size() / sizeof(uint32_t));
     std::memcpy(words.data(), body.data(), body.size());
@@ -46,6 +47,24 @@ Pass compilePass(std::string name, GlslText glsl) {
     spirv::reflectPass(module, pass);
     pass.spirv = module.words();
     return pass;
+}
+
+Spirv compileFragment(const GlslText& glsl) {
+    return compile(glsl, EShLangFragment);
+}
+
+std::string webGlFault(const std::string& glsl) {
+    const auto check = [&]() -> GlslangResult {
+        glslang::TShader shader(EShLangFragment);
+        const char* characters = glsl.c_str();
+        shader.setStrings(&characters, 1);
+        const bool isValid = shader.parse(GetDefaultResources(), 300, false, EShMsgDefault);
+        return {isValid, shader.getInfoLog()};
+    };
+    const auto [isValid, log] = runGlslang(check, cpuSeconds, tooLarge);
+    if (isValid) return "";
+    const size_t first = log.find("ERROR");
+    return first == std::string::npos ? log : log.substr(first, log.find('\n', first) - first);
 }
 
 Spirv compileKernel(const GlslText& glsl) {

@@ -12,6 +12,12 @@ inline constexpr uint32_t passUniformSlot = 0;
 // uniform and texture.
 Pass compilePass(std::string name, GlslText glsl);
 
+// The same kind of shader, as it is: with any number of uniform blocks, and nothing listed.
+Spirv compileFragment(const GlslText& glsl);
+
+// Why a "#version 300 es" fragment shader is not valid. Empty if it is.
+std::string webGlFault(const std::string& glsl);
+
 // Compiles a compute shader in Vulkan's GLSL, with explicit bindings.
 Spirv compileKernel(const GlslText& glsl);
 

@@ -54,6 +54,18 @@ Value callWithHostArguments(PassBuilder& pass, const Signature& function, const 
     return pass.lowering().call(function, std::move(arguments));
 }
 
+const Signature* findSound(const Library& library) {
+    const Signature* function = nullptr;
+    for (const Signature& candidate : library.functions()) {
+        if (candidate.name == "sound" && (!function || takesHostArguments(candidate))) function = &candidate;
+    }
+    return function;
+}
+
+Value callSound(PassBuilder& pass, const Signature& function, const Expr& time) {
+    return callWithHostArguments(pass, function, time, "float2 sound(float t, constant Params& p)");
+}
+
 Sound buildSound(Library& library, const Signature& function, Precision precision, Program& program) {
     Program own;
     PassBuilder pass(library, own, precision);
@@ -66,7 +78,7 @@ Sound buildSound(Library& library, const Signature& function, Precision precisio
             binary("+", clock("sound_offset", Signal::SoundOffset), binary("+", row, swizzle(cell, {0})));
         const Expr time = binary("+", clock("sound_start", Signal::SoundStart),
                                  binary("/", sample, clock("sample_rate", Signal::SampleRate)));
-        const Value stereo = callWithHostArguments(pass, function, time, "float2 sound(float t, constant Params& p)");
+        const Value stereo = callSound(pass, function, time);
         if (const auto& misuse = pass.lowering().fragmentOnlyUse()) throw Error({*misuse});
         return pass.asColor(stereo, function);
     });
@@ -105,13 +117,18 @@ void buildEpisode(Library& library, const Signature& shade, SoundPrecision sound
             .data;
     }));
 
-    const Signature* function = nullptr;
-    for (const Signature& candidate : library.functions()) {
-        if (candidate.name == "sound" && (!function || takesHostArguments(candidate))) function = &candidate;
-    }
+    const Signature* function = findSound(library);
     if (!function || sound == SoundPrecision::None) return;
     const Precision precision = sound == SoundPrecision::Double ? Precision::Double : Precision::Single;
     program.sound = buildSound(library, *function, precision, program);
+}
+
+SoundScript buildSoundScript(Library& library) {
+    const Signature* function = findSound(library);
+    if (!function) fail("there is no function `sound`");
+    Program own;
+    PassBuilder pass(library, own, Precision::Double);
+    return pass.buildScript([&](const Expr& time) { return callSound(pass, *function, time).data; });
 }
 
 bool takesHostArguments(const Signature& function) {

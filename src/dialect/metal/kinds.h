@@ -3,6 +3,7 @@
 
 #include "dialect/directives.h"
 #include "dialect/load.h"
+#include "dialect/metal/sound_script.h"
 #include "metal/library.h"
 
 namespace kiln::metal {
@@ -11,6 +12,7 @@ namespace kiln::metal {
 std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, const Directives& directives);
 bool takesHostArguments(const Signature& function);
 void buildEpisode(Library& library, const Signature& shade, SoundPrecision sound, Program& program);
+SoundScript buildSoundScript(Library& library);
 
 // "color", "layer", "distortion" or "fill": the one that `chosen` names, or else the one that the signature suggests.
 std::string effectKind(const Signature& function, const std::string& chosen);

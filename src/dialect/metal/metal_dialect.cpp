@@ -65,6 +65,8 @@ public:
         return program;
     }
 
+    SoundScript soundScript() { return metal::buildSoundScript(library_); }
+
 private:
     std::string kindOf(const Signature& function) const {
         if (function.attributes.contains("stitchable")) return metal::effectKind(function, options_.effect);
@@ -124,6 +126,11 @@ Program loadMetalProgram(const SourceFile& source, const LoadOptions& options) {
     choices.reserve(entries.size());
     for (const EntryPoint& entry : entries) choices.push_back(fmt::format("{} ({})", entry.name, entry.kind));
     fail("'{}' has several entry points; choose one with --entry: {}", source.name, join(choices, ", "));
+}
+
+SoundScript loadSoundScript(const std::filesystem::path& path, const LoadOptions& options) {
+    const SourceFile source = readSource(path);
+    return MetalFile(source, options).soundScript();
 }
 
 std::vector<Entry> loadMetalEntries(const SourceFile& source, const LoadOptions& options) {

@@ -3,6 +3,7 @@
 #include "dialect/metal/arguments.h"
 #include "dialect/metal/guesses.h"
 #include "dialect/metal/measures.h"
+#include "metal/print/javascript.h"
 #include "program/compile.h"
 
 namespace kiln::metal {
@@ -67,6 +68,22 @@ Pass PassBuilder::build(std::string name, const std::function<Expr(const Expr&)>
     Pass pass = compilePass(std::move(name), glsl.text);
     connect(pass, glsl);
     return pass;
+}
+
+SoundScript PassBuilder::buildScript(const std::function<Expr(const Expr&)>& sample) {
+    Variable& time = builder_.newVariable("time", floats(1), Variable::Storage::Parameter);
+    const Function& function = builder_.define({"sample_at", floats(2), {&time}}, [&] {
+        builder_.emit({.kind = Statement::Kind::Return, .value = sample(use(time))});
+    });
+    SoundScript script;
+    std::vector<const Variable*> uniforms;
+    for (const Variable& variable : module_.variables) {
+        if (!feeds_.contains(&variable)) continue;
+        uniforms.push_back(&variable);
+        script.parameters.push_back(std::get<ParameterName>(feeds_.at(&variable)).name);
+    }
+    script.code = printJavaScript(module_, function, uniforms);
+    return script;
 }
 
 // Where the code gives no sign, SwiftUI's effects are taken to work in points, and other shaders in shares.

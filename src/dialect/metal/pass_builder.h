@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dialect/metal/sound_script.h"
 #include "metal/library.h"
 #include "metal/print/glsl.h"
 #include "program/program.h"
@@ -31,6 +32,9 @@ public:
 
     // `shade` emits the code for one pixel, given its centre from the bottom left, and returns a colour.
     Pass build(std::string name, const std::function<Expr(const Expr& pixel)>& shade);
+
+    // `sample` emits the code for one sample, given its time. It may use parameters, but no signals.
+    SoundScript buildScript(const std::function<Expr(const Expr& time)>& sample);
 
     // The same pixel from the top left.
     Expr fromTop(const Expr& pixel);
