@@ -43,7 +43,8 @@ void addOption(CLI::App& app, const Option& option, const std::string& group) {
         option.help);
     added->group(group)->option_text(isPositional ? " " : option.valueName)->take_all();
     added->required(option.count == Option::Count::Required || option.count == Option::Count::OneOrMore);
-    if (isPositional && option.count == Option::Count::OneOrMore) added->expected(1, -1)->allow_extra_args();
+    const bool isList = option.count == Option::Count::OneOrMore || option.count == Option::Count::Any;
+    if (isPositional && isList) added->expected(1, -1)->allow_extra_args();
 }
 
 [[noreturn]] void rejectExtra(const std::string& extra, const Subcommand& command) {

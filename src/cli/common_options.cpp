@@ -13,6 +13,12 @@ Option pathOption(std::string names, std::string valueName, std::string help, st
     return {std::move(names), std::move(valueName), std::move(help), [&](Text text) { path = text; }, count};
 }
 
+OptionGroup without(OptionGroup group, const std::vector<std::string>& names) {
+    for (const std::string& name : names)
+        std::erase_if(group.options, [&](const Option& each) { return each.names == name; });
+    return group;
+}
+
 OptionGroup shaderOptions(ArtworkOptions& artwork) {
     LoadOptions& load = artwork.load;
     return {
@@ -113,10 +119,11 @@ Options deviceChoiceOptions(DeviceChoice& device) {
 
 OptionGroup deviceOptions(DeviceChoice& device, KernelOptions& kernel) {
     Options options = deviceChoiceOptions(device);
-    options.push_back({"--math", "MODE", "strict (the default), fast or portable",
-                 [&](Text text) { kernel.math = static_cast<Math>(readChoice(text, {"fast", "strict", "portable"})); }});
+    options.push_back({"--math", "MODE", "strict (the default), fast or portable", [&](Text text) {
+                           kernel.math = static_cast<Math>(readChoice(text, {"fast", "strict", "portable"}));
+                       }});
     options.push_back({"--max-steps", "N", fmt::format("Loop turns that one pixel may take ({})", defaultMaxSteps),
-                 [&](Text text) { kernel.maxSteps = readInteger(text, 1, maxMaxSteps); }});
+                       [&](Text text) { kernel.maxSteps = readInteger(text, 1, maxMaxSteps); }});
     return {"Device", options};
 }
 

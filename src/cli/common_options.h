@@ -11,6 +11,9 @@ namespace kiln {
 Option pathOption(std::string names, std::string valueName, std::string help, std::filesystem::path& path,
                   Option::Count count = Option::Count::Optional);
 
+// For a command to which some of a group's options do not apply.
+OptionGroup without(OptionGroup group, const std::vector<std::string>& names);
+
 // How the file is read, and its settings and inputs.
 OptionGroup shaderOptions(ArtworkOptions& artwork);
 // A turntable takes 10 seconds, unless the command knows the length of its clip.

@@ -28,8 +28,8 @@ void printJobStatus(const Job& job, bool listsMissing) {
         }
     }
     if (listsMissing) return;
-    fmt::print("{} of {} chunks are done, in {:.1f} s of work\n'{}' {}\n", receipts.size(), job.chunks().size(), seconds,
-               job.output().string(), job.isJoined() ? "has been joined" : "has not been joined");
+    fmt::print("{} of {} chunks are done, in {:.1f} s of work\n'{}' {}\n", receipts.size(), job.chunks().size(),
+               seconds, job.output().string(), job.isJoined() ? "has been joined" : "has not been joined");
     warnOfMixedDevices(job, receipts, printDiagnostic);
 }
 
@@ -60,7 +60,9 @@ int actOnJob(const JobAction& action) {
 
 Subcommand jobCommand() {
     const auto action = std::make_shared<JobAction>();
-    const auto takeVerb = [action](const std::string& text) { action->runs = readChoice(text, {"status", "run"}) == 1; };
+    const auto takeVerb = [action](const std::string& text) {
+        action->runs = readChoice(text, {"status", "run"}) == 1;
+    };
     const auto takeChunk = [action](const std::string& text) {
         if (text != "join") action->chunk = readInteger(text, 0, maxChunks);
     };

@@ -5,6 +5,7 @@
 #include "cli/job_options.h"
 #include "cli/terminal.h"
 #include "job/work.h"
+#include "scene/scene_file.h"
 
 namespace kiln {
 namespace {
@@ -47,6 +48,8 @@ int render(RenderRequest request) {
     }
     if (!wantsSound(request.exporting.output)) request.artwork.load.sound = SoundPrecision::None;
     double& turntable = request.artwork.scene.turntableSeconds;
+    if (turntable > 0 && !scene::isScenePath(request.file))
+        failUsage("--turntable applies to a scene, and '{}' is a shader", request.file.string());
     if (turntable > 0) turntable = request.exporting.duration.value_or(turntable);
     if (!request.jobFolder.empty() || request.job.slurm) {
         renderAsJob(request);
@@ -54,8 +57,6 @@ int render(RenderRequest request) {
     }
     if (request.job.chunkSize > 0 || request.onlyPrepares) failUsage("--chunk and --prepare need --job DIR");
     const Artwork artwork(request.file, request.artwork, printDiagnostic);
-    if (turntable > 0 && !artwork.scene())
-        failUsage("--turntable applies to a scene, and '{}' is a shader", request.file.string());
     const ExportPlan plan = planExport(request.exporting, artwork.program(), printDiagnostic);
     const std::unique_ptr<Device> device = openDevice(request.device);
     ProgressBar bar;
@@ -80,7 +81,8 @@ Subcommand renderCommand() {
          sceneOptions(request->artwork.scene),
          qualityOptions(request->exporting),
          encodingOptions(request->exporting),
-         deviceOptions(request->device, request->artwork.kernel), renderJobOptions(*request)},
+         deviceOptions(request->device, request->artwork.kernel),
+         renderJobOptions(*request)},
         {"kiln render week.metal -o week.mp4",
          "kiln render week.metal -o poster.png --size 7680x4320 --time 12 --samples 16 --set speed=0.8",
          "kiln render effects.metal --entry ripple --input layer=photo.jpg -o ripple.gif --size 480x270",

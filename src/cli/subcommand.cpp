@@ -3,7 +3,8 @@
 namespace kiln {
 
 std::vector<Subcommand> allSubcommands() {
-    return {renderCommand(), checkCommand(), liveCommand(), meshCommand(), jobCommand(), newCommand(), devicesCommand()};
+    return {renderCommand(), checkCommand(), liveCommand(), buildCommand(),  translateCommand(),
+            meshCommand(),   jobCommand(),   newCommand(),  devicesCommand()};
 }
 
 }  // namespace kiln

@@ -43,6 +43,8 @@ Subcommand renderCommand();
 Subcommand checkCommand();
 Subcommand liveCommand();
 Subcommand meshCommand();
+Subcommand buildCommand();
+Subcommand translateCommand();
 Subcommand jobCommand();
 Subcommand newCommand();
 Subcommand devicesCommand();

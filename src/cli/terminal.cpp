@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/encoding.h"
+
 namespace kiln {
 namespace {
 
@@ -21,12 +23,6 @@ void replaceLine(const std::string& text) {
 int terminalColumns() {
     winsize size = {};
     return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
-std::string clockTime(double seconds) {
-    const long whole = std::lround(seconds);
-    if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
-    return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 }  // namespace

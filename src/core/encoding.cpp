@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cmath>
 #include <cstring>
 #include <memory>
 
@@ -50,18 +51,30 @@ std::string urlOfPath(const std::filesystem::path& path) {
     return adopt(g_uri_escape_string(path.c_str(), "/", FALSE));
 }
 
+std::filesystem::path pathOfUrl(const std::string& url) {
+    char* path = g_uri_unescape_string(url.c_str(), nullptr);
+    return path ? adopt(path) : url;
+}
+
 std::string escapeMarkup(std::string_view text) {
     return adopt(g_markup_escape_text(printable(text).c_str(), -1));
 }
 
 std::string printable(std::string_view text) {
     std::string plain(text);
-    std::ranges::replace_if(plain, [](char each) { return g_ascii_iscntrl(each) && each != '\n' && each != '\t'; }, ' ');
+    std::ranges::replace_if(
+        plain, [](char each) { return g_ascii_iscntrl(each) && each != '\n' && each != '\t'; }, ' ');
     return adopt(g_utf8_make_valid(plain.c_str(), -1));
 }
 
+std::string clockTime(double seconds) {
+    const auto whole = std::llround(seconds);
+    if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
+    return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
 std::string shellWord(const std::string& text) {
-    const auto isPlain = [](char each) { return isIdentifierCharacter(each) || std::strchr("-./=:,@", each); };
+    const auto isPlain = [](char each) { return isIdentifierCharacter(each) || std::strchr("@%+=:,./-", each); };
     return !text.empty() && std::ranges::all_of(text, isPlain) ? text : adopt(g_shell_quote(text.c_str()));
 }
 

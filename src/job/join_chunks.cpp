@@ -37,22 +37,22 @@ std::vector<int64_t> chunkTimes(const Job& job, FrameRate rate) {
 }
 
 std::string metadataText(std::string text) {
-    for (const char* special : {"\\", "=", ";", "#", "\n"}) text = replaceAll(text, special, std::string("\\") + special);
+    for (const char* special : {"\\", "=", ";", "#", "\n"})
+        text = replaceAll(text, special, std::string("\\") + special);
     // ffmpeg takes a line that ends in a backslash to go on, even if that one is escaped.
     return text.ends_with('\\') ? text + " " : text;
 }
 
 // In ffmpeg's metadata format.
-std::string titleAndChapters(const Job& job, const std::vector<int64_t>& times) {
+std::string chapterMetadata(const Job& job, const std::vector<int64_t>& times) {
     std::string text = ";FFMETADATA1\n";
-    if (!job.reel().title.empty()) text += fmt::format("title={}\n", metadataText(job.reel().title));
     const std::vector<Chunk>& chunks = job.chunks();
     for (size_t shot = 0; shot < job.reel().shots.size(); ++shot) {
         const std::string& name = job.reel().shots[shot].chapter;
         if (name.empty()) continue;
         const auto [first, end] = std::ranges::equal_range(chunks, shot, {}, &Chunk::shot);
-        text += fmt::format("[CHAPTER]\nTIMEBASE=1/1000000\nSTART={}\nEND={}\ntitle={}\n", times[first - chunks.begin()],
-                            times[end - chunks.begin()], metadataText(name));
+        text += fmt::format("[CHAPTER]\nTIMEBASE=1/1000000\nSTART={}\nEND={}\ntitle={}\n",
+                            times[first - chunks.begin()], times[end - chunks.begin()], metadataText(name));
     }
     return text;
 }
@@ -69,7 +69,7 @@ void joinEncoded(const Job& job, const ExportPlan& plan, const std::vector<fs::p
         list += fmt::format("file {}\nduration {}us\n", name, times[i + 1] - times[i]);
     }
     writeFile(scratch.path() / "chunks.txt", list);
-    writeFile(scratch.path() / "metadata.txt", titleAndChapters(job, times));
+    writeFile(scratch.path() / "metadata.txt", chapterMetadata(job, times));
 
     const fs::path sound = writeReelSound(job, device, scratch.path(), supervisor);
     OutputFile output(job.output());
@@ -115,9 +115,10 @@ void warnOfMixedDevices(const Job& job, const std::vector<Receipt>& receipts, co
     std::set<std::string> devices;
     for (const Receipt& receipt : receipts) devices.insert(receipt.device);
     if (devices.size() < 2 || job.reel().shots[0].artwork.kernel.math == Math::Portable) return;
-    report(warning("the chunks ran on different kinds of device ({}), so noise may jump between them; with --math "
-                   "portable it does not",
-                   join({devices.begin(), devices.end()}, ", ")));
+    report(
+        warning("the chunks ran on different kinds of device ({}), so noise may jump between them; with --math "
+                "portable it does not",
+                join({devices.begin(), devices.end()}, ", ")));
 }
 
 void finishJob(const Job& job, Device& device, const Supervisor& supervisor) {

@@ -38,6 +38,7 @@ void eachOptionOfReel(auto& record, const auto& visit) {
     visit("--size", options.size);
     visit("--scale", options.pixelsPerPoint);
     visit("--fps", options.rate);
+    visit("--progress", options.progress);
     visit("--mouse", options.mouse);
     visit("--samples", options.samples);
     visit("--shutter", options.shutterDegrees);
@@ -49,7 +50,6 @@ void eachOptionOfReel(auto& record, const auto& visit) {
     visit("--depth", options.still.bitDepth);
     visit("--quality", options.still.quality);
     visit("--chunk", record.chunkSize);
-    visit("title", record.reel.title);
 }
 
 void eachOptionOfShot(auto& shot, const auto& visit) {
@@ -69,6 +69,8 @@ void eachOptionOfShot(auto& shot, const auto& visit) {
     visit("--sound-precision", artwork.load.sound);
     visit("--math", artwork.kernel.math);
     visit("--max-steps", artwork.kernel.maxSteps);
+    visit("--turntable", artwork.scene.turntableSeconds);
+    visit("--prune", artwork.scene.pruning.isOn);
     visit("fade", shot.fadeSeconds);
     visit("chapter", shot.chapter);
 }
@@ -78,7 +80,10 @@ auto writerTo(json& object) {
 }
 
 auto readerOf(const json& object) {
-    return [&object](const char* name, auto& field) { object.at(name).get_to(field); };
+    return [&object](const char* name, auto& field) {
+        // An option that came after the job was started keeps its default.
+        if (object.contains(name)) object[name].get_to(field);
+    };
 }
 
 json jsonOf(const JobRecord& record) {
@@ -128,7 +133,8 @@ JobRecord readJobRecord(const std::filesystem::path& path) {
         document.at("chunks").get_to(record.chunks);
         document.at("digests").get_to(record.digests);
         eachOptionOfReel(record, readerOf(document.at("options")));
-        for (const json& shot : document.at("shots")) eachOptionOfShot(record.reel.shots.emplace_back(), readerOf(shot));
+        for (const json& shot : document.at("shots"))
+            eachOptionOfShot(record.reel.shots.emplace_back(), readerOf(shot));
         checkChunks(record, path);
         return record;
     } catch (const json::exception& error) {
@@ -151,6 +157,10 @@ std::vector<std::string> differencesBetween(const JobRecord& was, const JobRecor
         differences.push_back(fmt::format("'{}' {}", path, old == was.digests.end() ? "is new" : "has changed"));
     }
     return differences;
+}
+
+std::string describeReel(const Reel& reel) {
+    return jsonOf({reel}).dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
 void writeReceipt(const std::filesystem::path& path, const Receipt& receipt) {

@@ -39,6 +39,9 @@ JobRecord readJobRecord(const std::filesystem::path& path);
 // One phrase for each option or file that is not as it was.
 std::vector<std::string> differencesBetween(const JobRecord& was, const JobRecord& now);
 
+// Its options and its shots, as text that differs whenever they do.
+std::string describeReel(const Reel& reel);
+
 void writeReceipt(const std::filesystem::path& path, const Receipt& receipt);
 // Nothing if it is missing or damaged.
 std::optional<Receipt> readReceipt(const std::filesystem::path& path);

@@ -21,7 +21,6 @@ struct Reel {
     // Its time and duration are not read: each shot has its own.
     ExportOptions exporting;
     std::vector<Shot> shots;
-    std::string title;
 };
 
 ExportPlan planShot(const Reel& reel, const Shot& shot, const Program& program, const Reporter& report);

@@ -16,7 +16,8 @@ constexpr double cutSeconds = 0.01;
 
 // Brings a sound to the common rate and to its exact length, and fades both ends.
 std::string filtersFor(int64_t samples, double fadeSeconds) {
-    const int64_t fade = std::min<int64_t>(std::llround(std::max(fadeSeconds, cutSeconds) * defaultSampleRate), samples);
+    const int64_t fade =
+        std::min<int64_t>(std::llround(std::max(fadeSeconds, cutSeconds) * defaultSampleRate), samples);
     return fmt::format("aresample={},apad,atrim=end_sample={},afade=t=in:d={},afade=t=out:ss={}:ns={}",
                        defaultSampleRate, samples, cutSeconds, samples - fade, fade);
 }

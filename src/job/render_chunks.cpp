@@ -131,9 +131,9 @@ void renderRun(const Job& job, Device& device, std::span<const size_t> run, cons
     if (last.end > (plan.kind == OutputKind::Still ? plan.clip.first.size.height : plan.clip.frameCount)) {
         fail("the job in '{}' is damaged: its chunks do not fit its snapshot", job.folder().string());
     }
-    const ClipPart part = plan.kind == OutputKind::Still
-                              ? ClipPart{.firstRow = static_cast<int>(first.first), .endRow = static_cast<int>(last.end)}
-                              : ClipPart{first.first, last.end};
+    const ClipPart part = plan.kind == OutputKind::Still ? ClipPart{.firstRow = static_cast<int>(first.first),
+                                                                    .endRow = static_cast<int>(last.end)}
+                                                         : ClipPart{first.first, last.end};
     // The CPU engine gives the same numbers on every processor.
     ChunkSplitter sink(job, plan, run, device.info().id == "cpu" ? "the CPU engine" : device.info().name);
     Renderer(device, supervisor.stop)

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
+#include "core/encoding.h"
 #include "core/output_file.h"
 #include "core/source_file.h"
 #include "core/text.h"
@@ -35,11 +35,6 @@ void appendDefault(std::string& bytes, const Parameter& parameter) {
     const char* lineEnd = bytes.find("\r\n") != std::string::npos ? "\r\n" : "\n";
     if (!bytes.ends_with('\n')) bytes += lineEnd;
     bytes += fmt::format("// @param {} {}{}", parameter.name, valueText(parameter), lineEnd);
-}
-
-std::string shellWord(const std::string& word) {
-    const auto isPlain = [](char letter) { return isIdentifierCharacter(letter) || std::strchr("@%+=:,./-", letter); };
-    return !word.empty() && std::ranges::all_of(word, isPlain) ? word : "'" + replaceAll(word, "'", "'\\''") + "'";
 }
 
 }  // namespace

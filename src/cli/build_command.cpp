@@ -1,0 +1,69 @@
+#include "cli/common_options.h"
+#include "cli/job_options.h"
+#include "cli/terminal.h"
+#include "cli/values.h"
+#include "core/text.h"
+#include "publish/episode/build.h"
+
+namespace kiln {
+namespace {
+
+struct BuildRequest {
+    std::filesystem::path source;
+    std::filesystem::path output;
+    BuildOptions options;
+    JobRequest job;
+};
+
+ProgressListener showProgressOf(const std::string& name) {
+    return [bar = std::make_shared<ProgressBar>(name)](double share, int64_t frames) { bar->update(share, frames); };
+}
+
+Options publishingOptions(BuildRequest& request) {
+    BuildOptions& options = request.options;
+    const auto takeParts = [&](const std::string& text) {
+        for (const std::string_view name : split(text, ',')) {
+            options.parts.insert(static_cast<Part>(readChoice(std::string(trim(name)), partNames())));
+        }
+    };
+    const auto takeUrl = [&](const std::string& text) {
+        if (!text.starts_with("https://") && !text.starts_with("http://"))
+            failUsage("takes an https:// or http:// address");
+        options.siteUrl = text;
+    };
+    return {
+        pathOption("FILE", "", "A shader, a scene, or a folder of episodes", request.source, Option::Count::Required),
+        pathOption("-o,--output", "DIR", "The folder to publish", request.output, Option::Count::Required),
+        {"--only", "PART,...", "Some of: " + join(partNames(), ", "), takeParts, Option::Count::Any},
+        {"--title", "TEXT", "Of a folder's index and feed", [&](const std::string& text) { options.siteTitle = text; }},
+        {"--url", "ADDRESS", "Where DIR will be served, for the feed and for previews of links", takeUrl}};
+}
+
+}  // namespace
+
+Subcommand buildCommand() {
+    const auto request = std::make_shared<BuildRequest>();
+    BuildOptions& options = request->options;
+    return {
+        "build",
+        "Make everything needed to publish an episode: videos, thumbnails and a live page",
+        {{"Options", publishingOptions(*request)},
+         without(clipOptions(options.exporting), {"--time"}),
+         shaderOptions(options.artwork),
+         without(sceneOptions(options.artwork.scene), {"--turntable"}),
+         without(qualityOptions(options.exporting), {"--loop"}),
+         without(encodingOptions(options.exporting), {"--depth", "--quality"}),
+         deviceOptions(options.device, options.artwork.kernel),
+         {"Job", jobOptions(request->job)}},
+        {"kiln build week.metal -o site", "kiln build week.metal -o draft --size 640x360 --fps 15 --duration 5",
+         "kiln build week.metal -o site --only page,short", "kiln build episodes -o site --title \"Weekly shaders\""},
+        [request] {
+            request->options.chunkSize = request->job.chunkSize;
+            request->options.slurm = slurmOptionsFor(request->job, request->options.device);
+            buildPublication(request->source, request->output, request->options, {printDiagnostic, showProgressOf});
+            return 0;
+        },
+    };
+}
+
+}  // namespace kiln

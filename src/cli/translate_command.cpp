@@ -1,0 +1,104 @@
+#include <deque>
+
+#include "cli/common_options.h"
+#include "cli/terminal.h"
+#include "cli/values.h"
+#include "core/output_file.h"
+#include "job/reel.h"
+#include "publish/portable_program.h"
+#include "publish/translate/translate.h"
+#include "publish/web/single_page.h"
+
+namespace kiln {
+namespace {
+
+enum class Language { Metal, Shadertoy, Html, Spirv };
+
+struct TranslateRequest {
+    std::filesystem::path file;
+    std::filesystem::path output;
+    Language language = Language::Html;
+    bool scrolls = false;
+    std::vector<std::filesystem::path> pictures;
+    Size size = {1280, 720};
+    ArtworkOptions artwork;
+    DeviceChoice device;
+};
+
+TranslatedFiles translated(const Artwork& artwork, const TranslateRequest& request) {
+    const std::filesystem::path& output = request.output;
+    switch (request.language) {
+        case Language::Metal: return {{output, translateToMetal(portableProgram(artwork))}};
+        case Language::Shadertoy:
+            if (artwork.scene()) return {{output, shaderOfScene(artwork)}};
+            return translateToShadertoy(portableProgram(artwork), output);
+        case Language::Spirv: return translateToSpirv(portableProgram(artwork), output);
+        case Language::Html: break;
+    }
+    if (request.scrolls) return {{output, translateToGallery(artwork, request.pictures, printDiagnostic)}};
+    return {{output, translateToHtml(artwork, *openDevice(request.device), request.size, {printDiagnostic})}};
+}
+
+int translate(TranslateRequest request) {
+    if (request.scrolls && request.language != Language::Html) failUsage("--scroll applies to --to html");
+    if (request.scrolls && request.pictures.empty()) failUsage("--scroll takes one or more pictures");
+    if (!request.scrolls && !request.pictures.empty()) {
+        failUsage("kiln translate takes one file, and pictures such as '{}' only after --scroll",
+                  request.pictures[0].string());
+    }
+    // WebGL has no doubles.
+    if (request.language == Language::Shadertoy) request.artwork.load.sound = SoundPrecision::Single;
+    // A gallery's pictures take the place of the stand-in that the artwork would tell of.
+    const auto report = [&](const Diagnostic& diagnostic) {
+        if (!request.scrolls || diagnostic.message.find("--input") == std::string::npos) printDiagnostic(diagnostic);
+    };
+    const Artwork artwork(request.file, request.artwork, report);
+
+    std::deque<OutputFile> outputs;
+    for (const TranslatedFile& file : translated(artwork, request)) {
+        for (const std::filesystem::path& source : filesOf(artwork)) {
+            std::error_code isAbsent;
+            if (equivalent(source, file.path, isAbsent))
+                fail("the translation would replace its source, '{}'", source.string());
+        }
+        outputs.emplace_back(file.path).write(file.contents);
+    }
+    for (OutputFile& output : outputs) {
+        output.commit();
+        if (&output != &outputs.front())
+            printDiagnostic({Severity::Note, fmt::format("also wrote '{}'", output.destination().string())});
+    }
+    return 0;
+}
+
+}  // namespace
+
+Subcommand translateCommand() {
+    const auto request = std::make_shared<TranslateRequest>();
+    const auto takeLanguage = [request](const std::string& text) {
+        request->language = static_cast<Language>(readChoice(text, {"metal", "shadertoy", "html", "spirv"}));
+    };
+    return {
+        "translate",
+        "Turn a shader or a scene into Metal, Shadertoy's GLSL, a web page or SPIR-V",
+        {{"Options",
+          {pathOption("FILE", "", "A shader or a scene", request->file, Option::Count::Required),
+           {"PICTURE", "", "The pictures of a gallery, after --scroll",
+            [request](const std::string& text) { request->pictures.emplace_back(text); }, Option::Count::Any},
+           {"--to", "LANGUAGE", "metal, shadertoy, html or spirv", takeLanguage, Option::Count::Required},
+           pathOption("-o,--output", "OUT", "The file to write, or -", request->output, Option::Count::Required),
+           {"--scroll", "", "Makes the page a gallery, in which scrolling drives @progress and reveals each PICTURE",
+            [request](const std::string&) { request->scrolls = true; }},
+           {"--size", "WxH", "Of a page's still, which gives the canvas its shape (1280x720)",
+            [request](const std::string& text) { request->size = readSize(text); }}}},
+         without(shaderOptions(request->artwork), {"--audio"}),
+         without(sceneOptions(request->artwork.scene), {"--prune"}),
+         deviceOptions(request->device, request->artwork.kernel)},
+        {"kiln translate week.metal --to html -o week.html", "kiln translate week.metal --to shadertoy -o week.glsl",
+         "kiln translate plasma.frag --to metal -o plasma.metal",
+         "kiln translate reveal.frag --to html --scroll a.jpg b.jpg --set uTime=@progress*8 -o gallery.html"},
+        [request] { return translate(*request); },
+    };
+}
+
+}  // namespace kiln

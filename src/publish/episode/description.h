@@ -1,0 +1,10 @@
+#pragma once
+
+#include "publish/episode/workshop.h"
+
+namespace kiln {
+
+// Text to paste under the video, with the loudness of video.mp4 if that has been made.
+std::string describeEpisode(const Publication& publication, Ledger& ledger);
+
+}  // namespace kiln

@@ -1,0 +1,124 @@
+#include "publish/episode/episode_build.h"
+
+#include <algorithm>
+
+#include "core/encoding.h"
+#include "core/text.h"
+#include "job/records.h"
+#include "publish/episode/description.h"
+#include "publish/episode/stills.h"
+#include "publish/translate/translate.h"
+
+namespace kiln {
+
+namespace fs = std::filesystem;
+
+EpisodeBuild::EpisodeBuild(Publication publication, const fs::path& folder, SitePlace place, Workshop& workshop)
+    : publication_(std::move(publication)), ledger_(folder), place_(std::move(place)), workshop_(workshop) {}
+
+std::string EpisodeBuild::stampFor(const std::string& ingredients) const {
+    const BuildOptions& options = workshop_.options;
+    const Shot shot{publication_.source.path, options.artwork, {}, options.exporting.duration};
+    std::string text = describeReel(
+        withSourcesMoved({options.exporting, {shot}}, [](const fs::path& path) { return fs::absolute(path); }));
+    text += fmt::format("{} {} {} {}", sizeAndTimeOf("/proc/self/exe"), place_.hasIndex, place_.url,
+                        publication_.prose.string());
+    for (const Part part : options.parts) text += std::to_string(static_cast<int>(part));
+    for (const StageFile& stage : publication_.stages) text += stage.path.filename();
+    for (const std::string_view file : split(ingredients, '\n')) text += sizeAndTimeOf(file) + "\n";
+    return digestOf(text);
+}
+
+// The files that the shaders read go along, where they lie in or below the episode's folder.
+std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
+    std::map<std::string, std::string> copies;
+    if (!workshop_.options.wants(Part::Source) && !workshop_.options.wants(Part::Page)) return copies;
+    const fs::path home = fs::absolute(publication_.source.path).lexically_normal().parent_path();
+    const auto copy = [&](const Artwork& artwork) {
+        std::vector<fs::path> files = artwork.program().files;
+        files.push_back(artwork.path());
+        for (const fs::path& file : files) {
+            const fs::path name = fs::absolute(file).lexically_normal().lexically_relative(home);
+            std::error_code isAbsent;
+            if (file.empty() || *name.begin() == ".." || fs::equivalent(file, ledger_.folder() / name, isAbsent))
+                continue;
+            copies[name] = readFile(file, maxSourceBytes);
+        }
+    };
+    copy(episode_->artwork);
+    std::ranges::for_each(episode_->stages, copy);
+    if (const std::string name = standaloneNameOf(episode_->artwork); !name.empty()) {
+        copies[name] = translateToMetal(episode_->artwork.program());
+    }
+    return copies;
+}
+
+std::set<std::string> EpisodeBuild::outputNames() const {
+    std::set<std::string> names;
+    const auto add = [&](Part part, std::initializer_list<std::string> files) {
+        if (workshop_.options.wants(part)) names.insert(files);
+    };
+    add(Part::Video, {"video.mp4"});
+    add(Part::Short, {"short.mp4"});
+    add(Part::Thumbnail, {"thumbnail.png", "thumbnail.jpg"});
+    add(Part::Variations, {"variations.mp4", "chapters.txt"});
+    add(Part::Description, {"description.txt"});
+    add(Part::Page, {"index.html", finishedStillName, shortStillName});
+    for (const StageFile& stage : publication_.stages) add(Part::Page, {stillNameOf(stage)});
+    for (const auto& [name, contents] : copies_) names.insert(name);
+    return names;
+}
+
+void EpisodeBuild::load() {
+    const auto isThere = [&](const std::string& name) { return ledger_.has(name); };
+    if (ledger_.fact("stamp") == stampFor(ledger_.fact("ingredients")) && std::ranges::all_of(ledger_.names(), isThere))
+        return;
+
+    // An edit from here on must not pass for part of this build.
+    const std::string mainFileBefore = sizeAndTimeOf(publication_.source.path);
+    episode_.emplace(readPublication(publication_.source.path), workshop_);
+    std::vector<fs::path> files = episode_->files();
+    if (workshop_.options.wants(Part::Page)) {
+        material_.emplace(*episode_, workshop_.reporter());
+        files.insert(files.end(), material_->prose.pictures.begin(), material_->prose.pictures.end());
+    }
+    if (!publication_.prose.empty()) files.push_back(publication_.prose);
+    for (const fs::path& file : files) ingredients_ += fs::absolute(file).string() + "\n";
+    if (sizeAndTimeOf(publication_.source.path) == mainFileBefore) stamp_ = stampFor(ingredients_);
+
+    copies_ = sourceCopies();
+    for (const std::string& name : outputNames()) ledger_.checkOwn(name);
+}
+
+void EpisodeBuild::makeQuickParts() {
+    if (!episode_) return;
+    ledger_.setFact("stamp", "");
+    makeStills(*episode_, ledger_, workshop_);
+    for (const auto& [name, contents] : copies_) ledger_.write(name, contents);
+}
+
+std::vector<PendingVideo> EpisodeBuild::beginVideos() {
+    return episode_ ? startVideos(*episode_, ledger_, workshop_) : std::vector<PendingVideo>();
+}
+
+void EpisodeBuild::finish() {
+    if (!episode_) return;
+    const BuildOptions& options = workshop_.options;
+    if (options.wants(Part::Description))
+        ledger_.write("description.txt", describeEpisode(episode_->publication, ledger_));
+    if (material_) ledger_.write("index.html", writeEpisodePage(*episode_, *material_, ledger_, place_));
+    const std::set<std::string> wanted = outputNames();
+    for (const std::string& name : ledger_.names()) {
+        // A copy of a source may have become the source, in a build into the episode's own folder.
+        const auto isThis = [&](const fs::path& file) {
+            std::error_code isAbsent;
+            return fs::equivalent(file, ledger_.folder() / name, isAbsent);
+        };
+        const bool isStale = !wanted.contains(name) && options.parts.empty();
+        if (isStale && std::ranges::none_of(episode_->files(), isThis)) ledger_.discard(name);
+    }
+    ledger_.setFact("ingredients", ingredients_);
+    ledger_.setFact("stamp", stamp_);
+}
+
+}  // namespace kiln

@@ -1,0 +1,305 @@
+#include "publish/episode/episode_page.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/encoding.h"
+#include "core/text.h"
+#include "publish/embedded.h"
+#include "publish/episode/excerpts.h"
+#include "publish/episode/stills.h"
+#include "publish/translate/translate.h"
+#include "publish/web/highlight.h"
+#include "publish/web/pages.h"
+
+namespace kiln {
+namespace {
+
+struct PageSection {
+    std::string id;
+    std::string heading;
+    // As HTML. The author's own takes its place.
+    std::string prose;
+    Fields player = false;
+    FieldList listings;
+    FieldList videos;
+    FieldList chapters;
+    FieldList parameters;
+    FieldList downloads;
+    bool hasSoundButton = false;
+    bool hasAuthorsProse = false;
+};
+
+std::string paragraphOf(const std::string& text) {
+    return text.empty() ? "" : "<p>" + escapeMarkup(text) + "</p>";
+}
+
+Fields listingOf(const std::string& caption, std::string_view code, const std::string& file = "") {
+    return fieldsOf({{"caption", caption}, {"code", highlighted(code)}, {"url", urlOfPath(file)}});
+}
+
+std::string stageHeadingOf(int number, const std::string& title) {
+    return title.empty() ? fmt::format("Stage {}", number) : fmt::format("Stage {} · {}", number, title);
+}
+
+// Metal aligns a float2 to two floats, and gives a float3 the room of four.
+std::string defaultsAsFloats(const std::vector<Parameter>& parameters) {
+    std::vector<std::string> floats;
+    size_t widest = 1;
+    for (const Parameter& parameter : parameters) {
+        const size_t width = std::bit_ceil(static_cast<size_t>(parameter.type.rows));
+        widest = std::max(widest, width);
+        floats.resize(divideRoundingUp(floats.size(), width) * width, "0");
+        const size_t end = floats.size() + width * std::max(parameter.type.arrayLength, 1);
+        if (const auto* numbers = std::get_if<Numbers>(&parameter.value)) {
+            for (const double number : *numbers) floats.push_back(fmt::format("{}", static_cast<float>(number)));
+        }
+        floats.resize(end, "0");
+    }
+    floats.resize(divideRoundingUp(std::max<size_t>(floats.size(), 1), widest) * widest, "0");
+    return join(floats, ", ");
+}
+
+Fields sectionFields(const PageSection& section) {
+    const bool hasPlayer = section.player.is_object();
+    std::string layout = hasPlayer || !section.listings.empty() || !section.videos.empty() ? "pair" : "";
+    if (hasPlayer && !section.listings.empty()) layout += " two";
+    if (section.videos.size() > 1) layout += " videos";
+    if (!section.chapters.empty()) layout += " chaptered";
+    return fieldsOf({{"id", section.id},
+                     {"heading", section.heading},
+                     {"prose", section.prose},
+                     {"layout", layout},
+                     {"player", section.player},
+                     {"listings", section.listings},
+                     {"videos", section.videos},
+                     {"chapters", section.chapters},
+                     {"hasChapters", !section.chapters.empty()},
+                     {"parameters", section.parameters},
+                     {"hasParameters", !section.parameters.empty()},
+                     {"downloads", section.downloads},
+                     {"hasDownloads", !section.downloads.empty()},
+                     {"hasSoundButton", section.hasSoundButton}});
+}
+
+class PageComposer {
+public:
+    PageComposer(const LoadedEpisode& episode, const PageMaterial& material, const Ledger& ledger)
+        : episode_(episode),
+          publication_(episode.publication),
+          program_(episode.artwork.program()),
+          material_(material),
+          ledger_(ledger) {}
+
+    FieldList sections() {
+        addVideos();
+        sections_.push_back({"idea", "The idea"});
+        addStages();
+        addSound();
+        sections_.push_back({"try", "Try this"});
+        addParameters();
+        addVariations();
+        addSource();
+        addRunning();
+        placeProse();
+        FieldList list;
+        for (const PageSection& each : sections_) {
+            const bool isEmpty = each.prose.empty() && each.videos.empty() && each.parameters.empty();
+            if (!isEmpty || each.player.is_object() || each.hasSoundButton || !each.listings.empty())
+                list.push_back(sectionFields(each));
+        }
+        return list;
+    }
+
+    Fields player(const std::string& figure, size_t shader, const std::string& still, const std::string& alt) const {
+        return fieldsOf({{"figure", figure},
+                         {"program", material_.shaders[shader] ? fmt::format("shader-{}", shader) : ""},
+                         {"aspect", false},
+                         {"still", still},
+                         {"alt", alt}});
+    }
+
+private:
+    std::string sourceName() const { return publication_.source.path.filename(); }
+
+    void addVideo(PageSection& section, const char* name, const char* label, const char* poster,
+                  const char* shape) const {
+        if (!ledger_.has(name)) return;
+        section.videos.push_back(fieldsOf({{"url", name}, {"label", label}, {"poster", poster}, {"shape", shape}}));
+    }
+
+    void addVideos() {
+        PageSection& section = sections_.emplace_back(PageSection{"watch", "Watch"});
+        addVideo(section, "video.mp4", "The video", finishedStillName, "wide");
+        addVideo(section, "short.mp4", "The short", shortStillName, "short");
+    }
+
+    void addStages() {
+        std::string lastCode;
+        for (size_t i = 0; i < publication_.stages.size(); ++i) {
+            const StageFile& stage = publication_.stages[i];
+            const std::string heading = stageHeadingOf(stage.number, stage.title);
+            const std::string id = fmt::format("stage-{}", stage.number);
+            lastCode = readSource(stage.path).text;
+            sections_.push_back({id,
+                                 heading,
+                                 paragraphOf(stage.text),
+                                 player(id + "-live", i + 1, stillNameOf(stage), heading),
+                                 {listingOf(stage.path.filename(), lastCode, stage.path.filename())}});
+        }
+        const Episode& episode = publication_.episode;
+        if (publication_.stages.empty() && episode.finalTitle.empty()) return;
+        const int number = publication_.stages.empty() ? 1 : publication_.stages.back().number + 1;
+        const std::string id = fmt::format("stage-{}", number);
+        const std::string heading =
+            stageHeadingOf(number, episode.finalTitle.empty() ? "The finished shader" : episode.finalTitle);
+        sections_.push_back(
+            {id, heading, paragraphOf(episode.finalText), player(id + "-live", 0, finishedStillName, heading)});
+        if (const std::string code = newPictureCode(program_, publication_.source.text, lastCode); !code.empty()) {
+            sections_.back().listings.push_back(listingOf("What is new, from the finished shader", code));
+        }
+    }
+
+    void addSound() {
+        PageSection& section = sections_.emplace_back(PageSection{"sound", "The sound"});
+        if (!program_.sound) return;
+        section.prose = paragraphOf("The sound is a function of time in the same file, and follows the same sliders.");
+        section.hasSoundButton = true;
+        if (const std::string code = soundCode(program_, publication_.source.text); !code.empty()) {
+            section.listings.push_back(listingOf("The sound, from the finished shader", code));
+        }
+    }
+
+    void addParameters() {
+        PageSection& section = sections_.emplace_back(PageSection{"parameters", "Parameters"});
+        for (const Parameter& parameter : program_.parameters) {
+            const std::optional<Range>& range = parameter.range;
+            section.parameters.push_back(
+                fieldsOf({{"name", parameter.name},
+                          {"value", replaceAll(formatSetting(parameter.value), ",", ", ")},
+                          {"range", range ? fmt::format("{} to {}", range->min, range->max) : "any"},
+                          {"description", parameter.description + " "}}));
+        }
+    }
+
+    void addVariations() {
+        PageSection& section = sections_.emplace_back(PageSection{"variations", "More from this shader"});
+        addVideo(section, "variations.mp4", "The variations", finishedStillName, "wide");
+        if (section.videos.empty() || !ledger_.has("chapters.txt")) return;
+        section.prose = paragraphOf("Other settings and other moments, one after another. Choose a chapter to see it.");
+        const std::string chapters = readFile(ledger_.folder() / "chapters.txt", maxSourceBytes);
+        for (const std::string_view line : split(trim(chapters), '\n')) {
+            double seconds = 0;
+            for (const std::string_view part : split(line.substr(0, line.find(' ')), ':'))
+                seconds = seconds * 60 + parseNumber(part).value_or(0);
+            section.chapters.push_back(
+                fieldsOf({{"seconds", fmt::format("{}", seconds)}, {"line", std::string(line)}}));
+        }
+    }
+
+    void addSource() {
+        PageSection& section = sections_.emplace_back(PageSection{"source", "The full source"});
+        section.listings.push_back(listingOf(sourceName(), publication_.source.text, sourceName()));
+        const auto offer = [&](const std::string& name, const char* label) {
+            section.downloads.push_back(fieldsOf({{"url", urlOfPath(name)}, {"label", label}}));
+        };
+        offer(sourceName(), "Download the shader");
+        if (const std::string name = standaloneNameOf(episode_.artwork); !name.empty())
+            offer(name, "Download the standalone version");
+        if (ledger_.has("video.mp4")) offer("video.mp4", "Download the video");
+    }
+
+    void addRunning() {
+        PageSection& section = sections_.emplace_back(PageSection{"running", "Running it in your own project"});
+        const bool isMetal = program_.kind == "episode";
+        section.prose = isMetal ? embedded::running_metal_html : embedded::running_kiln_html;
+        if (isMetal) {
+            const std::string defaults = defaultsAsFloats(declaredParameters(program_));
+            section.listings.push_back(
+                listingOf("Drawing it, in Swift", replaceAll(embedded::drawing_swift, "DEFAULTS", defaults)));
+        }
+        section.listings.push_back(
+            listingOf("With Kiln", fmt::format("kiln live {0}\nkiln render {0} -o video.mp4\n"
+                                               "kiln translate {0} --to html -o page.html\n"
+                                               "kiln translate {0} --to shadertoy -o image.glsl\n",
+                                               shellWord(sourceName()))));
+    }
+
+    // A heading that the page has puts its prose there. Any other makes a section after the one before it.
+    void placeProse() {
+        auto previous = std::ranges::find(sections_, "watch", &PageSection::id);
+        for (const ProseSection& written : material_.prose.sections) {
+            if (written.heading.empty() && written.html.empty()) continue;
+            const std::optional<StageHeading> stage = readStageHeading(written.heading);
+            const std::string wanted = lowerCase(written.heading.empty() ? "The idea" : written.heading);
+            auto place = std::ranges::find_if(sections_, [&](const PageSection& each) {
+                return stage ? each.id == fmt::format("stage-{}", stage->number) : lowerCase(each.heading) == wanted;
+            });
+            if (place == sections_.end()) {
+                place = sections_.insert(previous + 1, {fmt::format("section-{}", sections_.size()), written.heading});
+            }
+            if (stage && !stage->title.empty()) place->heading = stageHeadingOf(stage->number, stage->title);
+            if (!std::exchange(place->hasAuthorsProse, true) && !written.html.empty()) place->prose.clear();
+            place->prose += written.html;
+            previous = place;
+        }
+    }
+
+    const LoadedEpisode& episode_;
+    const Publication& publication_;
+    const Program& program_;
+    const PageMaterial& material_;
+    const Ledger& ledger_;
+    std::vector<PageSection> sections_;
+};
+
+}  // namespace
+
+PageMaterial::PageMaterial(const LoadedEpisode& episode, const Reporter& report) {
+    if (!episode.publication.prose.empty()) prose = readProse(episode.publication.prose);
+    const auto add = [&](const Artwork& artwork) {
+        try {
+            shaders.emplace_back(makeLiveShader(artwork));
+        } catch (const Error& error) {
+            shaders.emplace_back();
+            report(warning("'{}' is a still on the page, since WebGL 2 cannot run it: {}", artwork.path().string(),
+                           error.diagnostics().front().message));
+        }
+    };
+    add(episode.artwork);
+    for (const Artwork& stage : episode.stages) add(stage);
+}
+
+std::string standaloneNameOf(const Artwork& artwork) {
+    return artwork.program().kind == "episode" ? artwork.path().stem().string() + "-standalone.metal" : "";
+}
+
+std::string writeEpisodePage(const LoadedEpisode& episode, const PageMaterial& material, const Ledger& ledger,
+                             const SitePlace& place) {
+    const Publication& publication = episode.publication;
+    const Episode& about = publication.episode;
+    FieldList programs;
+    for (size_t i = 0; i < material.shaders.size(); ++i) {
+        if (material.shaders[i]) programs.push_back(programFields(fmt::format("shader-{}", i), *material.shaders[i]));
+    }
+    FieldList links;
+    for (const Link& link : publication.links) links.push_back(fieldsOf({{"label", link.label}, {"url", link.url}}));
+    PageComposer composer(episode, material, ledger);
+    return fillTemplate(embedded::episode_html,
+                        fieldsOf({{"title", publication.title},
+                                  {"summary", publication.summary},
+                                  {"number", about.number ? fmt::format("{:02}", *about.number) : ""},
+                                  {"category", about.category},
+                                  {"teaches", about.teaches},
+                                  {"tags", listOfTexts(about.tags)},
+                                  {"date", publication.date},
+                                  {"links", links},
+                                  {"home", place.hasIndex ? "../index.html" : ""},
+                                  {"feed", place.hasIndex ? "../feed.xml" : ""},
+                                  {"preview", place.url.empty() ? "" : place.url + finishedStillName},
+                                  {"programs", programs},
+                                  {"hero", composer.player("finished", 0, finishedStillName, publication.title)},
+                                  {"sections", composer.sections()}}));
+}
+
+}  // namespace kiln

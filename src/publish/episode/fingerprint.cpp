@@ -1,0 +1,71 @@
+#include "publish/episode/fingerprint.h"
+
+#include <algorithm>
+
+#include "core/encoding.h"
+#include "job/records.h"
+
+namespace kiln {
+namespace {
+
+std::string describeFeed(const Uniform& uniform, const Program& program) {
+    const Source* source = std::get_if<Source>(&uniform.feed);
+    if (const auto* name = std::get_if<ParameterName>(&uniform.feed)) {
+        const Setting& value = findNamed(program.parameters, name->name)->value;
+        source = std::get_if<Source>(&value);
+        if (!source) return formatSetting(value);
+    }
+    if (!source) return "";
+    return fmt::format("{} {} {} {}", static_cast<int>(source->signal), source->scale, source->offset, source->subject);
+}
+
+// Targets are named after files, so they are told by their place.
+std::string describeTarget(const std::string& name, const Program& program) {
+    const auto target = std::ranges::find(program.targets, name, &Target::name);
+    if (target == program.targets.end()) return "";
+    constexpr Size anySize = {1920, 1080};
+    const Size size = target->size ? target->size(anySize, program.parameters) : anySize;
+    return fmt::format("{} {} {}x{}", target - program.targets.begin(), target->isFloat, size.width, size.height);
+}
+
+std::string describePass(const Pass& pass, const Program& program) {
+    std::string text = pass.glsl.text() + describeTarget(pass.target, program);
+    for (const Uniform& uniform : pass.uniforms) text += describeFeed(uniform, program) + "\n";
+    for (const TextureUse& use : pass.textures) {
+        const Sampler& sampler = use.sampler;
+        const std::array states = {static_cast<int>(use.from), static_cast<int>(sampler.filter),
+                                   static_cast<int>(sampler.mips), static_cast<int>(sampler.wrapS),
+                                   static_cast<int>(sampler.wrapT)};
+        for (const int state : states) text += std::to_string(state);
+        text += fmt::format("{} {} {} {}\n", use.bottomRowFirst, use.premultiply, use.decodeSrgb,
+                            use.from == TextureUse::From::Pass ? describeTarget(use.source, program) : use.source);
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string pictureFingerprint(const Artwork& artwork) {
+    const Program& program = artwork.program();
+    std::string text = program.kind;
+    for (const Pass& pass : program.passes) text += describePass(pass, program);
+    for (const Input& input : program.inputs) text += input.name + (input.path.empty() ? "" : digestOfFile(input.path));
+    // What is not code: the other faces of a cube, a soundtrack, or a scene.
+    for (const std::filesystem::path& file : filesOf(artwork)) {
+        const bool isCode = !program.passes.empty() && std::ranges::count(program.files, file) > 0;
+        if (!isCode && std::ranges::count(program.inputs, file, &Input::path) == 0) text += digestOfFile(file);
+    }
+    return digestOf(text);
+}
+
+std::string fullFingerprint(const Artwork& artwork) {
+    const Program& program = artwork.program();
+    return digestOf(pictureFingerprint(artwork) + (program.sound ? describePass(program.sound->pass, program) : ""));
+}
+
+std::string reelFingerprint(const Reel& reel, const std::string& ofArtworks) {
+    const Reel nameless = withSourcesMoved(reel, [](const std::filesystem::path&) { return ""; });
+    return digestOf(KILN_VERSION + describeReel(nameless) + ofArtworks);
+}
+
+}  // namespace kiln

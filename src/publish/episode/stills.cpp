@@ -1,0 +1,69 @@
+#include "publish/episode/stills.h"
+
+#include <algorithm>
+
+#include "publish/episode/fingerprint.h"
+#include "publish/episode/videos.h"
+
+namespace kiln {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+void makeStill(const std::string& name, const Artwork& artwork, Size size, double usualTime, Ledger& ledger,
+               Workshop& workshop) {
+    // YouTube's limit on a thumbnail.
+    constexpr uintmax_t maxJpegBytes = 2'000'000;
+    const ExportOptions& wanted = workshop.options.exporting;
+    const Episode& episode = artwork.program().episode;
+    const bool isTimed = episode.still || usualTime != 0;
+    const Shot shot{artwork.path(), artwork.options(),
+                    isTimed ? std::optional(episode.still.value_or(usualTime)) : std::nullopt, episode.length};
+    Reel reel{{.output = name,
+               .size = size,
+               .rate = wanted.rate,
+               .mouse = wanted.mouse,
+               .samples = wanted.samples,
+               .dither = wanted.dither},
+              {shot}};
+    // The view spans as many points as in a video.
+    reel.exporting.pixelsPerPoint =
+        wanted.pixelsPerPoint * std::max(size.width, size.height) / std::max(wanted.size.width, wanted.size.height);
+    const std::string key = reelFingerprint(reel, pictureFingerprint(artwork));
+    if (ledger.isCurrent(name, key)) return;
+
+    const fs::path made = reel.exporting.output = ledger.workFolder() / ("still" + extensionOf(name));
+    for (const int quality : {90, 70, 40, 10}) {
+        reel.exporting.still.quality = quality;
+        runExport(workshop.device(), artwork, planShot(reel, shot, artwork.program(), workshop.reporter()),
+                  {workshop.reporter()});
+        if (extensionOf(name) != ".jpg" || fs::file_size(made) < maxJpegBytes) break;
+    }
+    ledger.install(name, made, key);
+}
+
+}  // namespace
+
+std::string stillNameOf(const StageFile& stage) {
+    return fmt::format("stills/stage-{}.jpg", stage.number);
+}
+
+void makeStills(const LoadedEpisode& episode, Ledger& ledger, Workshop& workshop) {
+    constexpr Size usualSize = {1280, 720};
+    const Size video = workshop.options.exporting.size;
+    const Size size = video.area() < usualSize.area() ? video : usualSize;
+    if (workshop.options.wants(Part::Thumbnail)) {
+        for (const char* name : {"thumbnail.png", "thumbnail.jpg"})
+            makeStill(name, episode.artwork, size, 0, ledger, workshop);
+    }
+    if (!workshop.options.wants(Part::Page)) return;
+    makeStill(finishedStillName, episode.artwork, size, 0, ledger, workshop);
+    makeStill(shortStillName, episode.artwork, shortSizeFor({size.height, size.height}), 0, ledger, workshop);
+    const double time = episode.artwork.program().episode.still.value_or(0);
+    for (size_t i = 0; i < episode.stages.size(); ++i) {
+        makeStill(stillNameOf(episode.publication.stages[i]), episode.stages[i], size, time, ledger, workshop);
+    }
+}
+
+}  // namespace kiln

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/geometry.h"
+
+namespace kiln {
+
+// A PNG of the lettering alone, on nothing. Both lines are plain text, in any script.
+void drawTitle(const std::string& overline, const std::string& title, Size size, const std::filesystem::path& path);
+
+}  // namespace kiln

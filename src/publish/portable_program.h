@@ -1,0 +1,13 @@
+#pragma once
+
+#include "artwork/artwork.h"
+
+namespace kiln {
+
+// For Shadertoy, with a generated map(). Fails if the scene has too many shapes for that.
+std::string shaderOfScene(const Artwork& artwork);
+
+// The artwork as shaders that another host can run.
+Program portableProgram(const Artwork& artwork);
+
+}  // namespace kiln

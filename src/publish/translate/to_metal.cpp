@@ -1,0 +1,155 @@
+#include <algorithm>
+
+#include "core/encoding.h"
+#include "core/text.h"
+#include "dialect/glsl/program_builder.h"
+#include "dialect/glsl/unit.h"
+#include "program/compile.h"
+#include "publish/embedded.h"
+#include "publish/translate/cross.h"
+#include "publish/translate/definitions.h"
+#include "publish/translate/rehost.h"
+#include "publish/translate/translate.h"
+
+namespace kiln {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+// Kiln would take a fragment function's `mouse` to rest in the middle.
+constexpr const char* restingMouse = "// @param mouse 0,0 The pointer, in pixels from the bottom left\n";
+
+// Each of the program's own files goes in once, in place of its #include.
+std::string withIncludesInlined(const fs::path& file, std::vector<fs::path>& remaining) {
+    std::erase(remaining, file);
+    const std::string source = readSource(file).text;
+    std::string text;
+    for (const std::string_view line : split(source, '\n')) {
+        const std::vector<std::string_view> parts = split(line, '"');
+        if (replaceAll(trim(parts[0]), " ", "") != "#include" || parts.size() < 3) {
+            if (trim(line) != "#pragma once") text.append(line).push_back('\n');
+            continue;
+        }
+        const auto named = std::ranges::find(remaining, fs::path(parts[1]).filename(), &fs::path::filename);
+        if (named != remaining.end()) text += withIncludesInlined(fs::path(*named), remaining);
+    }
+    return text;
+}
+
+// Which of Uniforms and Params the function takes, in its order.
+std::string hostArgumentsOf(const std::vector<Definition>& definitions, std::string_view function) {
+    std::string arguments;
+    for (const Definition& each : definitions) {
+        if (!each.isFunction || each.name != function || arguments.find('p') != std::string::npos) continue;
+        arguments.clear();
+        for (size_t at = 0; each.tokens[at] != "{"; ++at) {
+            if (each.tokens[at] == "Uniforms") arguments += ", u";
+            if (each.tokens[at] == "Params") arguments += ", p";
+        }
+    }
+    return arguments;
+}
+
+std::string paramsStructure(const std::vector<Parameter>& parameters) {
+    std::string text = "struct Params {\n";
+    for (const Parameter& parameter : parameters) {
+        ValueType element = parameter.type;
+        const int length = std::exchange(element.arrayLength, 0);
+        text += fmt::format("    {} {}{};\n", typeName(element), parameter.name,
+                            length > 0 ? fmt::format("[{}]", length) : "");
+    }
+    return text + (parameters.empty() ? "    float unused;\n};\n\n" : "};\n\n");
+}
+
+std::string wrapEpisode(const Program& program) {
+    std::vector<fs::path> remaining = program.files;
+    std::string source = withIncludesInlined(program.files[0], remaining);
+    // What is left defines functions that a header only declares.
+    while (!remaining.empty()) source += withIncludesInlined(fs::path(remaining[0]), remaining);
+    const std::vector<Definition> definitions = splitDefinitions(source);
+
+    std::string text(embedded::standalone_head_metal);
+    const auto readsMouse = [](const Definition& each) { return each.mentions("mouse"); };
+    if (std::ranges::any_of(definitions, readsMouse) && !findNamed(program.parameters, "mouse")) text += restingMouse;
+    if (!findNamed(definitions, "Uniforms")) text += embedded::standalone_uniforms_metal;
+    if (!findNamed(definitions, "Params")) text += paramsStructure(declaredParameters(program));
+    text += source.substr(0, source.find_last_not_of('\n') + 1) + "\n";
+    text += embedded::standalone_vertex_metal;
+    text += replaceAll(embedded::standalone_fragment_metal, "ARGUMENTS", hostArgumentsOf(definitions, "shade"));
+    if (program.sound)
+        text += replaceAll(embedded::standalone_sound_metal, "ARGUMENTS", hostArgumentsOf(definitions, "sound"));
+    return text;
+}
+
+// Scalars and vectors go into Params. Anything larger keeps the value that it has.
+std::string paramsBlock(const Program& program, RehostOptions& options, std::string& comments) {
+    std::string members;
+    for (const Parameter& parameter : program.parameters) {
+        ValueType type = parameter.type;
+        if (type.components() != type.rows || !isIdentifier(parameter.name)) continue;
+        if (!std::holds_alternative<Numbers>(parameter.value)) continue;
+        if (type.scalar == Scalar::Bool) type.scalar = Scalar::Uint;
+        const std::string name = glsl::compiledNameOf(parameter.name);
+        members += fmt::format("{} {};\n", glsl::glslName(type), name);
+        options.supplied[parameter.name] = "host_p." + name;
+        const std::string range =
+            parameter.range ? fmt::format(" {} {}", parameter.range->min, parameter.range->max) : "";
+        comments += fmt::format("// @param {} {}{} {}\n", name, formatSetting(parameter.value), range,
+                                parameter.range ? replaceAll(printable(parameter.description), "\\", "/") : "");
+    }
+    return members.empty() ? "" : fmt::format("layout(binding = 1) uniform Params {{\n{}}} host_p;\n", members);
+}
+
+std::string crossCompiledMetal(const Program& program) {
+    if (program.passes.size() > 1) {
+        fail(
+            "this shader has {} passes, and one fragment function holds only one; --to html and --to shadertoy take it",
+            program.passes.size());
+    }
+    const Pass& pass = program.passes[0];
+    RehostOptions options;
+    std::string comments;
+    std::string before = std::string(embedded::metal_host_before_glsl) + paramsBlock(program, options, comments);
+    if (!findNamed(program.parameters, "mouse")) comments += restingMouse;
+
+    std::vector<TextureUse> textures = pass.textures;
+    for (size_t number = 0; number < textures.size(); ++number) {
+        TextureUse& use = textures[number];
+        use.slot = static_cast<uint32_t>(2 + number);
+        const std::string name = use.name.starts_with("kiln_") ? use.source + "_picture" : use.name;
+        options.textures[use.name] = name;
+        before += fmt::format("layout(binding = {}) uniform {} {};\n", use.slot, samplerTypeOf(use.shape), name);
+    }
+    if (std::ranges::any_of(textures, &TextureUse::bottomRowFirst)) {
+        before += embedded::metal_host_flips_glsl;
+        for (const std::string name : {"texture", "textureLod", "textureGrad", "texelFetch"}) {
+            options.renamings[name] = "host_" + name;
+        }
+    }
+    const Rehosted code = rehost(program, pass, options);
+    const std::string color = program.alpha == Alpha::Ignored ? "vec4(" + code.output + ".rgb, 1.0)" : code.output;
+    GlslText glsl;
+    glsl.append(before + code.definitions +
+                replaceAll(replaceAll(embedded::metal_host_after_glsl, "COLOR", color), "SETUP", code.setup));
+    return fmt::format("{}{}\n{}{}", embedded::standalone_head_metal, comments,
+                       crossToMetal(compileFragment(glsl), textures), embedded::standalone_vertex_metal);
+}
+
+}  // namespace
+
+std::vector<Parameter> declaredParameters(const Program& program) {
+    std::vector<Parameter> parameters = program.parameters;
+    std::ranges::sort(parameters, {}, [](const Parameter& each) { return std::pair(each.location.line, each.name); });
+    std::erase_if(parameters, [](const Parameter& each) { return each.location.line == 0; });
+    return parameters;
+}
+
+std::string translateToMetal(const Program& program) {
+    if (program.kind != "episode") return crossCompiledMetal(program);
+    const std::string source = readSource(program.files[0]).text;
+    const std::vector<Definition> definitions = splitDefinitions(source);
+    return findNamed(definitions, "rk_fragment") ? source : wrapEpisode(program);
+}
+
+}  // namespace kiln

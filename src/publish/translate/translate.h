@@ -1,0 +1,27 @@
+#pragma once
+
+#include "artwork/artwork.h"
+
+namespace kiln {
+
+struct TranslatedFile {
+    std::filesystem::path path;
+    std::string contents;
+};
+
+// The first is `output`. The tabs or passes of a shader that has several are files beside it.
+using TranslatedFiles = std::vector<TranslatedFile>;
+
+TranslatedFiles translateToShadertoy(const Program& program, const std::filesystem::path& output);
+TranslatedFiles translateToSpirv(const Program& program, const std::filesystem::path& output);
+
+// With rk_vertex and rk_fragment. An episode keeps its author's text, and gains rk_sound if it has a sound.
+std::string translateToMetal(const Program& program);
+
+// Those with an @param line, in the order of those lines, which is their order in Params.
+std::vector<Parameter> declaredParameters(const Program& program);
+
+// "out.glsl" and "sound" make "out.sound.glsl".
+std::filesystem::path companionPath(const std::filesystem::path& output, std::string_view part);
+
+}  // namespace kiln

@@ -1,0 +1,68 @@
+/* exported element, parameterControls */
+"use strict";
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ */
+function element(tag, properties = {}, ...children) {
+    const made = Object.assign(document.createElement(tag), properties);
+    made.append(...children);
+    return made;
+}
+
+/**
+ * @param {Parameter} parameter
+ * @param {number[]} value Changed in place.
+ * @param {number} lane
+ */
+function sliderFor(parameter, value, lane) {
+    const {scalar, count} = parameter.type;
+    const name = count > 1 ? `${parameter.name}.${"xyzw"[lane]}` : parameter.name;
+    const start = value[lane];
+    if (scalar === "bool") {
+        const box = element("input", {type: "checkbox", name, defaultChecked: start !== 0});
+        box.addEventListener("input", () => (value[lane] = Number(box.checked)));
+        return element("label", {title: parameter.description}, element("span", {}, name), box);
+    }
+    const [low, high] = parameter.range ?? [Math.min(0, 2 * start), Math.max(1, 2 * Math.abs(start))];
+    const [min, max] = [String(Math.min(low, start)), String(Math.max(high, start))];
+    const step = scalar === "float" ? "any" : "1";
+    const slider = element("input", {type: "range", name, min, max, step, defaultValue: String(start)});
+    const shown = () => String(Number(value[lane].toPrecision(3)));
+    const output = element("output", {ariaHidden: "true"}, shown());
+    slider.addEventListener("input", () => {
+        value[lane] = slider.valueAsNumber;
+        output.textContent = shown();
+    });
+    return element("label", {title: parameter.description}, element("span", {}, name), slider, output);
+}
+
+/**
+ * @param {Parameter} parameter
+ * @param {number[]} value Changed in place.
+ */
+function colorWellFor(parameter, value) {
+    const byte = (/** @type {number} */ level) => Math.round(Math.max(0, Math.min(1, level)) * 255);
+    const hex = value.slice(0, 3).map((level) => byte(level).toString(16).padStart(2, "0"));
+    const well = element("input", {type: "color", name: parameter.name, defaultValue: `#${hex.join("")}`});
+    well.addEventListener("input", () => {
+        for (const lane of [0, 1, 2]) value[lane] = parseInt(well.value.slice(1 + 2 * lane, 3 + 2 * lane), 16) / 255;
+    });
+    return element("label", {title: parameter.description}, element("span", {}, parameter.name), well);
+}
+
+/**
+ * Controls that change the parameters' values in place. Arrays, matrices and what follows a signal have none.
+ * @param {Parameter[]} parameters
+ */
+function parameterControls(parameters) {
+    return parameters.flatMap((parameter) => {
+        const {value, type} = parameter;
+        if (!value || type.count !== type.rows) return [];
+        if (parameter.isColor && type.rows >= 3) return [colorWellFor(parameter, value)];
+        return value.map((_, lane) => sliderFor(parameter, value, lane));
+    });
+}

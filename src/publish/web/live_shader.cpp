@@ -1,0 +1,210 @@
+#include "publish/web/live_shader.h"
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+
+#include "core/text.h"
+#include "dialect/metal/sound_script.h"
+#include "publish/portable_program.h"
+#include "publish/translate/webgl_shader.h"
+#include "publish/web/embed_picture.h"
+#include "render/program_source.h"
+#include "render/stand_ins.h"
+
+namespace kiln {
+
+using nlohmann::json;
+
+NLOHMANN_JSON_SERIALIZE_ENUM(
+    Scalar, {{Scalar::Float, "float"}, {Scalar::Bool, "bool"}, {Scalar::Int, "int"}, {Scalar::Uint, "uint"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(TextureShape, {{TextureShape::Flat, "flat"},
+                                            {TextureShape::Cube, "cube"},
+                                            {TextureShape::Volume, "volume"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Filter, {{Filter::Linear, "LINEAR"}, {Filter::Nearest, "NEAREST"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(MipFilter,
+                             {{MipFilter::None, ""}, {MipFilter::Linear, "LINEAR"}, {MipFilter::Nearest, "NEAREST"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Wrap, {{Wrap::Clamp, "CLAMP_TO_EDGE"},
+                                    {Wrap::Repeat, "REPEAT"},
+                                    {Wrap::Mirror, "MIRRORED_REPEAT"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(TextureUse::From, {{TextureUse::From::Nothing, "nothing"},
+                                                {TextureUse::From::Input, "input"},
+                                                {TextureUse::From::Pass, "pass"},
+                                                {TextureUse::From::Keyboard, "keyboard"}})
+
+namespace {
+
+const char* signalName(Signal signal) {
+    switch (signal) {
+        case Signal::Time: return "time";
+        case Signal::Size: return "size";
+        case Signal::Mouse: return "mouse";
+        case Signal::Progress: return "progress";
+        case Signal::Bounds: return "bounds";
+        case Signal::Width: return "width";
+        case Signal::Height: return "height";
+        case Signal::Aspect: return "aspect";
+        case Signal::TexelSize: return "texelSize";
+        case Signal::UnitMouse: return "unitMouse";
+        case Signal::PixelSize: return "pixelSize";
+        case Signal::PixelMouse: return "pixelMouse";
+        case Signal::ClickMouse: return "clickMouse";
+        case Signal::Scale: return "scale";
+        case Signal::TimeDelta: return "timeDelta";
+        case Signal::Frame: return "frame";
+        case Signal::FrameRate: return "frameRate";
+        case Signal::Date: return "date";
+        case Signal::TextureSize: return "textureSize";
+        case Signal::ArrayLength: return "arrayLength";
+        case Signal::SoundStart: return "soundStart";
+        case Signal::SoundOffset: return "soundOffset";
+        case Signal::SampleRate: break;
+    }
+    return "sampleRate";
+}
+
+json sourceJson(const Source& source) {
+    return {{"signal", signalName(source.signal)},
+            {"scale", source.scale},
+            {"offset", source.offset},
+            {"subject", source.subject}};
+}
+
+json typeJson(const ValueType& type) {
+    return {{"scalar", type.scalar}, {"rows", type.rows}, {"columns", type.columns}, {"count", type.components()}};
+}
+
+json parameterJson(const Parameter& parameter) {
+    json item = {{"name", parameter.name},
+                 {"type", typeJson(parameter.type)},
+                 {"description", parameter.description},
+                 {"isColor", parameter.isColor}};
+    if (parameter.range) item["range"] = {parameter.range->min, parameter.range->max};
+    if (const auto* numbers = std::get_if<Numbers>(&parameter.value)) item["value"] = *numbers;
+    if (const auto* source = std::get_if<Source>(&parameter.value)) item["source"] = sourceJson(*source);
+    return item;
+}
+
+json passJson(const Pass& pass, Math math) {
+    json item = {{"glsl", webGlShader(pass, math)},
+                 {"target", pass.target},
+                 {"uniforms", json::array()},
+                 {"textures", json::array()}};
+    for (const Uniform& uniform : pass.uniforms) {
+        json& added = item["uniforms"].emplace_back(json{{"type", typeJson(uniform.type)},
+                                                         {"offset", uniform.offset},
+                                                         {"arrayStride", uniform.arrayStride},
+                                                         {"columnStride", uniform.columnStride}});
+        if (const auto* name = std::get_if<ParameterName>(&uniform.feed)) added["parameter"] = name->name;
+        if (const auto* source = std::get_if<Source>(&uniform.feed)) added["source"] = sourceJson(*source);
+        if (uniform.name == pass.faceUniform) added["source"] = {{"signal", "face"}, {"scale", 1}, {"offset", 0}};
+    }
+    for (const TextureUse& use : pass.textures) {
+        item["textures"].push_back({{"name", use.name},
+                                    {"slot", use.slot},
+                                    {"shape", use.shape},
+                                    {"from", use.from},
+                                    {"source", use.source},
+                                    {"filter", use.sampler.filter},
+                                    {"mips", use.sampler.mips},
+                                    {"wrapS", use.sampler.wrapS},
+                                    {"wrapT", use.sampler.wrapT},
+                                    {"flip", use.bottomRowFirst},
+                                    {"premultiply", use.premultiply},
+                                    {"srgb", use.decodeSrgb}});
+    }
+    return item;
+}
+
+// A side is `fixed + share * the picture's`, which two sizes tell.
+json targetJson(const Target& target, const Program& program) {
+    constexpr int side = 1024;
+    const auto sizeAt = [&](int each) {
+        return target.size ? target.size({each, each}, program.parameters) : Size{each, each};
+    };
+    const auto line = [](int small, int large) { return json{2 * small - large, 1.0 * (large - small) / side}; };
+    const Size small = sizeAt(side);
+    const Size large = sizeAt(2 * side);
+    return {{"name", target.name},
+            {"shape", target.shape},
+            {"isFloat", target.isFloat},
+            {"width", line(small.width, large.width)},
+            {"height", line(small.height, large.height)}};
+}
+
+json inputJson(const Input& input, TextureShape shape) {
+    constexpr Size standInSize = {960, 540};
+    const std::string extension = extensionOf(input.path);
+    EmbeddedPicture picture;
+    if (input.path.empty() && input.standIn != StandIn::Music) {
+        picture = embedPicture(
+            makeStandIn(input.standIn, shape, input.standInSize.area() > 0 ? input.standInSize : standInSize));
+    } else if (shape != TextureShape::Flat || (!input.path.empty() && isPictureFile(input.path))) {
+        picture =
+            embedPicture(shape == TextureShape::Cube ? readCube(input.path) : readPicture(input.path), input.path);
+    } else if (input.standIn != StandIn::Music && (extension == ".mp4" || extension == ".webm")) {
+        return {{"url", embedFile(input.path, "video/" + extension.substr(1))}, {"layers", 1}, {"isVideo", true}};
+    } else {
+        fail("on a page an input is a picture, an MP4 or a WebM, which '{}' is not", input.name);
+    }
+    return {{"url", picture.url}, {"layers", picture.layers}, {"isVideo", false}};
+}
+
+void addPass(const Pass& pass, const Program& program, Math math, json& document, json& place) {
+    place = passJson(pass, math);
+    for (const TextureUse& use : pass.textures) {
+        const Input* input = use.from == TextureUse::From::Input ? findNamed(program.inputs, use.source) : nullptr;
+        if (input && !document["inputs"].contains(input->name))
+            document["inputs"][input->name] = inputJson(*input, use.shape);
+    }
+}
+
+// Then its sizes must be the canvas's own pixels.
+bool readsPixelPositions(const Program& program) {
+    if (program.kind != "webgl" && program.kind != "transition") return true;
+    const GlslText& glsl = program.passes.back().glsl;
+    int number = 0;
+    return program.passes.size() > 1 || std::ranges::any_of(split(glsl.text(), '\n'), [&](std::string_view line) {
+               return glsl.origin(++number).line > 0 && line.find("gl_FragCoord") != std::string_view::npos;
+           });
+}
+
+}  // namespace
+
+bool followsProgress(const Parameter& parameter) {
+    const auto* source = std::get_if<Source>(&parameter.value);
+    return source && source->signal == Signal::Progress;
+}
+
+LiveShader makeLiveShader(const Artwork& artwork) {
+    const Program program = portableProgram(artwork);
+    const Math math = artwork.options().kernel.math;
+    const bool isClocked = program.episode.length || std::ranges::any_of(program.parameters, followsProgress);
+    json document = {{"parameters", json::array()},
+                     {"targets", json::array()},
+                     {"inputs", json::object()},
+                     {"isStraightAlpha", program.alpha == Alpha::Straight},
+                     {"isFromTop", program.coordinates != Coordinates::PixelsFromBottomLeft},
+                     {"isInPoints", program.coordinates == Coordinates::PointsFromTopLeft},
+                     {"readsPixels", readsPixelPositions(program)},
+                     {"isOrbited", artwork.scene().has_value()},
+                     {"hasFeedback", hasFeedback(program)},
+                     {"length", isClocked ? program.episode.length.value_or(10) : 0},
+                     {"still", program.episode.still.value_or(0)}};
+    for (const Parameter& parameter : program.parameters) document["parameters"].push_back(parameterJson(parameter));
+    for (const Target& target : program.targets) document["targets"].push_back(targetJson(target, program));
+    for (const Pass& pass : program.passes) addPass(pass, program, math, document, document["passes"].emplace_back());
+
+    LiveShader live;
+    if (program.sound) document["sound"]["rate"] = program.sound->sampleRate;
+    if (program.sound && program.kind == "episode") {
+        SoundScript script = loadSoundScript(artwork.path(), artwork.options().load);
+        document["sound"]["parameters"] = script.parameters;
+        live.soundScript = std::move(script.code);
+    } else if (program.sound) {
+        addPass(program.sound->pass, program, math, document, document["sound"]["pass"]);
+    }
+    live.json = replaceAll(document.dump(-1, ' ', false, json::error_handler_t::replace), "<", "\\u003c");
+    return live;
+}
+
+}  // namespace kiln

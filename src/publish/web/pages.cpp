@@ -1,0 +1,46 @@
+#include "publish/web/pages.h"
+
+#include "core/encoding.h"
+#include "publish/embedded.h"
+
+namespace kiln {
+
+Fields fieldsOf(std::initializer_list<std::pair<const char*, Fields>> members) {
+    Fields object;
+    for (const auto& [name, value] : members) {
+        object.set(name, value.is_string() && value.string_value().empty() ? Fields(false) : value);
+    }
+    return object;
+}
+
+FieldList listOfTexts(const std::vector<std::string>& texts) {
+    return {texts.begin(), texts.end()};
+}
+
+Fields programFields(const std::string& id, const LiveShader& shader) {
+    return fieldsOf({{"id", id}, {"json", shader.json}, {"soundScript", shader.soundScript}});
+}
+
+std::string fillTemplate(std::string_view text, Fields fields) {
+    using namespace embedded;
+    std::string scripts;
+    for (const std::string_view script :
+         {signals_js, textures_js, engine_js, speaker_js, controls_js, view_js, player_js, reveal_js, start_js}) {
+        scripts += script;
+    }
+    const Fields* programs = fields.get("programs");
+    fields.set("hasPrograms", programs && programs->is_non_empty_list());
+    fields.set("scripts", scripts);
+    fields.set("vertex", std::string(triangle_vert));
+    fields.set("style", std::string(style_css));
+    fields.set("head", kainjow::mustache::partial([] { return std::string(head_html); }));
+    fields.set("live", kainjow::mustache::partial([] { return std::string(player_html); }));
+
+    kainjow::mustache::mustache page{std::string(text)};
+    page.set_custom_escape([](const std::string& plain) { return escapeMarkup(plain); });
+    std::string result = page.render(fields);
+    if (!page.is_valid()) fail("a template is broken, which is a bug in Kiln: {}", page.error_message());
+    return result;
+}
+
+}  // namespace kiln

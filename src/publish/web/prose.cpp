@@ -1,0 +1,128 @@
+#include "publish/web/prose.h"
+
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm.h>
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "core/encoding.h"
+#include "core/text.h"
+#include "publish/web/embed_picture.h"
+#include "publish/web/highlight.h"
+
+namespace kiln {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+// In the order of the text.
+std::vector<cmark_node*> nodesWithin(cmark_node* root) {
+    std::vector<cmark_node*> nodes;
+    const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(root), cmark_iter_free);
+    for (cmark_event_type event; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
+        if (event == CMARK_EVENT_ENTER) nodes.push_back(cmark_iter_get_node(walk.get()));
+    }
+    return nodes;
+}
+
+std::string plainTextOf(cmark_node* root) {
+    std::string text;
+    for (cmark_node* node : nodesWithin(root)) {
+        if (const char* literal = cmark_node_get_literal(node)) text += literal;
+    }
+    return text;
+}
+
+void replaceNode(cmark_node* old, cmark_node* replacement) {
+    while (cmark_node* child = cmark_node_first_child(old)) cmark_node_append_child(replacement, child);
+    cmark_node_replace(old, replacement);
+    cmark_node_free(old);
+}
+
+void replaceWithHtml(cmark_node* old, const std::string& html) {
+    cmark_node* block = cmark_node_new(CMARK_NODE_CUSTOM_BLOCK);
+    cmark_node_set_on_enter(block, html.c_str());
+    replaceNode(old, block);
+}
+
+void placePicture(cmark_node* image, const SourceFile& source, Prose& prose) {
+    static const std::map<std::string, std::string> types = {
+        {".png", "png"}, {".jpg", "jpeg"}, {".jpeg", "jpeg"}, {".gif", "gif"}, {".webp", "webp"}};
+    const std::string url = cmark_node_get_url(image);
+    if (url.find(':') != std::string::npos || url.starts_with("//")) {
+        cmark_node* link = cmark_node_new(CMARK_NODE_LINK);
+        cmark_node_set_url(link, url.c_str());
+        return replaceNode(image, link);
+    }
+    const fs::path path = source.path.parent_path() / pathOfUrl(url);
+    const auto type = types.find(extensionOf(path));
+    if (type == types.end() || !fs::exists(path)) {
+        failAt(source.locate(cmark_node_get_start_line(image)), "there is no PNG, JPEG, GIF or WebP picture '{}'", url);
+    }
+    cmark_node_set_url(image, embedFile(path, "image/" + type->second).c_str());
+    prose.pictures.push_back(path);
+}
+
+void makeFitForPage(cmark_node* node, const SourceFile& source, Prose& prose) {
+    const cmark_node_type type = cmark_node_get_type(node);
+    if (type == CMARK_NODE_IMAGE) return placePicture(node, source, prose);
+    if (type == CMARK_NODE_CODE_BLOCK) {
+        replaceWithHtml(node,
+                        "<pre tabindex=\"0\"><code>" + highlighted(cmark_node_get_literal(node)) + "</code></pre>");
+    } else if (type == CMARK_NODE_HTML_BLOCK) {
+        const std::string_view html = trim(cmark_node_get_literal(node));
+        const bool isComment = html.starts_with("<!--") && html.ends_with("-->");
+        replaceWithHtml(node, isComment ? "" : "<p>" + escapeMarkup(html) + "</p>");
+    } else if (type == CMARK_NODE_HTML_INLINE) {
+        cmark_node* text = cmark_node_new(CMARK_NODE_TEXT);
+        cmark_node_set_literal(text, cmark_node_get_literal(node));
+        replaceNode(node, text);
+    }
+}
+
+// A lone first heading above all the others is the file's title, and begins no section.
+int levelOfSections(const std::vector<cmark_node*>& blocks) {
+    std::vector<int> levels;
+    for (cmark_node* block : blocks) {
+        if (const int level = cmark_node_get_heading_level(block)) levels.push_back(level);
+    }
+    if (levels.size() < 2) return levels.empty() ? 0 : levels[0];
+    const int rest = *std::min_element(levels.begin() + 1, levels.end());
+    return levels[0] == 1 ? rest : std::min(levels[0], rest);
+}
+
+}  // namespace
+
+Prose readProse(const fs::path& path) {
+    const SourceFile source = readSource(path);
+    cmark_gfm_core_extensions_ensure_registered();
+    const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser(cmark_parser_new(CMARK_OPT_VALIDATE_UTF8),
+                                                                             cmark_parser_free);
+    for (const char* name : {"table", "strikethrough", "autolink"}) {
+        cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(name));
+    }
+    cmark_parser_feed(parser.get(), source.text.data(), source.text.size());
+    const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(cmark_parser_finish(parser.get()),
+                                                                           cmark_node_free);
+    Prose prose{{{}}};
+    for (cmark_node* node : nodesWithin(document.get())) makeFitForPage(node, source, prose);
+
+    std::vector<cmark_node*> blocks;
+    for (cmark_node* each = cmark_node_first_child(document.get()); each; each = cmark_node_next(each))
+        blocks.push_back(each);
+    const int sectionLevel = levelOfSections(blocks);
+    for (cmark_node* block : blocks) {
+        const int level = cmark_node_get_heading_level(block);
+        if (level > 0 && level == sectionLevel) prose.sections.push_back({plainTextOf(block)});
+        if (level > 0 && level <= sectionLevel) continue;
+        const std::unique_ptr<char, decltype(&std::free)> html(
+            cmark_render_html(block, CMARK_OPT_DEFAULT, cmark_parser_get_syntax_extensions(parser.get())), std::free);
+        prose.sections.back().html += html.get();
+    }
+    return prose;
+}
+
+}  // namespace kiln

@@ -1,0 +1,36 @@
+// What live_shader.cpp writes, and what the page's scripts share. This file is only for the type checker.
+
+/**
+ * @typedef {{scalar: "float" | "bool" | "int" | "uint", rows: number, columns: number, count: number}} ValueType
+ * @typedef {{signal: string, scale: number, offset: number, subject: string}} Source
+ * @typedef {{name: string, type: ValueType, description: string, isColor: boolean, range?: number[],
+ *     value?: number[], source?: Source}} Parameter
+ * @typedef {{type: ValueType, offset: number, arrayStride: number, columnStride: number, parameter?: string,
+ *     source?: Source}} Uniform
+ * @typedef {"flat" | "cube" | "volume"} Shape
+ * @typedef {"CLAMP_TO_EDGE" | "REPEAT" | "MIRRORED_REPEAT"} Wrap
+ * @typedef {{name: string, slot: number, shape: Shape, from: "nothing" | "input" | "pass" | "keyboard",
+ *     source: string, filter: "LINEAR" | "NEAREST", mips: "" | "LINEAR" | "NEAREST", wrapS: Wrap, wrapT: Wrap,
+ *     flip: boolean, premultiply: boolean, srgb: boolean}} TextureUse
+ * @typedef {{glsl: string, target: string, uniforms: Uniform[], textures: TextureUse[]}} Pass
+ * @typedef {{name: string, shape: Shape, isFloat: boolean, width: number[], height: number[]}} Target
+ * @typedef {{url: string, layers: number, isVideo: boolean}} Input
+ * @typedef {{passes: Pass[], targets: Target[], parameters: Parameter[], inputs: Record<string, Input>,
+ *     sound?: {rate: number, parameters?: string[], pass?: Pass}, isStraightAlpha: boolean, isFromTop: boolean,
+ *     isInPoints: boolean, readsPixels: boolean, isOrbited: boolean, hasFeedback: boolean,
+ *     length: number, still: number}} Program
+ * @typedef {{set: (values: number[][]) => void, call: (time: number) => number[]}} SoundScript
+ */
+
+/**
+ * Places are shares of the picture, from the bottom left.
+ * @typedef {{at: number[], drag: number[], click: number[], isDown: boolean, isNew: boolean}} Pointer
+ */
+
+/**
+ * Everything outside a shader that a frame depends on. `scale` is pixels to a point.
+ * @typedef {{width: number, height: number, scale: number, isInPoints: boolean, time: number, delta: number,
+ *     frame: number, progress: number, pointer?: Pointer, keys?: Uint8Array, face?: number,
+ *     firstSample?: number}} Moment
+ * @typedef {{handle: WebGLTexture, kind: number, size: number[]}} Texture
+ */

@@ -1,0 +1,80 @@
+/* global Engine, element */
+/* exported View */
+"use strict";
+
+/** A canvas that takes the place of a still once it is on the screen and its shader runs. */
+class View {
+    static maxWidth = 1920;
+
+    /**
+     * @param {HTMLElement} figure
+     * @param {Program} program
+     */
+    constructor(figure, program) {
+        this.figure = figure;
+        this.program = program;
+        this.screen = /** @type {HTMLElement} */ (figure.querySelector(".screen"));
+        this.canvas = element("canvas", {role: "img", ariaLabel: this.screen.querySelector("img")?.alt ?? ""});
+        this.screen.append(this.canvas);
+        /** @type {Engine | undefined} */
+        this.engine = undefined;
+        /** @type {Promise<void> | undefined} */
+        this.starting = undefined;
+        this.isVisible = false;
+        this.isDue = false;
+
+        new IntersectionObserver((entries) => {
+            this.isVisible = entries[entries.length - 1].isIntersecting;
+            this.onVisibility();
+            this.invalidate();
+        }).observe(this.screen);
+        new ResizeObserver(() => this.invalidate()).observe(this.screen);
+        addEventListener("kiln-context", () => {
+            this.engine = this.starting = undefined;
+            figure.classList.remove("live");
+            this.invalidate();
+        });
+    }
+
+    /** @param {string} id */
+    static readProgram(id) {
+        return /** @type {Program} */ (JSON.parse(document.getElementById(id)?.textContent ?? ""));
+    }
+
+    async start() {
+        try {
+            this.engine = await Engine.start(this.program);
+            this.figure.classList.remove("still");
+            this.invalidate();
+        } catch (error) {
+            this.figure.classList.add("still");
+            if (Engine.context()) console.warn("This shader shows as a still:", error);
+        }
+    }
+
+    /** Asks for a frame, which is drawn only while the canvas is on the screen. */
+    invalidate() {
+        if (this.isDue || !this.isVisible) return;
+        this.starting ??= this.start();
+        this.isDue = true;
+        requestAnimationFrame((now) => {
+            this.isDue = false;
+            if (!this.engine || !this.isVisible || this.screen.clientWidth === 0) return;
+            this.drawFrame(this.engine, now / 1000);
+            this.figure.classList.add("live");
+        });
+    }
+
+    /** @param {number} wanted Pixels to a CSS pixel. */
+    sizeAt(wanted) {
+        const {clientWidth, clientHeight} = this.screen;
+        const scale = Math.min(wanted, View.maxWidth / clientWidth);
+        const side = (/** @type {number} */ length) => Math.max(1, Math.round(length * scale));
+        return {width: side(clientWidth), height: side(clientHeight), scale};
+    }
+
+    onVisibility() {}
+
+    /** @type {(engine: Engine, seconds: number) => void} */
+    drawFrame() {}
+}
