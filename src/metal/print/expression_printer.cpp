@@ -91,15 +91,30 @@ std::string ExpressionPrinter::preamble() const {
 }
 
 std::string ExpressionPrinter::typeName(const Type& type) {
-    std::string lengths;
-    const Type* inner = &type;
-    for (; inner->isArray(); inner = inner->item.get()) lengths += fmt::format("[{}]", inner->length);
-    switch (inner->kind) {
+    switch (type.kind) {
         case Type::Kind::Void: return "void";
         case Type::Kind::Texture: return "sampler2D";
-        case Type::Kind::Struct: return structName(*inner->structure) + lengths;
-        default: usesLongs_ |= bitsOf(inner->element) == 64; return numericName(*inner, precision_) + lengths;
+        case Type::Kind::Struct: return structName(*type.structure);
+        case Type::Kind::Array:
+            return fmt::format("{}[{}]", type.item->isArray() ? rowName(*type.item) : typeName(*type.item), type.length);
+        default: usesLongs_ |= bitsOf(type.element) == 64; return numericName(type, precision_);
     }
+}
+
+// WebGL 2 has no arrays of arrays, so each row is a structure that holds an array.
+std::string ExpressionPrinter::rowName(const Type& row) {
+    const std::string items = typeName(row);
+    const auto [known, isNew] = rowNames_.try_emplace(items, fmt::format("metal_Row{}", rowNames_.size() + 1));
+    if (isNew) structures_ += fmt::format("struct {} {{\n    {} items;\n}};\n\n", known->second, items);
+    return known->second;
+}
+
+ExpressionPrinter::Code ExpressionPrinter::construction(const Expression& whole) {
+    if (!whole.type.isArray() || !whole.type.item->isArray()) return applied(typeName(whole.type), whole.operands);
+    std::vector<std::string> rows;
+    rows.reserve(whole.operands.size());
+    for (const Expr& row : whole.operands) rows.push_back(applied(rowName(row->type), {row}).text);
+    return {fmt::format("{}({})", typeName(whole.type), join(rows, ", "))};
 }
 
 std::string ExpressionPrinter::structName(const Struct& structure) {
@@ -165,8 +180,9 @@ ExpressionPrinter::Code ExpressionPrinter::code(const Expr& expression) {
         case Kind::Index: {
             // glslang rejects a constant index that is out of range, even where it is never reached.
             const Expr& at = operands[1];
-            return {fmt::format("{}[{}]", within(accessPrecedence, operands[0]),
-                                print(at->isConstant && !isLiteral(at) ? atRunTime(at) : at))};
+            return {fmt::format("{}[{}]{}", within(accessPrecedence, operands[0]),
+                                print(at->isConstant && !isLiteral(at) ? atRunTime(at) : at),
+                                expression->type.isArray() ? ".items" : "")};
         }
         case Kind::Unary: return unaryCode(*expression);
         case Kind::Binary: return binaryCode(expression);
@@ -174,7 +190,7 @@ ExpressionPrinter::Code ExpressionPrinter::code(const Expr& expression) {
             return {fmt::format("{} ? {} : {}", within(choicePrecedence + 1, operands[0]),
                                 within(choicePrecedence + 1, operands[1]), print(operands[2])),
                     choicePrecedence};
-        case Kind::Construct: return applied(typeName(expression->type), operands);
+        case Kind::Construct: return construction(*expression);
         case Kind::Convert: return conversion(*expression);
         case Kind::Intrinsic: return intrinsicCode(*expression);
         case Kind::Call: break;

@@ -30,16 +30,20 @@ private:
     Code literal(const Expression& literal);
     Code unaryCode(const Expression& operation);
     Code binaryCode(const Expr& operation);
+    Code construction(const Expression& whole);
     Code conversion(const Expression& conversion);
     Code intrinsicCode(const Expression& invocation);
     std::vector<Expr> unfolded(const Expression& operation) const;
     std::string structName(const Struct& structure);
+    std::string rowName(const Type& row);
 
     Names& names_;
     Precision precision_;
     Helpers helpers_;
     std::string structures_;
     std::map<const Struct*, std::vector<std::string>> fieldNames_;
+    // By the type of the array that each holds.
+    std::map<std::string, std::string> rowNames_;
     bool usesLongs_ = false;
 };
 
