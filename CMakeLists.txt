@@ -36,6 +36,8 @@ foreach(folder core media program metal dialect device render scene artwork job 
   endif()
 endforeach()
 
+add_subdirectory(packaging)
+
 if(KILN_TESTS)
   add_subdirectory(tests)
   add_subdirectory(bench)

@@ -4,7 +4,7 @@ namespace kiln {
 
 std::vector<Subcommand> allSubcommands() {
     return {renderCommand(), checkCommand(), liveCommand(), buildCommand(),  translateCommand(),
-            meshCommand(),   jobCommand(),   newCommand(),  devicesCommand()};
+            meshCommand(),   jobCommand(),   newCommand(),  devicesCommand(),   manualCommand()};
 }
 
 }  // namespace kiln

@@ -48,6 +48,7 @@ Subcommand translateCommand();
 Subcommand jobCommand();
 Subcommand newCommand();
 Subcommand devicesCommand();
+Subcommand manualCommand();
 
 // Parses the arguments and runs the command that they name.
 int runCommandLine(const std::vector<Subcommand>& commands, int argumentCount, const char* const* arguments);

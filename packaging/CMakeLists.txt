@@ -1,0 +1,46 @@
+include(GNUInstallDirs)
+set(data ${CMAKE_INSTALL_DATADIR})
+
+add_custom_command(OUTPUT kiln.1.gz DEPENDS kiln VERBATIM COMMAND kiln manual -o kiln.1 COMMAND gzip -9nf kiln.1)
+add_custom_target(man_page ALL DEPENDS kiln.1.gz)
+
+install(TARGETS kiln)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kiln.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES completion.bash DESTINATION ${data}/bash-completion/completions RENAME kiln)
+install(FILES completion.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _kiln)
+install(FILES completion.fish DESTINATION ${data}/fish/vendor_completions.d RENAME kiln.fish)
+install(FILES kiln.desktop kiln-live.desktop DESTINATION ${data}/applications)
+install(FILES kiln.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
+install(FILES file-types.xml DESTINATION ${data}/mime/packages RENAME kiln.xml)
+install(DIRECTORY ../examples DESTINATION ${data}/kiln)
+install(DIRECTORY ../docs TYPE DOC)
+install(FILES ../README.md TYPE DOC OPTIONAL)
+
+# What is compiled into the program. Shared libraries come with their own notices.
+file(STRINGS notices.txt contained)
+foreach(package ${contained})
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  if(EXISTS ${notice})
+    install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package}.txt)
+  else()
+    install(CODE "message(WARNING \"The notice of ${package} was not found; add it before passing this copy on.\")")
+  endif()
+endforeach()
+install(FILES copyright TYPE DOC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The Kiln project")
+set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "Kiln turns a Metal shader, a GLSL shader or a distance-field scene into a\n"
+    "live window, a still, a video with sound, a web page or a mesh. It runs on\n"
+    "a Vulkan GPU, or on the CPU where there is none.")
+string(JOIN "" CPACK_DEBIAN_PACKAGE_DESCRIPTION ${CPACK_DEBIAN_PACKAGE_DESCRIPTION})
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ffmpeg, fonts-inter")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, fonts-noto-color-emoji")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "slurm-client, fonts-noto")
+include(CPack)
