@@ -2,9 +2,9 @@
 "use strict";
 
 /**
- * @typedef {{id: number | string, channel: number, sampler: {filter: string, wrap: string}}} Input
- * @typedef {{type: string, code: string, inputs: Input[], outputs: {id: number | string}[]}} Pass
- * @typedef {{width: number, height: number, fps: number, frames: number, shaders: Pass[][]}} Job
+ * @typedef {{id: number | string, channel: number, sampler: {filter: string, wrap: string}}} ExportedInput
+ * @typedef {{type: string, code: string, inputs: ExportedInput[], outputs: {id: number | string}[]}} ExportedPass
+ * @typedef {{width: number, height: number, fps: number, frames: number, shaders: ExportedPass[][]}} Job
  */
 
 const vertexShader = `#version 300 es
@@ -77,13 +77,14 @@ function setClock(gl, program, job, frame) {
 
 /**
  * @param {WebGL2RenderingContext} gl
- * @param {Input} input
+ * @param {ExportedInput} input
  */
 function setSampling(gl, { sampler }) {
     const filter = sampler.filter === "nearest" ? gl.NEAREST : gl.LINEAR;
     if (sampler.filter === "mipmap") gl.generateMipmap(gl.TEXTURE_2D);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, filter);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, sampler.filter === "mipmap" ? gl.LINEAR_MIPMAP_LINEAR : filter);
+    const shrinking = sampler.filter === "mipmap" ? gl.LINEAR_MIPMAP_LINEAR : filter;
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, shrinking);
     for (const axis of [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T]) {
         gl.texParameteri(gl.TEXTURE_2D, axis, sampler.wrap === "repeat" ? gl.REPEAT : gl.CLAMP_TO_EDGE);
     }
@@ -92,7 +93,7 @@ function setSampling(gl, { sampler }) {
 /**
  * Returns the last frame as a PNG's data URL.
  * @param {Job} job
- * @param {Pass[]} passes
+ * @param {ExportedPass[]} passes
  */
 function drawShader(job, passes) {
     const canvas = Object.assign(document.createElement("canvas"), { width: job.width, height: job.height });
@@ -121,7 +122,8 @@ function drawShader(job, passes) {
                 gl.bindTexture(gl.TEXTURE_2D, source?.textures[0] ?? null);
                 if (!input || !source) continue;
                 setSampling(gl, input);
-                gl.uniform3f(gl.getUniformLocation(program, `iChannelResolution[${channel}]`), job.width, job.height, 1);
+                const size = gl.getUniformLocation(program, `iChannelResolution[${channel}]`);
+                gl.uniform3f(size, job.width, job.height, 1);
             }
             gl.bindFramebuffer(gl.FRAMEBUFFER, pass.type === "buffer" ? framebuffer : null);
             if (pass.type === "buffer") {

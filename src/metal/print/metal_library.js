@@ -88,7 +88,8 @@ const metal = (() => {
         /** @type {Unary} */
         half_from_bits(bits) {
             const [power, part] = [(bits >> 10) & 31, bits & 1023];
-            const size = power === 31 ? (part ? NaN : Infinity) : (part + (power ? 1024 : 0)) * 2 ** (max(power, 1) - 25);
+            const finite = (part + (power ? 1024 : 0)) * 2 ** (max(power, 1) - 25);
+            const size = power === 31 ? (part ? NaN : Infinity) : finite;
             return bits & 0x8000 ? -size : size;
         },
 
@@ -96,7 +97,8 @@ const metal = (() => {
         /** @type {Binary} */ clz: (x, width) => Math.clz32(lowBits(x, width)) - 32 + width,
         /** @type {Binary} */ ctz: (x, width) => (x ? 31 - Math.clz32(x & -x) : width),
         /** @type {Binary} */
-        reverse_bits: (x, width) => parseInt([...lowBits(x, width).toString(2).padStart(width, "0")].reverse().join(""), 2),
+        reverse_bits: (x, width) =>
+            parseInt([...lowBits(x, width).toString(2).padStart(width, "0")].reverse().join(""), 2),
         /** @type {Ternary} */
         rotate: (x, by, width) => (x << (by & (width - 1))) | (lowBits(x, width) >>> (-by & (width - 1))),
         /** @type {Ternary} */ mulhi: (x, y, width) => Number((BigInt(x) * BigInt(y)) >> BigInt(width)),
