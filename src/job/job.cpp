@@ -97,8 +97,10 @@ void takeSnapshot(const fs::path& folder, const JobRecord& record) {
     for (const auto& [source, digest] : record.digests) {
         const fs::path copy = inSnapshot(folder, source);
         fs::create_directories(copy.parent_path());
-        fs::remove(copy);
-        fs::copy_file(source, copy);
+        // Whole or not at all, since another worker may be starting the same job.
+        OutputFile file(copy);
+        fs::copy_file(source, file.workingPath(), fs::copy_options::overwrite_existing);
+        file.commit();
         if (digestOfFile(copy) != digest) fail("'{}' changed while the job was starting", source);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "core/output_file.h"
 #include "core/source_file.h"
+#include "core/text.h"
 
 template <typename Value>
 struct nlohmann::adl_serializer<std::optional<Value>> {
@@ -97,7 +98,10 @@ std::string shown(const json& value) {
     if (value.is_null() || value.empty() || value == "") return "not given";
     if (value.contains("width")) return value["width"].dump() + "x" + value["height"].dump();
     if (value.contains("numerator")) return fmt::format("{:g}", value.get<FrameRate>().perSecond());
-    return value.dump();
+    if (!value.is_array() || !value[0].is_array()) return value.dump();
+    std::vector<std::string> assignments;
+    for (const json& pair : value) assignments.push_back(pair[0].get<std::string>() + "=" + pair[1].get<std::string>());
+    return join(assignments, " ");
 }
 
 void compareOptions(const json& was, const json& now, std::vector<std::string>& differences) {

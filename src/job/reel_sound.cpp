@@ -39,7 +39,7 @@ fs::path writeReelSound(const Job& job, Device& device, const fs::path& folder, 
             fs::path track = folder / fmt::format("shot-{}.wav", shot);
             writeSoundTrack(*sound, clip, clip.seconds(), track, supervisor.report, supervisor.stop);
             if (shots.size() == 1 && shots[0].fadeSeconds == 0) return track;
-            arguments += {"-f", "wav", "-ignore_length", "1", "-i", ffmpegPath(track)};
+            arguments += {"-f", "wav", "-i", ffmpegPath(track)};
             source = fmt::format("[{}]", tracks++);
         }
         const int64_t first = std::llround(seconds * defaultSampleRate);

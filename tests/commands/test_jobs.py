@@ -1,0 +1,120 @@
+"""Chunked renders, against plain ones."""
+import random
+import shutil
+import subprocess
+
+import pytest
+from desktop import wait_for
+from samples import EPISODE, SHOW_TRAIL, TRAIL
+
+CLIP = ("--size", "32x18", "--fps", "30000/1001", "--time", 0.3, "--duration", 0.8)
+LOSSLESS = ("--codec", "ffv1")
+
+
+def contents(kiln, name):
+    """Each frame's time and digest, and the sound."""
+    frames = kiln.decode(name, "-an", "-vsync", "passthrough", "-enc_time_base", "-1", "-f", "framemd5")
+    return frames, kiln.samples(name).tobytes() if "audio" in kiln.probe(name) else None
+
+
+def plain(kiln, source="a.metal"):
+    kiln.run("render", source, *CLIP, *LOSSLESS, "-o", "plain.mkv")
+    return contents(kiln, "plain.mkv")
+
+
+def job(source="a.metal", chunk=5):
+    return "render", source, *CLIP, *LOSSLESS, "-o", "out.mkv", "--job", "it's a job", "--chunk", chunk
+
+
+def start(kiln, *arguments):
+    return subprocess.Popen(kiln.command(*arguments), cwd=kiln.folder, env=kiln.environment)
+
+
+def missing(kiln):
+    return [int(word) for word in kiln.run("job", "status", "it's a job", "--missing").stdout.split()]
+
+
+@pytest.mark.parametrize("output, options", [
+    ("a.mkv", LOSSLESS), ("a.mp4", ("--crf", 0)), ("a.mov", ()), ("a.y4m", ()), ("a.gif", ())])
+def test_chunks_give_the_same_frames_times_and_sound(kiln, output, options):
+    kiln.write("a.metal", EPISODE)
+    kiln.run("render", "a.metal", *CLIP, *options, "-o", "plain-" + output)
+    kiln.run("render", "a.metal", *CLIP, *options, "-o", output, "--job", "work", "--chunk", 7)
+    assert contents(kiln, output) == contents(kiln, "plain-" + output)
+
+
+@pytest.mark.parametrize("output", ["a.mp4", "a.mkv", "a.webm"])
+def test_a_lossy_video_has_the_same_timestamps(kiln, output):
+    def times(name):
+        return [line.split(b",")[2:4] for line in contents(kiln, name)[0].splitlines() if not line.startswith(b"#")]
+    kiln.write("a.metal", EPISODE)
+    kiln.run("render", "a.metal", *CLIP, "-o", "plain-" + output)
+    kiln.run("render", "a.metal", *CLIP, "-o", output, "--job", "work", "--chunk", 11)
+    assert times(output) == times("plain-" + output) and len(times(output)) == 24
+
+
+def test_a_poster_in_bands_and_numbered_frames(kiln):
+    source = kiln.write("a.glsl", "void mainImage(out vec4 c, vec2 at) { c = vec4(fwidth(sin(at * at.y)), iTime, 1); }")
+    banded = kiln.picture(source, "--samples", 3, "--dither", "--job", "bands", "--chunk", 7, size="33x45")
+    assert (banded == kiln.picture(source, "--samples", 3, "--dither", size="33x45")).all()
+    kiln.run("render", source, *CLIP, "-o", "plain-%d.png")
+    kiln.run("render", source, *CLIP, "-o", "f%d.png", "--job", "frames", "--chunk", 5)
+    assert all((kiln.read_picture(f"f{n}.png") == kiln.read_picture(f"plain-{n}.png")).all() for n in range(24))
+
+
+def test_killed_workers_twins_and_a_truncated_chunk_do_no_harm(kiln):
+    kiln.write("a.metal", EPISODE)
+    truth = plain(kiln)
+    kiln.run(*job(chunk=2), "--prepare")
+    chunks = kiln.folder / "it's a job" / "chunks"
+    twins = [start(kiln, "job", "run", "it's a job", 5) for _ in range(2)]
+    assert [twin.wait() for twin in twins] == [0, 0] and missing(kiln) == [0, 1, 2, 3, 4, 6, 7, 8, 9, 10, 11]
+
+    chance = random.Random(1)
+    for _ in range(3):
+        wanted = len(list(chunks.iterdir())) + chance.randint(1, 4)
+        with start(kiln, *job(chunk=2)) as worker:
+            wait_for(lambda: len(list(chunks.iterdir())) >= wanted or worker.poll() is not None)
+            worker.kill()
+    kiln.run(*job(chunk=2))
+    assert contents(kiln, "out.mkv") == truth
+
+    for video in chunks.glob("00005-*/video.*"):
+        video.write_bytes(video.read_bytes()[:-20])
+    (chunks / "00008.json").write_text('{"attempt": "000')
+    kept = (chunks / "00006.json").stat().st_mtime_ns
+    assert missing(kiln) == [5, 8]
+    kiln.run("job", "run", "it's a job")
+    assert contents(kiln, "out.mkv") == truth and (chunks / "00006.json").stat().st_mtime_ns == kept
+
+
+def test_feedback_replays_from_the_snapshot(kiln):
+    kiln.write("art/trail.glsl", TRAIL)
+    truth = plain(kiln, kiln.write("art/a.glsl", SHOW_TRAIL))
+    assert "replays the buffers up to its chunk" in kiln.run(*job("art/a.glsl", 10), "--prepare").stderr
+    shutil.rmtree(kiln.folder / "art")
+    for chunk in 2, 0, "join":
+        kiln.run("job", "run", "it's a job", chunk)
+    assert contents(kiln, "out.mkv") == truth
+
+
+def test_a_changed_job_is_refused_by_name(kiln):
+    kiln.write("a.metal", '#include "tone.h"\n' + EPISODE)
+    kiln.write("tone.h", "// One.")
+    kiln.run(*job(), "--prepare")
+    message = kiln.fails(*job(), "--size", "64x36", "--set", "level=1")
+    assert "--size was 32x18 and is now 64x36" in message and "--set was not given and is now level=1" in message
+    kiln.write("tone.h", "// Two.")
+    assert "tone.h' has changed" in kiln.fails(*job())
+    assert "a folder of its own" in kiln.fails(*job(), "--job", ".")
+    assert "there is no chunk 5" in kiln.fails("job", "run", "it's a job", 5, status=2)
+    assert "there is no job" in kiln.fails("job", "status", "elsewhere")
+    kiln.write("it's a job/job.json", "{")
+    assert "is damaged" in kiln.fails("job", "run", "it's a job")
+
+
+@pytest.mark.parametrize("math, warns", [("strict", True), ("portable", False)])
+def test_mixed_devices_are_reported(kiln, math, warns):
+    kiln.run(*job(kiln.write("a.metal", EPISODE), 12), "--math", math, "--prepare")
+    kiln.run("job", "run", "it's a job", 0, "--device", "vulkan")
+    assert ("different kinds of device" in kiln.run("job", "run", "it's a job", "--device", "cpu").stderr) == warns
