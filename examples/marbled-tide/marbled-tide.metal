@@ -6,8 +6,12 @@
 // @still 21
 // @teaches Gradient noise, domain warping and lighting a flat picture
 // @category Fragment
+// @date 2026-12-11
 // @tags domain warping, noise, marbling, FM synthesis
 // @final Thread and light | Raise each band into fine threads, and let a low light catch them.
+// @variation Still water | 4 | strength=0.45 bands=9
+// @variation Close up | 16 | scale=0.6 relief=1.3
+// @variation Storm | 30 | speed=0.3 scale=3 strength=2.2 bands=2
 
 // @param speed 0.06 0.0 0.5 How fast the water moves
 // @param scale 1.5 0.5 5.0 How much of the water is in view

@@ -6,6 +6,7 @@
 // @still 13.1
 // @teaches 2D distance fields, morphing and the smooth minimum
 // @category Fragment
+// @date 2026-12-18
 // @tags signed distance fields, smooth minimum, morphing, sound in step with the picture
 // @final Gloss and glow | Read the distance as a height, so that the wax has a rounded edge to catch the light.
 
