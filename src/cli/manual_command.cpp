@@ -72,7 +72,8 @@ std::string markdownOf(const Subcommand& command) {
 int writeManual(const std::filesystem::path& output) {
     const bool isMarkdown = extensionOf(output) == ".md";
     std::string commands;
-    for (const Subcommand& command : allSubcommands()) commands += isMarkdown ? markdownOf(command) : manPageOf(command);
+    for (const Subcommand& command : allSubcommands())
+        commands += isMarkdown ? markdownOf(command) : manPageOf(command);
     const std::string_view frame = isMarkdown ? embedded::commands_md : embedded::kiln_1;
     writeFile(output, replaceAll(replaceAll(frame, "@VERSION@", KILN_VERSION), "@COMMANDS@\n", commands));
     return 0;
@@ -85,7 +86,8 @@ Subcommand manualCommand() {
     return {
         "manual",
         "Write the reference of every command and option",
-        {{"Options", {pathOption("-o,--output", "OUT", "Markdown if it ends in .md, or else a man page (-)", *output)}}},
+        {{"Options",
+          {pathOption("-o,--output", "OUT", "Markdown if it ends in .md, or else a man page (-)", *output)}}},
         {"kiln manual | man -l -", "kiln manual -o commands.md"},
         [output] { return writeManual(*output); },
     };

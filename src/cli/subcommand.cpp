@@ -3,8 +3,8 @@
 namespace kiln {
 
 std::vector<Subcommand> allSubcommands() {
-    return {renderCommand(), checkCommand(), liveCommand(), buildCommand(),  translateCommand(),
-            meshCommand(),   jobCommand(),   newCommand(),  devicesCommand(),   manualCommand()};
+    return {renderCommand(), checkCommand(), liveCommand(), buildCommand(),   translateCommand(),
+            meshCommand(),   jobCommand(),   newCommand(),  devicesCommand(), manualCommand()};
 }
 
 }  // namespace kiln

@@ -72,7 +72,8 @@ void submitJob(const Job& job, const SlurmOptions& options, const Reporter& repo
     Arguments afterChunks;
     if (const std::vector<size_t> missing = job.missingChunks(); !missing.empty()) {
         const std::string array = submitScript(job, options, {"--array=" + arrayIndices(missing)});
-        report({Severity::Note, fmt::format("submitted {} chunk{} as Slurm job {}", missing.size(), missing.size() == 1 ? "" : "s", array)});
+        report({Severity::Note, fmt::format("submitted {} chunk{} as Slurm job {}", missing.size(),
+                                            missing.size() == 1 ? "" : "s", array)});
         // Not afterok: the join itself renders what a failed task left undone.
         afterChunks = {"--dependency=afterany:" + array};
     }

@@ -185,6 +185,7 @@ Publication readPublication(const fs::path& path) {
     Publication publication{readSource(path)};
     publication.episode = readDirectives(publication.source).episode;
     if (scene::isScenePath(path)) publication.episode.title = scene::readScene(path, ignoreDiagnostic).title;
+    publication.kind = scene::isScenePath(path) ? "Scene" : "Shader";
     publication.title = titleOf(publication.episode, path);
     publication.summary = readSummary(publication.source);
     std::map<std::string, int> firstLines;

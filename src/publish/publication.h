@@ -31,6 +31,8 @@ struct StageFile {
 struct Publication {
     SourceFile source;
     Episode episode;
+    // "Shader" or "Scene".
+    std::string kind;
     std::string title;
     std::string summary;
     // As 2026-09-30, or empty.

@@ -96,7 +96,8 @@ std::string ExpressionPrinter::typeName(const Type& type) {
         case Type::Kind::Texture: return "sampler2D";
         case Type::Kind::Struct: return structName(*type.structure);
         case Type::Kind::Array:
-            return fmt::format("{}[{}]", type.item->isArray() ? rowName(*type.item) : typeName(*type.item), type.length);
+            return fmt::format("{}[{}]", type.item->isArray() ? rowName(*type.item) : typeName(*type.item),
+                               type.length);
         default: usesLongs_ |= bitsOf(type.element) == 64; return numericName(type, precision_);
     }
 }

@@ -178,7 +178,7 @@ private:
                 fieldsOf({{"name", parameter.name},
                           {"value", replaceAll(formatSetting(parameter.value), ",", ", ")},
                           {"range", range ? fmt::format("{} to {}", range->min, range->max) : "any"},
-                          {"description", parameter.description + " "}}));
+                          {"description", parameter.description}}));
         }
     }
 
@@ -287,6 +287,7 @@ std::string writeEpisodePage(const LoadedEpisode& episode, const PageMaterial& m
     PageComposer composer(episode, material, ledger);
     return fillTemplate(embedded::episode_html,
                         fieldsOf({{"title", publication.title},
+                                  {"kind", publication.kind},
                                   {"summary", publication.summary},
                                   {"number", about.number ? fmt::format("{:02}", *about.number) : ""},
                                   {"category", about.category},

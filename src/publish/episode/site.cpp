@@ -40,8 +40,9 @@ Fields cardOf(const EpisodeBuild& build, const std::string& site) {
     const std::optional<int> number = publication.episode.number;
     return fieldsOf(
         {{"name", publication.title},
-         {"about", publication.summary + " "},
-         {"number", number ? fmt::format("{:02}", *number) : " "},
+         {"kind", publication.kind},
+         {"about", publication.summary},
+         {"number", number ? fmt::format("{:02}", *number) : ""},
          {"date", publication.date},
          {"updated", feedDateOf(publication)},
          {"tags", listOfTexts(publication.episode.tags)},

@@ -2,6 +2,7 @@
 
 #include <spirv_cross_c.h>
 
+#include <algorithm>
 #include <span>
 
 namespace kiln {
@@ -108,6 +109,10 @@ std::string crossToMetal(const Spirv& fragment, const std::vector<TextureUse>& t
     };
     for (const spvc_reflected_resource& block : cross.resources(SPVC_RESOURCE_TYPE_UNIFORM_BUFFER)) {
         place(cross.bindingOf(block), cross.bindingOf(block));
+    }
+    for (const spvc_reflected_resource& texture : cross.resources(SPVC_RESOURCE_TYPE_SAMPLED_IMAGE)) {
+        const auto use = std::ranges::find(textures, cross.bindingOf(texture), &TextureUse::slot);
+        spvc_compiler_set_name(cross.handle(), texture.id, use->name.c_str());
     }
     for (unsigned number = 0; number < textures.size(); ++number) {
         place(textures[number].slot, number);

@@ -106,7 +106,8 @@ private:
         if (const auto known = renamings_.find(name); known != renamings_.end()) return known->second;
         // Kiln's own names must be free, so that Kiln can run the translation too.
         if (name.starts_with("kiln_")) return "host_" + name.substr(name.find('_') + 1);
-        const bool isTaken = isShadertoysOwn(name) || name == "mainImage" || name == "mainSound";
+        const bool isTaken =
+            isShadertoysOwn(name) || name == "mainImage" || name == "mainSound" || name == "transition";
         return isTaken && !isNative() ? "my_" + name : name;
     }
 

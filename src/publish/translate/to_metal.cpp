@@ -108,7 +108,7 @@ std::string crossCompiledMetal(const Program& program) {
             program.passes.size());
     }
     const Pass& pass = program.passes[0];
-    RehostOptions options;
+    RehostOptions options{.renamings = {{"Uniforms", "MyUniforms"}, {"Params", "MyParams"}}};
     std::string comments;
     std::string before = std::string(embedded::metal_host_before_glsl) + paramsBlock(program, options, comments);
     if (!findNamed(program.parameters, "mouse")) comments += restingMouse;
@@ -117,9 +117,9 @@ std::string crossCompiledMetal(const Program& program) {
     for (size_t number = 0; number < textures.size(); ++number) {
         TextureUse& use = textures[number];
         use.slot = static_cast<uint32_t>(2 + number);
-        const std::string name = use.name.starts_with("kiln_") ? use.source + "_picture" : use.name;
-        options.textures[use.name] = name;
+        const std::string name = options.textures[use.name] = fmt::format("host_picture{}", number);
         before += fmt::format("layout(binding = {}) uniform {} {};\n", use.slot, samplerTypeOf(use.shape), name);
+        if (isIdentifier(use.source)) use.name = use.source;
     }
     if (std::ranges::any_of(textures, &TextureUse::bottomRowFirst)) {
         before += embedded::metal_host_flips_glsl;

@@ -8,7 +8,8 @@
  * @param {(Node | string)[]} children
  */
 function element(tag, properties = {}, ...children) {
-    const made = Object.assign(document.createElement(tag), properties);
+    const made = document.createElement(tag);
+    Object.assign(made, properties);
     made.append(...children);
     return made;
 }

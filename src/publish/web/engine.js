@@ -1,4 +1,4 @@
-/* global Textures, valueOf */
+/* global Textures, numbersFor */
 /* exported Engine */
 "use strict";
 
@@ -52,6 +52,7 @@ class Engine {
         /** @type {Texture | undefined} */
         this.samples = undefined;
         gl.disable(gl.DITHER);
+        gl.hint(gl.FRAGMENT_SHADER_DERIVATIVE_HINT, gl.NICEST);
     }
 
     /** @param {Pass} pass */
@@ -60,7 +61,8 @@ class Engine {
         const known = Engine.linked.get(pass.glsl);
         if (known) return known;
         const linked = gl.createProgram();
-        const stages = {[gl.VERTEX_SHADER]: document.getElementById("kiln-vertex")?.textContent, [gl.FRAGMENT_SHADER]: pass.glsl};
+        const vertex = document.getElementById("kiln-vertex")?.textContent;
+        const stages = {[gl.VERTEX_SHADER]: vertex, [gl.FRAGMENT_SHADER]: pass.glsl};
         for (const [stage, text] of Object.entries(stages)) {
             const shader = /** @type {WebGLShader} */ (gl.createShader(Number(stage)));
             gl.shaderSource(shader, text ?? "");
@@ -81,13 +83,14 @@ class Engine {
      */
     uniformBlock(pass, moment, pixels, bytes) {
         const sizeOfTexture = (/** @type {string} */ name) => {
-            const use = pass.textures.find((each) => each.name === name) ?? this.textures.uses.find((each) => each.source === name);
+            const use = pass.textures.find((each) => each.name === name)
+                ?? this.textures.uses.find((each) => each.source === name);
             return use && use.from !== "nothing" ? this.textures.find(use).size : [0, 0, 0];
         };
         const block = new DataView(new ArrayBuffer(bytes));
         for (const uniform of pass.uniforms) {
             const {scalar, rows, columns, count} = uniform.type;
-            valueOf(uniform, this.program, moment, pixels, sizeOfTexture).slice(0, count).forEach((number, i) => {
+            numbersFor(uniform, this.program, moment, pixels, sizeOfTexture).slice(0, count).forEach((number, i) => {
                 const column = Math.floor(i / rows);
                 const element = uniform.offset + Math.floor(column / columns) * uniform.arrayStride;
                 const at = element + (column % columns) * uniform.columnStride + (i % rows) * 4;

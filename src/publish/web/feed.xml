@@ -16,7 +16,9 @@
     {{#thumbnail}}
     <link rel="enclosure" type="image/jpeg" href="{{base}}{{thumbnail}}"/>
     {{/thumbnail}}
+    {{#about}}
     <summary type="text">{{about}}</summary>
+    {{/about}}
     {{#tags}}
     <category term="{{.}}"/>
     {{/tags}}

@@ -24,8 +24,8 @@ Fields programFields(const std::string& id, const LiveShader& shader) {
 std::string fillTemplate(std::string_view text, Fields fields) {
     using namespace embedded;
     std::string scripts;
-    for (const std::string_view script :
-         {signals_js, textures_js, engine_js, speaker_js, controls_js, view_js, player_js, reveal_js, start_js}) {
+    for (const std::string_view script : {signals_js, textures_js, engine_js, speaker_js, controls_js, hands_js,
+                                          view_js, player_js, reveal_js, start_js}) {
         scripts += script;
     }
     const Fields* programs = fields.get("programs");

@@ -1,4 +1,4 @@
-/* global Speaker, View, element, parameterControls, valueOf */
+/* global Hands, Speaker, View, element, parameterControls, numbersFor */
 /* exported Player, soundScripts */
 "use strict";
 
@@ -23,30 +23,27 @@ class Player extends View {
         // The share of the screen's resolution that is drawn while playing, and how many frames in a row were slow.
         this.sharpness = 1;
         this.slowFrames = 0;
-        /** @type {Pointer | undefined} */
-        this.pointer = undefined;
-        /** @type {Uint8Array | undefined} */
-        this.keys = undefined;
+        this.hands = new Hands(this.canvas, this.program, () => this.invalidate());
         /** @type {Speaker | undefined} */
         this.speaker = undefined;
 
-        this.playButton = element("button", {type: "button", className: "play", onclick: () => this.play(!this.isPlaying)});
+        this.playButton = element("button", {type: "button", className: "play"});
+        this.playButton.onclick = () => this.play(!this.isPlaying);
         this.clock = element("output", {className: "clock", ariaHidden: "true"});
         const max = String(Math.max(this.program.length || 60, this.time));
-        this.scrubber = element("input", {type: "range", className: "time", ariaLabel: "Time", min: "0", max, step: "0.01"});
+        this.scrubber = element("input", {type: "range", className: "time", ariaLabel: "Time", max, step: "0.01"});
         this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
         this.scrubber.disabled = this.program.hasFeedback;
         this.soundButtons = [...document.querySelectorAll(`button[data-sounds="${CSS.escape(figure.id)}"]`)];
         this.addControls();
-        this.followPointer();
-        if (this.program.passes.some((pass) => pass.textures.some((use) => use.from === "keyboard"))) this.followKeys();
         this.showState();
     }
 
     addControls() {
         const transport = element("div", {className: "transport"}, this.playButton, this.scrubber, this.clock);
         if (this.program.sound) {
-            this.soundButtons.push(transport.appendChild(element("button", {type: "button", className: "sound"}, "Sound")));
+            const button = element("button", {type: "button", className: "sound"}, "Sound");
+            this.soundButtons.push(transport.appendChild(button));
             this.figure.classList.toggle("audible", Boolean(this.script));
         }
         for (const button of this.soundButtons) {
@@ -66,35 +63,6 @@ class Player extends View {
             transport.append(element("button", {type: "button", className: "reset", onclick: reset}, "Reset"));
         }
         this.screen.after(element("div", {className: "controls"}, transport, sliders));
-    }
-
-    followPointer() {
-        const follow = (/** @type {PointerEvent} */ event) => {
-            const box = this.canvas.getBoundingClientRect();
-            const at = [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
-            const pointer = (this.pointer ??= {at, drag: [0, 0], click: [0, 0], isDown: false, isNew: false});
-            Object.assign(pointer, {at, isDown: event.buttons !== 0});
-            if (pointer.isDown) pointer.drag = at;
-            if (event.type === "pointerdown") {
-                Object.assign(pointer, {click: at, isNew: true});
-                this.canvas.setPointerCapture(event.pointerId);
-            }
-            this.invalidate();
-        };
-        this.canvas.onpointerdown = this.canvas.onpointermove = this.canvas.onpointerup = follow;
-    }
-
-    /** Three rows of RGBA: held, just pressed and toggled. */
-    followKeys() {
-        const keys = (this.keys = new Uint8Array(256 * 3 * 4));
-        this.canvas.tabIndex = 0;
-        this.canvas.onkeydown = this.canvas.onkeyup = (event) => {
-            const [held, pressed, toggled] = [0, 1, 2].map((row) => 4 * (256 * row + (event.keyCode % 256)));
-            keys[held] = event.type === "keydown" ? 255 : 0;
-            if (keys[held] && !event.repeat) [keys[pressed], keys[toggled]] = [255, 255 - keys[toggled]];
-            if (event.key.startsWith("Arrow") || event.key === " ") event.preventDefault();
-            this.invalidate();
-        };
     }
 
     showState() {
@@ -141,14 +109,19 @@ class Player extends View {
         const {program, script} = this;
         const {rate, parameters = [], pass} = program.sound ?? {rate: 1};
         const {blockWidth, blockRows, blockSamples} = Speaker;
+        const size = this.sizeAt(devicePixelRatio);
         if (pass && this.engine) {
-            return this.engine.sound(pass, {...this.momentAt(first / rate, 1), firstSample: first}, [blockWidth, blockRows]);
+            const moment = {...this.momentAt(first / rate, size), firstSample: first};
+            return this.engine.sound(pass, moment, [blockWidth, blockRows]);
         }
         const samples = new Float32Array(4 * blockSamples);
         const wanted = parameters.flatMap((name) => program.parameters.filter((each) => each.name === name));
+        const followsSignal = wanted.some((each) => each.source);
         for (let i = 0; script && i < blockSamples; ++i) {
             const time = (first + i) / rate;
-            if (i % blockWidth === 0) script.set(wanted.map((each) => valueOf(each, program, this.momentAt(time, 1))));
+            if (i === 0 || followsSignal) {
+                script.set(wanted.map((each) => numbersFor(each, program, this.momentAt(time, size))));
+            }
             [samples[4 * i], samples[4 * i + 1]] = script.call(time);
         }
         return samples;
@@ -156,15 +129,15 @@ class Player extends View {
 
     /**
      * @param {number} time
-     * @param {number} sharpness
+     * @param {{width: number, height: number, scale: number}} size
      * @returns {Moment}
      */
-    momentAt(time, sharpness) {
+    momentAt(time, size) {
         const {isInPoints, hasFeedback, length} = this.program;
         const frame = hasFeedback ? this.frame : Math.floor(time * 60 + 1e-6);
         const progress = length ? Math.min(time / length, 1) : 0;
-        const {pointer, keys} = this;
-        return {...this.sizeAt(devicePixelRatio * sharpness), isInPoints, time, delta: 1 / 60, frame, progress, pointer, keys};
+        const {pointer, keys} = this.hands;
+        return {...size, isInPoints, time, delta: 1 / 60, frame, progress, pointer, keys};
     }
 
     onVisibility() {
@@ -194,11 +167,11 @@ class Player extends View {
         if (this.isPlaying) this.advance(elapsed);
         this.lastDrawn = this.isPlaying ? now : undefined;
         engine.textures.steerVideos(this.time, this.isPlaying, () => this.invalidate());
-        const moment = this.momentAt(this.time, this.isPlaying ? this.sharpness : 1);
-        engine.draw({...moment, delta: this.isPlaying && elapsed > 0 ? Math.min(elapsed, 0.25) : moment.delta}, this.canvas);
+        const moment = this.momentAt(this.time, this.sizeAt(devicePixelRatio * (this.isPlaying ? this.sharpness : 1)));
+        if (this.isPlaying && elapsed > 0) moment.delta = Math.min(elapsed, 0.25);
+        engine.draw(moment, this.canvas);
         ++this.frame;
-        if (this.pointer) this.pointer.isNew = false;
-        this.keys?.fill(0, 256 * 4, 2 * 256 * 4);
+        this.hands.endFrame();
         this.showState();
         if (this.isPlaying) this.invalidate();
     }

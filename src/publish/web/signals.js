@@ -1,4 +1,4 @@
-/* exported valueOf */
+/* exported numbersFor */
 "use strict";
 
 /**
@@ -10,7 +10,7 @@
  * @param {(name: string) => number[]} sizeOfTexture
  * @returns {number[]}
  */
-function valueOf(fed, program, moment, pixels = [moment.width, moment.height], sizeOfTexture = () => [0, 0, 0]) {
+function numbersFor(fed, program, moment, pixels = [moment.width, moment.height], sizeOfTexture = () => [0, 0, 0]) {
     const named = (/** @type {string | undefined} */ name) => program.parameters.find((each) => each.name === name);
     const {value, source} = named(fed.parameter) ?? fed;
     if (!source) return value ?? [];

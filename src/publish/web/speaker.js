@@ -58,7 +58,8 @@ class Speaker {
                 }
             }
             // After a start or a stall, there must be time to compute the next block too.
-            if (this.heardAt <= context.currentTime * rate) this.heardAt = Math.ceil((context.currentTime + 0.05) * rate);
+            const now = context.currentTime;
+            if (this.heardAt <= now * rate) this.heardAt = Math.ceil((now + 0.05) * rate);
             const node = new AudioBufferSourceNode(context, {buffer});
             node.connect(context.destination);
             node.onended = () => this.queued.delete(node);

@@ -79,9 +79,8 @@ class Textures {
             premultiplyAlpha: use.premultiply ? "premultiply" : "none",
             colorSpaceConversion: "none",
         };
-        const layers = await Promise.all(
-            Array.from({length: input.layers}, (_, i) => createImageBitmap(image, 0, i * height, width, height, options)),
-        );
+        const tops = Array.from({length: input.layers}, (_, i) => i * height);
+        const layers = await Promise.all(tops.map((top) => createImageBitmap(image, 0, top, width, height, options)));
         const texture = this.create(use.shape, use.srgb ? gl.SRGB8_ALPHA8 : gl.RGBA8, size);
         layers.forEach((layer, i) => {
             const flat = use.shape === "cube" ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + i : gl.TEXTURE_2D;
@@ -101,7 +100,7 @@ class Textures {
      */
     async loadVideo(use, input) {
         const video = Object.assign(document.createElement("video"), {muted: true, loop: true, playsInline: true});
-        await new Promise((resolve, reject) => Object.assign(video, {oncanplay: resolve, onerror: reject, src: input.url}));
+        await new Promise((oncanplay, onerror) => Object.assign(video, {oncanplay, onerror, src: input.url}));
         this.videos.push({use, video});
         return this.create("flat", this.gl.RGBA8, [video.videoWidth, video.videoHeight]);
     }
@@ -127,7 +126,8 @@ class Textures {
     /** @param {Moment} moment */
     advance(moment) {
         const {gl} = this;
-        for (const {use, video} of this.videos.filter((each) => each.video.readyState >= each.video.HAVE_CURRENT_DATA)) {
+        for (const {use, video} of this.videos) {
+            if (video.readyState < video.HAVE_CURRENT_DATA) continue;
             gl.bindTexture(gl.TEXTURE_2D, this.find(use).handle);
             gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, use.flip);
             gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, gl.RGBA, gl.UNSIGNED_BYTE, video);
@@ -178,7 +178,8 @@ class Textures {
         gl.activeTexture(gl.TEXTURE0 + unit);
         gl.bindTexture(kind, handle);
         gl.texParameteri(kind, gl.TEXTURE_MAG_FILTER, gl[use.filter]);
-        gl.texParameteri(kind, gl.TEXTURE_MIN_FILTER, use.mips ? gl[`${use.filter}_MIPMAP_${use.mips}`] : gl[use.filter]);
+        const shrinking = use.mips ? gl[`${use.filter}_MIPMAP_${use.mips}`] : gl[use.filter];
+        gl.texParameteri(kind, gl.TEXTURE_MIN_FILTER, shrinking);
         gl.texParameteri(kind, gl.TEXTURE_WRAP_S, gl[use.wrapS]);
         gl.texParameteri(kind, gl.TEXTURE_WRAP_T, gl[use.wrapT]);
         gl.texParameteri(kind, gl.TEXTURE_WRAP_R, gl[use.wrapT]);
