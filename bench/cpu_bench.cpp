@@ -18,10 +18,12 @@ struct Options {
     std::vector<std::string> shaders;
     std::pair<int, int> size = {1920, 1080};
     double time = 3;
-    int frames = 7;
+    int frames = 1;
+    int rounds = 7;
     std::vector<int> threads = {static_cast<int>(std::thread::hardware_concurrency())};
     std::vector<int> registers = {cpu::hostVectorShape().registers};
     bool skipsVulkan = false;
+    bool takesGpus = false;
     Math math = Math::Strict;
 };
 
@@ -33,7 +35,7 @@ struct Contender {
 // One contender's turn at one shader.
 struct Entrant {
     std::string name;
-    std::function<void()> drawFrame;
+    std::function<void(int frames)> draw;
     std::function<std::vector<float>()> readPicture;
     double startMilliseconds = 0;
     double bestMilliseconds = INFINITY;
@@ -57,7 +59,7 @@ std::vector<Contender> openContenders(const Options& options) {
     }
     const std::vector<DeviceInfo> drivers = options.skipsVulkan ? std::vector<DeviceInfo>() : listVulkanDevices();
     for (size_t index = 0; index < drivers.size(); ++index) {
-        if (!drivers[index].isGpu) contenders.push_back({drivers[index].name, openVulkanDevice(index)});
+        if (options.takesGpus || !drivers[index].isGpu) contenders.push_back({drivers[index].name, openVulkanDevice(index)});
     }
     return contenders;
 }
@@ -69,33 +71,36 @@ Entrant onDevice(const Contender& contender, const Program& program, const Momen
     const auto [width, height] = moment.size;
     const auto colors = device.createBuffer(sizeof(float) * 4 * width * height, Memory::Download);
     const PixelTile tile{.end = {width, height}, .stride = width};
-    const auto drawFrame = [=] {
-        source->advance(*queue, moment);
-        source->draw(*queue, moment, tile, colors);
+    const auto draw = [=](int frames) {
+        for (int frame = 0; frame < frames; ++frame) {
+            source->advance(*queue, moment);
+            source->draw(*queue, moment, tile, colors);
+        }
         queue->finish();
     };
     const auto readPicture = [=] {
         const auto* first = reinterpret_cast<const float*>(colors->bytes().data());
         return std::vector(first, first + colors->size() / sizeof(float));
     };
-    return {contender.name, drawFrame, readPicture};
+    return {contender.name, draw, readPicture};
 }
 
 Entrant byHand(const Moment& moment, int threads) {
     const size_t rowFloats = moment.size.width * 4;
     const auto colors = std::make_shared<std::vector<float>>(rowFloats * moment.size.height);
-    const auto drawFrame = [=] {
-        std::atomic<int> nextRow = 0;
+    const auto draw = [=](int frames) {
+        std::atomic<int> next = 0;
         std::vector<std::jthread> workers(threads);
         for (std::jthread& worker : workers) {
             worker = std::jthread([&] {
-                for (int row = nextRow++; row < moment.size.height; row = nextRow++) {
+                for (int index = next++; index < moment.size.height * frames; index = next++) {
+                    const int row = index % moment.size.height;
                     shadeCloudsByHand(moment.size, moment.time, row, std::span(*colors).subspan(row * rowFloats));
                 }
             });
         }
     };
-    return {"vectorised by hand", drawFrame, [=] { return *colors; }};
+    return {"vectorised by hand", draw, [=] { return *colors; }};
 }
 
 // Of the colours as a screen would show them.
@@ -119,13 +124,14 @@ std::vector<Entrant> race(const std::string& shader, const std::vector<Contender
     std::vector<Entrant> entrants;
     for (const Contender& contender : contenders) {
         const double start =
-            millisecondsOf([&] { entrants.emplace_back(onDevice(contender, program, moment, options)).drawFrame(); });
+            millisecondsOf([&] { entrants.emplace_back(onDevice(contender, program, moment, options)).draw(1); });
         entrants.back().startMilliseconds = start;
     }
     if (path.filename() == "cpu_clouds.metal") entrants.push_back(byHand(moment, options.threads[0]));
-    for (int frame = 0; frame < options.frames; ++frame) {
+    for (int round = 0; round < options.rounds; ++round) {
         for (Entrant& entrant : entrants) {
-            entrant.bestMilliseconds = std::min(entrant.bestMilliseconds, millisecondsOf(entrant.drawFrame));
+            const double milliseconds = millisecondsOf([&] { entrant.draw(options.frames); });
+            entrant.bestMilliseconds = std::min(entrant.bestMilliseconds, milliseconds / options.frames);
         }
     }
     return entrants;
@@ -171,7 +177,9 @@ int main(int argc, char** argv) try {
     app.add_option("shaders", options.shaders, "FILE or FILE:ENTRY")->required();
     app.add_option("--size", options.size, "WIDTHxHEIGHT")->delimiter('x');
     app.add_option("--time", options.time, "The moment to draw");
-    app.add_option("--frames", options.frames, "Frames to take the best of")->check(CLI::PositiveNumber);
+    app.add_option("--frames", options.frames, "In each round, back to back")->check(CLI::PositiveNumber);
+    app.add_option("--rounds", options.rounds, "To take the best of")->check(CLI::PositiveNumber);
+    app.add_flag("--gpu", options.takesGpus, "Time GPUs too");
     app.add_option("--threads", options.threads, "Thread counts to compare, as 1,16")
         ->delimiter(',')
         ->allow_extra_args(false)
