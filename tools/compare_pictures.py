@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Compares the PNGs of the same name in two folders, and puts those that disagree side by side on a sheet."""
 import argparse
 import math

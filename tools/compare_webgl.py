@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Draws Shadertoy exports that need no media with Kiln and with Chromium's WebGL 2, and reports how well they agree.
 
 Shaders that the browser cannot draw are left out. The browser's pictures are kept in the output folder and used again.

@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Renders every entry point of every shader below a folder, and reports what went wrong, grouped by cause.
 
 It writes each picture, and contact sheets of them all, to the output folder. Pictures that are one flat colour, or

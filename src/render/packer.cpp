@@ -60,7 +60,7 @@ void Packer::pack(WorkQueue& queue, const std::shared_ptr<Buffer>& colors, Band 
     Size perInvocation = {1, 1};
     if (format_ == PixelFormat::Yuv420) {
         kernel = embedded::pack_yuv420_comp;
-        perInvocation = {8, 2};
+        perInvocation = {2, 2};
     } else if (format_ == PixelFormat::Yuva444) {
         kernel = embedded::pack_yuva444_comp;
         perInvocation = {2, 1};

@@ -8,7 +8,7 @@
 namespace kiln {
 namespace {
 
-constexpr size_t maxPendingDeliveries = 3;
+constexpr WorkQueue::Ticket submissionsAhead = 3;
 constexpr int64_t maxReplayFrames = 10'000'000;
 
 // A GPU is busiest on a whole 1080p frame. A CPU does best when a band is still in its cache to be packed.
@@ -93,10 +93,9 @@ void Renderer::drawFrame(const Job& job, const std::vector<Layer>& layers) {
         if (packer.isPlanar() && row + rows < endRow) continue;
 
         delivery.packer = packer;
-        std::optional<CopyBuffer> download;
-        if (delivery.onDevice != delivery.onHost)
-            download = {delivery.onDevice, delivery.onHost, packer.bytesFor(delivery.rows)};
-        delivery.ticket = queue_.submit(std::move(download));
+        delivery.ticket = delivery.onDevice == delivery.onHost
+                              ? queue_.submit()
+                              : queue_.submitSoon({delivery.onDevice, delivery.onHost, packer.bytesFor(delivery.rows)});
         pending_.push_back(std::exchange(delivery, {}));
     }
 }
@@ -127,7 +126,7 @@ void Renderer::drawBand(const Job& job, const std::vector<Layer>& layers, Packer
 }
 
 Renderer::Delivery Renderer::nextDelivery(const Job& job, size_t bytes) {
-    deliver(job, maxPendingDeliveries - 1);
+    deliver(job, submissionsAhead);
     std::erase_if(spare_, [&](const Delivery& spare) { return spare.onHost->size() < bytes; });
     if (!spare_.empty()) {
         Delivery reused{spare_.back().onDevice, spare_.back().onHost};
@@ -143,8 +142,8 @@ Renderer::Delivery Renderer::nextDelivery(const Job& job, size_t bytes) {
     return {device.info().isGpu ? device.createBuffer(bytes, Memory::Device) : onHost, onHost};
 }
 
-void Renderer::deliver(const Job& job, size_t leaving) {
-    for (; pending_.size() > leaving; pending_.pop_front()) {
+void Renderer::deliver(const Job& job, WorkQueue::Ticket lag) {
+    for (; !pending_.empty() && pending_.front().ticket + lag <= queue_.nextTicket(); pending_.pop_front()) {
         Delivery& oldest = pending_.front();
         queue_.wait(oldest.ticket);
         job.sink.write(oldest.packer->tightened(oldest.onHost->bytes().first(oldest.packer->bytesFor(oldest.rows))));

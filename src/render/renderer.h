@@ -72,7 +72,8 @@ private:
     void drawFrame(const Job& job, const std::vector<Layer>& layers);
     void drawBand(const Job& job, const std::vector<Layer>& layers, Packer::Band band, bool isSum);
     Delivery nextDelivery(const Job& job, size_t bytes);
-    void deliver(const Job& job, size_t leaving);
+    // Writes all that was submitted at least `lag` submissions ago.
+    void deliver(const Job& job, WorkQueue::Ticket lag);
 
     std::shared_ptr<Buffer> colors_;
     std::deque<Delivery> pending_;

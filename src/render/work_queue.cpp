@@ -112,13 +112,28 @@ WorkQueue::Ticket WorkQueue::submit(std::optional<CopyBuffer> download) {
     batch.fault = std::move(spareFaultCopies_.back());
     spareFaultCopies_.pop_back();
     batch.commands.emplace_back(CopyBuffer{fault_, batch.fault, fault_->size()});
+    batch.commands.insert(batch.commands.end(), batch.downloads.begin(), batch.downloads.end());
     if (download) batch.commands.emplace_back(std::move(*download));
     batch.submission = device_.submit(std::move(batch.commands));
     inFlight_.push_back(std::move(batch));
     return ++submitted_;
 }
 
+WorkQueue::Ticket WorkQueue::submitSoon(CopyBuffer download) {
+    constexpr double worthwhileSeconds = 0.002;
+    constexpr size_t worthwhileBytes = 12'000'000;
+    constexpr size_t mostDownloads = 4;
+    const size_t count = gathering_.downloads.size() + 1;
+    if (gathering_.expectedSeconds > worthwhileSeconds || count * download.size > worthwhileBytes ||
+        count == mostDownloads) {
+        return submit(std::move(download));
+    }
+    gathering_.downloads.push_back(std::move(download));
+    return nextTicket();
+}
+
 void WorkQueue::wait(Ticket ticket) {
+    if (ticket == nextTicket()) submit();
     while (submitted_ - inFlight_.size() < ticket) finishOldest();
 }
 

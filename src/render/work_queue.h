@@ -45,6 +45,11 @@ public:
 
     // Sends what has been gathered, then `download` if there is one.
     Ticket submit(std::optional<CopyBuffer> download = {});
+    // As submit, but a few cheap frames may share a submission, which costs a GPU about 50 µs whatever it holds.
+    // Nothing may write to the copy's source until the ticket has been waited for.
+    Ticket submitSoon(CopyBuffer download);
+    // What the commands added next will get.
+    Ticket nextTicket() const { return submitted_ + 1; }
     void wait(Ticket ticket);
     void finish() { wait(submit()); }
 
@@ -62,6 +67,7 @@ private:
 
     struct Batch {
         std::vector<Command> commands;
+        std::vector<CopyBuffer> downloads;
         // Pixels, by index into costs_.
         std::map<size_t, size_t> pixels;
         double expectedSeconds = 0;

@@ -54,11 +54,18 @@ def test_each_dialect_is_recognised_however_it_was_saved(kiln, kind, source):
     ("", "1.2 * smoothstep(1.0, 0.0, 0.5 + iTime)"),
     ("", "0.6 * tanh(1e4 + at.x)"),
     ("const float table[2] = float[](0.0, 0.6);", "table[int(at.x) + 7]"),
+    ("const mat2 m = inverse(mat2(2)); const float a = 1.2, b = a * m[0][0];", "b"),
+    ("const float a = sinh(0.0) + uintBitsToFloat(0x3f19999au);", "a"),
+    ("float six(mediump float x); lowp float six(highp float x) { return x; }", "six(0.6)"),
     ("", "dFdx(at.x * 0.2) + dFdy(at.y * 0.1) + fwidth(at.x * 0.1 - at.y * 0.2)"),
 ])
 def test_what_webgl_accepts(kiln_on_each_device, head, value):
     kiln = kiln_on_each_device
     assert near(kiln.picture(kiln.write("a.glsl", image(f"float v = {value}; color = vec4(v);", head)))[..., 0], 153)
+
+
+def test_main_image_may_be_a_macro(kiln):
+    assert near(kiln.picture(kiln.write("a.glsl", "#define mainImage(o, u) o += .6 + u.x * 0.\n"))[..., 0], 153)
 
 
 def test_loose_uniforms_are_typed_parameters(kiln):

@@ -30,6 +30,17 @@ const Declaration& requireEntry(const Tab& tab, const Unit& unit) {
     return *entry;
 }
 
+// The shortest shaders make mainImage a macro. Others have both, so the macro counts only where there is no function.
+Unit readTab(ProgramBuilder& builder, const Tab& tab) {
+    const std::vector<std::string> defines = {"GL_ES", "HW_PERFORMANCE=1"};
+    Unit unit = builder.read(tab.files, defines);
+    if (unit.find(entryOf(tab.kind))) return unit;
+    SourceFiles files = tab.files;
+    files.push_back(std::make_shared<SourceFile>(
+        SourceFile{files.back()->path, files.back()->name, std::string(embedded::shadertoy_macro_glsl)}));
+    return builder.read(files, defines);
+}
+
 Wrapper wrapperFor(const Tab& tab, const Unit& unit) {
     const Declaration& entry = requireEntry(tab, unit);
     Wrapper wrapper{
@@ -100,7 +111,7 @@ Channel pictureChannel(std::string name) {
 void addTab(ProgramBuilder& builder, const Tab& tab) {
     Program& program = builder.program();
     program.alpha = Alpha::Ignored;
-    const Unit unit = builder.read(tab.files, {"GL_ES", "HW_PERFORMANCE=1"});
+    const Unit unit = readTab(builder, tab);
     Pass pass = builder.compile(tab.name, unit, wrapperFor(tab, unit));
     wireTextures(builder, tab, pass);
     if (tab.kind == Tab::Kind::Sound) {

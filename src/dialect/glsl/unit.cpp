@@ -105,8 +105,18 @@ private:
         if (isAtName()) common.type = tokens_[at_++].text;
         if (isAt("{")) takeBracketed("}");
         if (isAt("[")) common.arrayLength = spell(takeBracketed("]"));
+        const size_t firstFound = found_.size();
         while (isAtName() && readDeclarator(common) && isAt(",")) ++at_;
         at_ = std::max(at_, begin + 1);
+        if (tokens_[begin] == "const") keepConstOnlyIfFolded(begin, firstFound);
+    }
+
+    // WebGL takes every built-in function in a constant. glslang does not, so such a constant becomes a variable.
+    void keepConstOnlyIfFolded(size_t begin, size_t firstFound) {
+        const auto isUnfolded = [&](const Token& token) { return unfolded_.contains(token.text); };
+        if (std::ranges::none_of(std::span(tokens_).subspan(begin, at_ - begin), isUnfolded)) return;
+        tokens_[begin].text.clear();
+        for (size_t i = firstFound; i < found_.size(); ++i) unfolded_.insert(found_[i].name);
     }
 
     // False after a function, which no other declarator can follow.
@@ -139,6 +149,7 @@ private:
     Tokens& tokens_;
     const GlslText& origins_;
     size_t at_ = 0;
+    Words unfolded_ = wordsOf("unfolded functions");
     std::vector<Declaration> found_;
     std::vector<std::pair<size_t, size_t>> bodies_;
 };
@@ -214,6 +225,7 @@ private:
 Unit::Unit(const GlslText& preprocessed, std::string_view suffix) {
     Tokens tokens = tokenize(preprocessed.text());
     checkNesting(tokens, preprocessed);
+    std::erase_if(tokens, [](const Token& token) { return token == "lowp" || token == "mediump" || token == "highp"; });
     GlobalReader reader(tokens, preprocessed);
     declarations_ = reader.read();
     std::map<size_t, std::string> unset;
