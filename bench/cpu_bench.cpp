@@ -59,7 +59,8 @@ std::vector<Contender> openContenders(const Options& options) {
     }
     const std::vector<DeviceInfo> drivers = options.skipsVulkan ? std::vector<DeviceInfo>() : listVulkanDevices();
     for (size_t index = 0; index < drivers.size(); ++index) {
-        if (options.takesGpus || !drivers[index].isGpu) contenders.push_back({drivers[index].name, openVulkanDevice(index)});
+        if (options.takesGpus || !drivers[index].isGpu)
+            contenders.push_back({drivers[index].name, openVulkanDevice(index)});
     }
     return contenders;
 }
