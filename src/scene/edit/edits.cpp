@@ -1,0 +1,230 @@
+#include "scene/edit/edits.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "scene/edit/transforms.h"
+#include "scene/keys.h"
+#include "scene/scene_file.h"
+
+namespace kiln::scene {
+namespace {
+
+void limit(double& number, const Limits& limits) {
+    number = std::clamp(std::isnan(number) ? 0 : number, limits.min, limits.max);
+    if (limits.excludesZero && std::abs(number) < minLength) number = std::copysign(minLength, number);
+}
+
+void limit(int& count, const Limits& limits) {
+    count = static_cast<int>(std::clamp<double>(count, limits.min, limits.max));
+}
+
+template <typename Value>
+void limit(Value& value, const Limits& limits) {
+    if constexpr (std::is_same_v<Value, Vec3> || std::is_same_v<Value, std::array<int, 3>>) {
+        for (int axis = 0; axis < 3; ++axis) limit(value[axis], limits);
+    } else if constexpr (std::is_same_v<Value, std::optional<double>>) {
+        if (value) limit(*value, limits);
+    } else if constexpr (std::is_same_v<Value, Box>) {
+        value.low = glm::clamp(value.low, -maxLength, maxLength - 1);
+        value.high = glm::clamp(value.high, value.low + 2 * minLength, Vec3(maxLength));
+    }
+}
+
+NodePtr withChildren(const NodePtr& group, Nodes children) {
+    if (children == group->children) return group;
+    Node node = *group;
+    node.children = std::move(children);
+    return std::make_shared<const Node>(std::move(node));
+}
+
+Nodes changedList(Nodes nodes, const Selection& selection, const std::function<void(Node&)>& change) {
+    for (NodePtr& node : nodes) {
+        if (!node->children.empty()) node = withChildren(node, changedList(node->children, selection, change));
+        if (!isSelected(selection, node->id)) continue;
+        Node edited = *node;
+        change(edited);
+        node = sealed(std::move(edited));
+    }
+    return nodes;
+}
+
+Nodes replacedList(const Nodes& nodes, Placed placed, const Selection& selection,
+                   const std::function<Nodes(const Placed&)>& replace) {
+    Nodes result;
+    result.reserve(nodes.size());
+    for (const NodePtr& node : nodes) {
+        placed.node = node;
+        if (isSelected(selection, node->id)) {
+            for (NodePtr& replacement : replace(placed)) result.push_back(std::move(replacement));
+        } else if (node->children.empty()) {
+            result.push_back(node);
+        } else {
+            const Placed within = {nullptr, node->id, placed.inner(), placed.depth + 1};
+            result.push_back(withChildren(node, replacedList(node->children, within, selection, replace)));
+        }
+    }
+    return result;
+}
+
+int nestingOf(const Nodes& nodes) {
+    int deepest = 0;
+    for (const NodePtr& node : nodes) {
+        if (node->shape == Shape::Group) deepest = std::max(deepest, 1 + nestingOf(node->children));
+    }
+    return deepest;
+}
+
+Document withinNestingLimit(Document document) {
+    if (nestingOf(document.nodes) > maxGroupDepth) fail("groups cannot nest more than {} deep", maxGroupDepth);
+    return document;
+}
+
+Nodes joined(Nodes first, const Nodes& second) {
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+Document inserted(Document document, const Nodes& nodes, Slot slot) {
+    if (slot.target == 0) document.nodes = joined(std::move(document.nodes), nodes);
+    return withinNestingLimit(replaced(std::move(document), {slot.target}, [&](const Placed& target) -> Nodes {
+        if (slot.target == 0) return {target.node};
+        if (slot.side == Slot::Side::Inside && target.node->shape == Shape::Group)
+            return {withChildren(target.node, joined(target.node->children, nodes))};
+        return slot.side == Slot::Side::Before ? joined(nodes, {target.node}) : joined({target.node}, nodes);
+    }));
+}
+
+Nodes withNewIds(Nodes nodes) {
+    for (NodePtr& node : nodes) {
+        Node copy = *node;
+        copy.id = newNodeId();
+        copy.children = withNewIds(std::move(copy.children));
+        node = sealed(std::move(copy));
+    }
+    return nodes;
+}
+
+Nodes carriedInto(const std::vector<Placed>& nodes, const Frame& frame) {
+    Nodes carried;
+    carried.reserve(nodes.size());
+    for (const Placed& placed : nodes) carried.push_back(sealed(reframed(*placed.node, placed.outer, frame)));
+    return carried;
+}
+
+bool hasCopies(const Node& node) {
+    return node.repeat != Node().repeat || node.radial > 1 || node.mirror != Node().mirror;
+}
+
+void inherit(Node& child, const Node& group, bool isFirst) {
+    if (!child.color) child.color = group.color;
+    if (!child.roughness) child.roughness = group.roughness;
+    if (!child.metalness) child.metalness = group.metalness;
+    child.hidden = child.hidden || group.hidden;
+    if (child.op == Op::Add) {
+        if (isFirst || (group.op == Op::Subtract && child.blend == 0)) child.blend = group.blend;
+        if (group.op == Op::Subtract || group.children.size() == 1) child.op = group.op;
+        if (child.shell == 0) child.shell = group.shell;
+    }
+    if (hasCopies(child)) return;
+    child.repeat = group.repeat;
+    child.spacing = group.spacing;
+    child.radial = group.radial;
+    child.radialAxis = group.radialAxis;
+    child.mirror = group.mirror;
+}
+
+}  // namespace
+
+NodePtr sealed(Node node) {
+    auto key = [](std::string_view, auto& value, const auto&, const Limits& limits = {}) { limit(value, limits); };
+    forEachKey(node, node, key);
+    for (Vec2& point : node.points)
+        point = glm::clamp(point, {node.shape == Shape::Revolve ? 0 : -maxLength, -maxLength}, Vec2(maxLength));
+    return std::make_shared<const Node>(std::move(node));
+}
+
+Document changed(Document document, const Selection& selection, const std::function<void(Node&)>& change) {
+    document.nodes = changedList(std::move(document.nodes), selection, change);
+    return document;
+}
+
+Document replaced(Document document, const Selection& selection, const std::function<Nodes(const Placed&)>& replace) {
+    document.nodes = replacedList(document.nodes, {}, selection, replace);
+    return document;
+}
+
+Draft added(Document document, const Nodes& nodes, Slot slot) {
+    const Nodes fresh = withNewIds(nodes);
+    return {inserted(std::move(document), fresh, slot), selectionOf(fresh)};
+}
+
+Document removed(Document document, const Selection& selection) {
+    return replaced(std::move(document), selection, [](const Placed&) { return Nodes(); });
+}
+
+Draft duplicated(Document document, const Selection& selection) {
+    Nodes copies;
+    document = replaced(std::move(document), selection, [&](const Placed& placed) {
+        return Nodes{placed.node, copies.emplace_back(withNewIds({placed.node}).front())};
+    });
+    return {std::move(document), selectionOf(copies)};
+}
+
+Document moved(Document document, const Selection& selection, Slot slot) {
+    Document rest = removed(document, selection);
+    const std::optional<Placed> target = findNode(rest, slot.target);
+    // A node cannot go beside or inside itself.
+    if (slot.target != 0 && !target) return document;
+    const bool entersGroup = target && slot.side == Slot::Side::Inside && target->node->shape == Shape::Group;
+    const Frame frame = entersGroup ? target->inner() : target.value_or(Placed()).outer;
+    return inserted(std::move(rest), carriedInto(outermost(document, selection), frame), slot);
+}
+
+Draft grouped(Document document, const Selection& selection) {
+    const std::vector<Placed> members = outermost(document, selection);
+    if (members.empty()) return {std::move(document), selection};
+    const Placed& first = members.front();
+    Node group = defaultNode(Shape::Group);
+    group.id = newNodeId();
+    // Copies are made about a group's origin, so that must not move from under them.
+    if (std::ranges::none_of(members, [](const Placed& member) { return hasCopies(*member.node); }))
+        group.position = tidied(first.outer.worldFromLocal.inverse()(pivotOf(members)));
+    group.children = carriedInto(members, first.outer.inside(group));
+    if (std::ranges::all_of(members, [](const Placed& member) { return member.node->op == Op::Subtract; })) {
+        group.op = Op::Subtract;
+        group.children = changedList(group.children, selectionOf(group.children), [](Node& node) { node.op = Op::Add; });
+    }
+    group.blend = first.node->blend;
+    const Nodes made = {sealed(std::move(group))};
+    const auto replace = [&](const Placed& member) { return member.node == first.node ? made : Nodes(); };
+    return {withinNestingLimit(replaced(std::move(document), selection, replace)), selectionOf(made)};
+}
+
+Draft ungrouped(Document document, const Selection& selection) {
+    Nodes freed;
+    document = replaced(std::move(document), selection, [&](const Placed& placed) {
+        const Node& group = *placed.node;
+        Nodes children;
+        if (group.shape != Shape::Group) children.push_back(placed.node);
+        for (const NodePtr& node : group.children) {
+            Node child = reframed(*node, placed.inner(), placed.outer);
+            inherit(child, group, children.empty());
+            children.push_back(sealed(std::move(child)));
+        }
+        freed = joined(std::move(freed), children);
+        return children;
+    });
+    return {std::move(document), selectionOf(freed)};
+}
+
+std::string copiedText(const Document& document, const Selection& selection) {
+    return formatScene({.nodes = carriedInto(outermost(document, selection), {})});
+}
+
+Draft pasted(Document document, const std::string& text) {
+    if (text.find("\"kiln\"") == std::string::npos) fail("the clipboard holds no shapes");
+    return added(std::move(document), parseScene({{}, "the clipboard", text}, [](const Diagnostic&) {}).nodes);
+}
+
+}  // namespace kiln::scene

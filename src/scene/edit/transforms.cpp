@@ -1,0 +1,119 @@
+#include "scene/edit/transforms.h"
+
+#include <cmath>
+#include <glm/matrix.hpp>
+
+namespace kiln::scene {
+namespace {
+
+// A face stops this share of the shape's size short of the opposite one.
+constexpr double thinnestShare = 0.01;
+
+double tidiedNumber(double number) {
+    constexpr double parts = 1 / minLength;
+    return std::round(number * parts) / parts;
+}
+
+Vec3 tidiedAngles(const Mat3& rotation) {
+    return glm::round(degreesFromRotation(rotation) * 1e4) / 1e4;
+}
+
+Document transformed(Document document, const Selection& selection, const Affine& change,
+                     const std::function<void(Node&, const Placed&)>& reshape) {
+    return replaced(std::move(document), selection, [&](const Placed& placed) {
+        Node node = *placed.node;
+        if (const Vec3 origin = change(placed.origin()); glm::distance(origin, placed.origin()) > 1e-12)
+            node.position = tidied(placed.outer.worldFromLocal.inverse()(origin));
+        reshape(node, placed);
+        return Nodes{sealed(std::move(node))};
+    });
+}
+
+Affine about(const Vec3& pivot, const Mat3& linear) {
+    return {linear, pivot - linear * pivot};
+}
+
+}  // namespace
+
+Vec3 tidied(const Vec3& numbers) {
+    return {tidiedNumber(numbers.x), tidiedNumber(numbers.y), tidiedNumber(numbers.z)};
+}
+
+Vec3 pivotOf(const std::vector<Placed>& nodes) {
+    Vec3 sum(0);
+    for (const Placed& placed : nodes) sum += placed.origin();
+    return nodes.empty() ? sum : sum / static_cast<double>(nodes.size());
+}
+
+Document translated(Document document, const Selection& selection, const Vec3& offset) {
+    return transformed(std::move(document), selection, {.offset = offset}, [](Node&, const Placed&) {});
+}
+
+Document rotated(Document document, const Selection& selection, const Vec3& pivot, const Mat3& rotation) {
+    if (rotation == Mat3(1)) return document;
+    return transformed(std::move(document), selection, about(pivot, rotation), [&](Node& node, const Placed& placed) {
+        const Mat3& axes = placed.outer.axes;
+        node.rotation = tidiedAngles(glm::transpose(axes) * rotation * axes * rotationFromDegrees(node.rotation));
+    });
+}
+
+Document scaled(Document document, const Selection& selection, const Vec3& pivot, const Mat3& axes,
+                const Vec3& factors) {
+    if (factors == Vec3(1)) return document;
+    const Mat3 stretch = Mat3(axes[0] * factors.x, axes[1] * factors.y, axes[2] * factors.z) * glm::transpose(axes);
+    return transformed(std::move(document), selection, about(pivot, stretch), [&](Node& node, const Placed& placed) {
+        const Mat3 own = placed.inner().axes;
+        for (int axis = 0; axis < 3; ++axis) {
+            const Vec3 stretched = stretch * own[axis];
+            node.scale[axis] *= std::copysign(glm::length(stretched), glm::dot(stretched, own[axis]));
+        }
+        node.scale = tidied(node.scale);
+    });
+}
+
+std::vector<Face> facesOf(Shape shape) {
+    std::vector<Face> faces;
+    for (int axis = 0; axis < 3; ++axis) {
+        if (hasSize(shape) || hasRadius(shape) || (axis == 1 && hasHeight(shape)))
+            faces.insert(faces.end(), {{axis, 1}, {axis, -1}});
+    }
+    return faces;
+}
+
+Document withFaceMoved(Document document, NodeId id, Face face, double distance) {
+    if (distance == 0) return document;
+    return changed(std::move(document), {id}, [&](Node& node) {
+        const auto grow = [&](double& length) {
+            const double before = length;
+            length = tidiedNumber(std::max(length + distance, length * thinnestShare));
+            return length - before;
+        };
+        if (hasSize(node.shape) || (face.axis == 1 && hasHeight(node.shape))) {
+            const double growth = grow(hasSize(node.shape) ? node.size[face.axis] : node.height);
+            node.position = tidied(node.position + parentFromLocal(node).linear[face.axis] * (growth * face.side / 2));
+        } else {
+            grow(node.shape == Shape::Torus && face.axis == 1 ? node.tube : node.radius);
+        }
+    });
+}
+
+Node reframed(Node node, const Frame& from, const Frame& to) {
+    const Affine change = to.worldFromLocal.inverse() * from.worldFromLocal;
+    if (from.worldFromLocal.linear == to.worldFromLocal.linear) {
+        if (from.worldFromLocal.offset != to.worldFromLocal.offset) node.position = tidied(change(node.position));
+        return node;
+    }
+    const Affine placement = change * parentFromLocal(node);
+    const Mat3& linear = placement.linear;
+    Vec3 scale = {glm::length(linear[0]), glm::length(linear[1]), glm::length(linear[2])};
+    if (glm::determinant(linear) < 0) scale.x = -scale.x;
+    const Vec3 x = linear[0] / scale.x;
+    const Vec3 z = glm::normalize(glm::cross(x, linear[1]));
+    node.position = tidied(placement.offset);
+    node.rotation = tidiedAngles({x, glm::cross(z, x), z});
+    node.scale = tidied(scale);
+    node.blend = tidiedNumber(node.blend * from.distanceScale / to.distanceScale);
+    return node;
+}
+
+}  // namespace kiln::scene

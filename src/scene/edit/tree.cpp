@@ -1,0 +1,108 @@
+#include "scene/edit/tree.h"
+
+#include <algorithm>
+
+#include "scene/keys.h"
+
+namespace kiln::scene {
+namespace {
+
+void visitList(const Nodes& nodes, Placed placed, const std::function<bool(const Placed&)>& visit) {
+    for (const NodePtr& node : nodes) {
+        placed.node = node;
+        if (visit(placed) && !node->children.empty())
+            visitList(node->children, {nullptr, node->id, placed.inner(), placed.depth + 1}, visit);
+    }
+}
+
+template <typename Part>
+bool hasSameKeys(const Part& a, const Part& b) {
+    bool isAlike = a.extras == b.extras;
+    auto compare = [&](std::string_view, const auto& first, const auto& second, Limits = {}) {
+        isAlike = isAlike && first == second;
+    };
+    forEachKey(a, b, compare);
+    return isAlike;
+}
+
+bool isSame(const Nodes& first, const Nodes& second) {
+    return std::ranges::equal(first, second, [](const NodePtr& a, const NodePtr& b) {
+        return a == b || (a->id == b->id && a->name == b->name && a->shape == b->shape && hasSameKeys(*a, *b) &&
+                          isSame(a->children, b->children));
+    });
+}
+
+}  // namespace
+
+Selection selectionOf(std::vector<NodeId> ids) {
+    std::ranges::sort(ids);
+    ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+    return ids;
+}
+
+Selection selectionOf(const Nodes& nodes) {
+    std::vector<NodeId> ids;
+    ids.reserve(nodes.size());
+    for (const NodePtr& node : nodes) ids.push_back(node->id);
+    return selectionOf(std::move(ids));
+}
+
+bool isSelected(const Selection& selection, NodeId id) {
+    return std::ranges::binary_search(selection, id);
+}
+
+Frame Frame::inside(const Node& node) const {
+    Mat3 turn = rotationFromDegrees(node.rotation);
+    for (int axis = 0; axis < 3; ++axis) turn[axis] *= glm::sign(node.scale[axis]);
+    return {worldFromLocal * parentFromLocal(node), axes * turn, distanceScale * smallest(glm::abs(node.scale))};
+}
+
+void forEachNode(const Document& document, const std::function<bool(const Placed&)>& visit) {
+    visitList(document.nodes, {}, visit);
+}
+
+std::optional<Placed> findNode(const Document& document, NodeId id) {
+    const std::vector<Placed> found = outermost(document, {id});
+    return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+std::vector<Placed> outermost(const Document& document, const Selection& selection) {
+    std::vector<Placed> found;
+    forEachNode(document, [&](const Placed& placed) {
+        if (!isSelected(selection, placed.node->id)) return found.size() < selection.size();
+        found.push_back(placed);
+        return false;
+    });
+    return found;
+}
+
+NodeId rootOf(const Document& document, NodeId id) {
+    NodeId root = 0;
+    NodeId found = 0;
+    forEachNode(document, [&](const Placed& placed) {
+        if (placed.depth == 0) root = placed.node->id;
+        if (placed.node->id == id) found = root;
+        return found == 0;
+    });
+    return found;
+}
+
+Box worldBounds(const Placed& placed) {
+    const Frame frame = placed.inner();
+    Box box;
+    if (placed.node->shape != Shape::Group) {
+        const Box local = localBounds(*placed.node);
+        for (int corner = 0; corner < 8; ++corner) box.include(frame.worldFromLocal(local.corner(corner)));
+    }
+    for (const NodePtr& child : placed.node->children) {
+        if (child->op == Op::Add) box.include(worldBounds({.node = child, .outer = frame}));
+    }
+    return box;
+}
+
+bool isSame(const Document& a, const Document& b) {
+    return hasSameKeys(a, b) && a.camera == b.camera && hasSameKeys(a.ground, b.ground) &&
+           std::ranges::equal(a.lights, b.lights, hasSameKeys<Light>) && isSame(a.nodes, b.nodes);
+}
+
+}  // namespace kiln::scene

@@ -1,0 +1,136 @@
+#include "studio/editor/tools.h"
+
+#include "studio/editor/face_tool.h"
+#include "studio/editor/place_tool.h"
+#include "studio/editor/select_tool.h"
+
+namespace kiln::editor {
+namespace {
+
+// In points.
+constexpr double handleReach = 7;
+
+}  // namespace
+
+void Tools::move(const Cursor& cursor) {
+    if (std::exchange(cursor_, cursor) == cursor || !gesture_) return;
+    if (clickOnHandle_ && glm::distance(clickOnHandle_->place, cursor.place) < clickSlack / 2) return;
+    clickOnHandle_.reset();
+    gesture_->move(cursor);
+}
+
+void Tools::press() {
+    if (gesture_) return confirm();
+    session_.commit();
+    std::vector<Handle> all = handles();
+    const Handle* handle = handleUnderCursor(all);
+    const std::optional<Face> face = tool == Tool::Faces ? faceUnder(session_, cursor_.place) : std::nullopt;
+    isTransforming_ = handle != nullptr;
+    isHeld_ = true;
+    if (placing) {
+        gesture_ = beginPlacement(session_, *placing, cursor_);
+    } else if (handle || face) {
+        gesture_ = handle ? beginTransform(session_, static_cast<Transform>(tool), handle->axes, cursor_)
+                          : beginFaceDrag(session_, *face, cursor_);
+        clickOnHandle_ = cursor_;
+    } else {
+        gesture_ = beginSelection(session_, cursor_);
+    }
+}
+
+void Tools::release() {
+    if (!gesture_ || !isHeld_) return;
+    // A handle that is clicked and not dragged lets the click through to what is behind it.
+    if (clickOnHandle_ && !session_.history().hasProposal()) gesture_ = beginSelection(session_, *clickOnHandle_);
+    confirm();
+}
+
+bool Tools::press(const KeyPress& key) {
+    if (!gesture_ && !(placing && key.key == SDLK_ESCAPE)) return false;
+    if (!key.isDown) return true;
+    if (key.key == SDLK_ESCAPE) {
+        cancel();
+    } else if (key.key == SDLK_RETURN || key.key == SDLK_KP_ENTER || key.key == SDLK_SPACE) {
+        confirm();
+    } else {
+        gesture_->press(key);
+    }
+    return true;
+}
+
+void Tools::startTransform(Transform transform) {
+    placing.reset();
+    isHeld_ = false;
+    isTransforming_ = true;
+    gesture_ = beginTransform(session_, transform, allAxes, cursor_);
+    gesture_->move(cursor_);
+}
+
+void Tools::confirm() {
+    const std::unique_ptr<Gesture> gesture = std::move(gesture_);
+    clickOnHandle_.reset();
+    if (!cursor_.hasShift) placing.reset();
+    if (gesture) gesture->finish();
+    session_.commit();
+}
+
+void Tools::cancel() {
+    clickOnHandle_.reset();
+    placing.reset();
+    if (std::exchange(gesture_, nullptr)) session_.cancel();
+}
+
+std::vector<Handle> Tools::handles() const {
+    return placing || tool == Tool::Faces ? std::vector<Handle>() : gizmoHandles(session_, static_cast<Transform>(tool));
+}
+
+Handle* Tools::handleUnderCursor(std::vector<Handle>& handles) const {
+    Handle* found = nullptr;
+    double nearest = handleReach;
+    for (Handle& handle : handles) {
+        for (const Stroke& stroke : handle.strokes) {
+            const double distance = stroke.distanceTo(cursor_.place);
+            if (distance < nearest) found = &handle;
+            nearest = std::min(nearest, distance);
+        }
+    }
+    return found;
+}
+
+Strokes Tools::strokes(bool isHovered) {
+    // A press that may still be a click changes nothing on the screen.
+    if (Strokes own = gesture_ && !clickOnHandle_ ? gesture_->strokes() : Strokes(); !own.empty()) return own;
+    if (gesture_ && isTransforming_ && !clickOnHandle_) return {};
+    if (placing) return isHovered ? placementPreview(session_, *placing, cursor_) : Strokes();
+    if (tool == Tool::Faces) return faceKnobs(session_, isHovered ? faceUnder(session_, cursor_.place) : std::nullopt);
+    std::vector<Handle> all = handles();
+    const Handle* lit = isHovered ? handleUnderCursor(all) : nullptr;
+    Strokes strokes;
+    for (auto handle = all.rbegin(); handle != all.rend(); ++handle) {
+        for (const Stroke& stroke : handle->strokes) strokes.emplace_back(stroke).isLit = &*handle == lit;
+    }
+    return strokes;
+}
+
+std::vector<std::pair<std::string, std::string>> Tools::hints() const {
+    const std::string snap = session_.settings.snaps ? "No snapping" : "Snap";
+    if (gesture_ && isTransforming_) {
+        return {{"X Y Z", "Axis"},  {"Shift+X Y Z", "Plane"}, {"0-9", "Amount"}, {"Ctrl", snap},
+                {"Shift", "Slowly"}, {"Enter", "Confirm"},     {"Esc", "Cancel"}};
+    }
+    if (placing) {
+        return {{"Click", fmt::format("Add a {} {}", session_.settings.placesVoids ? "void" : "solid", nameOf(*placing))},
+                {"Drag", "Size it"},
+                {"V", "Solid or void"},
+                {"Ctrl", snap},
+                {"Shift", "Keep adding"},
+                {"Esc", "Cancel"}};
+    }
+    std::vector<std::pair<std::string, std::string>> hints = {
+        {"Right drag", "Orbit"}, {"Shift+right drag", "Pan"}, {"Wheel", "Zoom"}, {"Shift+A", "Add"}};
+    if (!session_.selection().empty())
+        hints.insert(hints.end(), {{"G", "Move"}, {"R", "Rotate"}, {"S", "Scale"}, {"V", "Solid or void"}, {"X", "Delete"}});
+    return hints;
+}
+
+}  // namespace kiln::editor
