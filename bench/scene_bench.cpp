@@ -22,7 +22,7 @@ struct BenchOptions {
     int maxUnpruned = 2000;
     int frames = 9;
     uint32_t seed = 1;
-    double detail = 1;
+    std::vector<double> details = {1};
     std::string sceneFile;
 };
 
@@ -47,7 +47,7 @@ double medianMilliseconds(int runs, const std::function<void()>& work) {
     return times[times.size() / 2];
 }
 
-void timeFrames(Device& device, int shapes, const BenchOptions& options) {
+void timeFrames(Device& device, int shapes, double detail, const BenchOptions& options) {
     Document document = benchmarkScene(shapes, options.seed);
     const Scene scene = prepareScene(document, {});
     const Moment moment{.size = {options.size.first, options.size.second}};
@@ -57,7 +57,7 @@ void timeFrames(Device& device, int shapes, const BenchOptions& options) {
         source.advance(renderer.queue(), moment);
         renderer.renderFrame(source, moment, {}, sink);
     };
-    SceneSource pruned(device, scene, {{.detail = options.detail}});
+    SceneSource pruned(device, scene, {{.detail = detail}});
     const double frame = medianMilliseconds(options.frames, [&] { draw(pruned); });
     const double edit = medianMilliseconds(options.frames, [&] {
         Node moved = *document.nodes[0];
@@ -93,7 +93,9 @@ void runBench(const BenchOptions& options) {
     const std::unique_ptr<Device> device = openDevice(options.device);
     fmt::print("{}\n", device->info().name);
     if (!options.resolutions.empty()) return timeMeshes(*device, options);
-    for (const int shapes : options.shapes) timeFrames(*device, shapes, options);
+    for (const int shapes : options.shapes) {
+        for (const double detail : options.details) timeFrames(*device, shapes, detail, options);
+    }
 }
 
 }  // namespace
@@ -107,7 +109,7 @@ int main(int argumentCount, char** arguments) try {
     app.add_option("--size", options.size, "Width and height");
     app.add_option("--frames", options.frames)->check(CLI::PositiveNumber);
     app.add_option("--seed", options.seed);
-    app.add_option("--detail", options.detail, "Scales the pruning grid")->check(CLI::PositiveNumber);
+    app.add_option("--detail", options.details, "Scales the pruning grid")->check(CLI::PositiveNumber);
     app.add_option("--max-unpruned", options.maxUnpruned, "The most shapes to time without pruning too");
     app.add_option("--mesh", options.resolutions, "Times meshing at these resolutions instead");
     app.add_option("--write", options.sceneFile, "Writes the scene instead");

@@ -72,6 +72,8 @@ OptionGroup meshOptions(MeshRequest& request) {
           [&](Text text) { mesh.tolerance = readPositive(text, scene::maxLength); }},
          {"--unit", "UNIT", "What 1 in the scene is: mm, cm, m, in or none",
           [&](Text text) { mesh.unit = static_cast<scene::Unit>(readChoice(text, namesOf(scene::Unit{}))); }},
+         {"--scale", "FACTOR", "Multiplies every length (1)",
+          [&](Text text) { mesh.scale = readNumber(text, scene::minLength, scene::maxLength); }},
          {"--up", "AXIS", "y (the default), or z as slicers expect",
           [&](Text text) { mesh.isZUp = readChoice(text, {"y", "z"}) == 1; }},
          pruneOption(mesh.pruning),

@@ -18,7 +18,7 @@ struct PictureBlock {
 
 // Too many ghosts would hide the model. The selected ones come first.
 void chooseGhosts(PictureBlock& block, const FlatScene& flat, bool showsAll) {
-    showsAll = showsAll && flat.voids.size() <= block.ghosts.size() / 2;
+    showsAll = showsAll && flat.voids.size() <= block.ghosts.size();
     for (const uint32_t record : flat.voids) {
         if (block.ghostCount == block.ghosts.size()) return;
         if (showsAll || flat.finishes[record].isSelected != 0) block.ghosts[block.ghostCount++] = record;
@@ -30,9 +30,14 @@ void chooseGhosts(PictureBlock& block, const FlatScene& flat, bool showsAll) {
 SceneSource::SceneSource(Device& device, Scene scene, const SceneOptions& options)
     : device_(device), scene_(std::move(scene)), options_(options), field_(device, options.pruning) {}
 
-void SceneSource::setScene(Scene scene) {
-    isUploaded_ = isUploaded_ && scene.flat == scene_.flat && scene.code == scene_.code;
+void SceneSource::setScene(Scene scene, double detail) {
+    isUploaded_ = isUploaded_ && scene.flat == scene_.flat && scene.code == scene_.code && detail <= detail_;
     scene_ = std::move(scene);
+    if (isUploaded_) return;
+    detail_ = detail;
+    Pruning pruning = options_.pruning;
+    pruning.detail *= detail;
+    field_.setPruning(pruning);
 }
 
 void SceneSource::advance(WorkQueue& queue, const Moment& moment) {
@@ -63,11 +68,15 @@ void SceneSource::draw(WorkQueue& queue, const Moment& moment, const PixelTile& 
         block.isEditing = 1;
         block.hasShadows = editorView_->hasShadows ? 1 : 0;
         block.look.groundColor.w = document.ground.visible ? 1 : 0;
+        // It must not sink under a shape that is being dragged.
+        block.look.lengths.x = static_cast<float>(document.ground.height.value_or(0));
         chooseGhosts(block, *scene_.flat, editorView_->showsAllVoids);
     }
     std::vector<Binding> bindings = field_.bindings();
     bindings.push_back({pictureSlot, uniformBytes(block)});
     queue.shade(field_.drawingShader(), std::move(bindings), tile, colors);
+    // The next edit would wait for all the work in flight.
+    if (editorView_) queue.finish();
 }
 
 std::unique_ptr<FrameSource> SceneSource::twin() const {

@@ -6,7 +6,7 @@
 
 namespace kiln::scene {
 
-// How the editor wants its view drawn: the ground hides nothing, and alpha is 0 on what is selected.
+// How the editor wants its view drawn: the ground hides nothing, and alpha is a half on what is selected.
 struct EditorView {
     Camera camera;
     bool hasShadows = true;
@@ -19,8 +19,8 @@ class SceneSource : public FrameSource {
 public:
     SceneSource(Device& device, Scene scene, const SceneOptions& options);
 
-    // It is uploaded and pruned by the next advance().
-    void setScene(Scene scene);
+    // It is uploaded and pruned by the next advance(). A small picture is soonest done with less `detail` in the grid.
+    void setScene(Scene scene, double detail = 1);
     void setEditorView(const EditorView& view) { editorView_ = view; }
     Field& field() { return field_; }
 
@@ -39,6 +39,7 @@ private:
     SceneOptions options_;
     Field field_;
     bool isUploaded_ = false;
+    double detail_ = 1;
     std::optional<EditorView> editorView_;
     // Yaw and pitch, from drags that have ended and from the one under way.
     Vec2 turned_{0};

@@ -88,6 +88,7 @@ void Preview::serve(const std::stop_token& stop) {
 void Preview::fulfil(const PreviewRequest& request) {
     if (request.subject != shown_) takeOver(request);
     FrameSource& frames = *shown_->frames_;
+    if (request.onlyRefines) return drawFinal(request);
     if (request.prepare) request.prepare(frames, false);
     const bool hasHistory = frames.hasHistory();
     const Size drawn = hasHistory ? drawFeedback(request) : drawQuickly(request);
@@ -182,13 +183,13 @@ void Preview::drawFinal(const PreviewRequest& request) {
     if (!subject.frames_->hasHistory()) {
         subject.frames_->advance(subject.renderer_.queue(), request.moment);
         subject.renderer_.queue().finish();
-        return deliver(request, renderer, *subject.frames_, {.moment = request.moment}, request.quality, start);
+        return deliver(request, renderer, *subject.frames_, {.moment = request.moment, .isFinal = true}, request.quality, start);
     }
     const std::unique_ptr<FrameSource> sharper = subject.frames_->twin();
     for (int64_t frame = 0; frame <= request.moment.frame; ++frame) {
         sharper->advance(renderer.queue(), stepToward(request.moment, request.rate, frame, false));
     }
-    deliver(request, renderer, *sharper, {.moment = request.moment}, request.quality, start);
+    deliver(request, renderer, *sharper, {.moment = request.moment, .isFinal = true}, request.quality, start);
 }
 
 void Preview::deliver(const PreviewRequest& request, Renderer& renderer, FrameSource& frames, PreviewResult result,

@@ -51,6 +51,8 @@ struct PreviewRequest {
     std::function<void(FrameSource&, bool isFinal)> prepare;
     // While it moves, only quick pictures are drawn. At rest a final one follows, at full size and quality.
     bool isMoving = false;
+    // Leaves out the quick picture, when one that is nearly right is already on show.
+    bool onlyRefines = false;
     Quality quality;
     Inspection inspection;
     // What a quick picture may take, and the least width that it may have to get there.
@@ -70,6 +72,7 @@ struct PreviewResult {
     // Its size is that which was drawn. With feedback, its time may still be short of the request's.
     Moment moment;
     bool isBehind = false;
+    bool isFinal = false;
     double seconds = 0;
 };
 

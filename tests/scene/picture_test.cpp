@@ -64,7 +64,7 @@ TEST(Pictures, ShowWhatPickingFinds) {
         int disagreements = 0;
         for (size_t i = 0; i < hits.size(); ++i) {
             selectedPixels += hits[i].node == selected;
-            disagreements += (hits[i].node == selected) != (picture[4 * i + 3] == std::byte{0});
+            disagreements += (hits[i].node == selected) != (picture[4 * i + 3] < std::byte{192});
         }
         RC_ASSERT(disagreements <= 2);
     });

@@ -18,6 +18,7 @@ layout(binding = 60) uniform Tile {
     uint kernelNumber;
 } tile;
 
+layout(binding = 6) readonly buffer Spheres { vec4 spheres[]; };
 layout(binding = 61) buffer Colors { vec4 colors[]; };
 layout(binding = 62) buffer Status { uint fault; };
 
@@ -25,9 +26,13 @@ layout(binding = 62) buffer Status { uint fault; };
 vec3 withGhosts(vec3 color, const Ray ray) {
     for (uint ghost = 0u; ghost < ghostCount; ++ghost) {
         uint number = ghosts[ghost >> 2][ghost & 3u];
+        vec3 toCentre = spheres[number].xyz - ray.origin;
+        float radius = min(spheres[number].w, 4.0 * look.lengths.z);
+        float nearest = dot(toCentre, ray.direction);
+        if (distance(toCentre, ray.direction * nearest) > radius) continue;
         Record record = records[number];
-        float t = 0.0;
-        float farthest = 4.0 * look.lengths.z;
+        float t = max(nearest - radius, 0.0);
+        float farthest = nearest + radius;
         for (int count = 0; count < 48 && t < farthest; ++count) {
             float distance = shapeDistance(record, ray.origin + ray.direction * t);
             float width = 2.0 * pixelRadius(ray, t);
@@ -44,7 +49,27 @@ vec3 withGhosts(vec3 color, const Ray ray) {
     return color;
 }
 
-// In the editor the ground hides nothing, and alpha is 0 on what is selected.
+// The X and Z axes on the ground, and the grid behind a level orthographic view, which sees the ground edge on.
+vec3 withGuides(vec3 color, const Ray ray, const float toGround) {
+    const vec3 red = vec3(0.6, 0.08, 0.08);
+    const vec3 blue = vec3(0.08, 0.2, 0.7);
+    if (toGround != missed) {
+        vec2 place = ray.origin.xz + ray.direction.xz * toGround;
+        vec2 cover = 0.6 * clamp(1.0 - abs(place) / groundFootprint(ray, toGround), 0.0, 1.0) * clarity(toGround);
+        return mix(mix(color, red, cover.y), blue, cover.x);
+    }
+    bvec3 isAlongSight = greaterThan(abs(ray.direction), vec3(0.99999));
+    float spacing = look.lengths.y;
+    if (ray.spread.y > 0.0 || !any(isAlongSight) || spacing == 0.0) return color;
+    vec3 place = ray.origin - vec3(0.0, look.lengths.x, 0.0);
+    vec3 away = mix(abs(place - spacing * round(place / spacing)), vec3(missed), isAlongSight);
+    float footprint = 2.0 * ray.spread.x;
+    float cover = clamp(1.0 - min(away.x, min(away.y, away.z)) / footprint, 0.0, 1.0);
+    color += 0.04 * cover * clamp(1.0 - 4.0 * footprint / spacing, 0.0, 1.0);
+    return mix(color, isAlongSight.x ? blue : red, 0.6 * clamp(1.0 - abs(place.y) / footprint, 0.0, 1.0));
+}
+
+// In the editor the ground hides nothing, and alpha is a half on what is selected.
 vec4 shadePixel(const vec2 pixel) {
     Ray ray = cameraRay(look.eye.xyz, pixel, pictureSize);
     float toGround = groundDistance(ray);
@@ -53,8 +78,9 @@ vec4 shadePixel(const vec2 pixel) {
     uint record = noRecord;
     vec3 color = shade(ray, isGround ? toGround : toShape, isGround, hasShadows, record);
     if (!isEditing) return vec4(color, 1.0);
-    if (!isGround && toGround < toShape) color = mix(color, look.groundColor.rgb * 0.5, 0.5);
-    return vec4(withGhosts(color, ray), record != noRecord && finishes[record].isSelected != 0u ? 0.0 : 1.0);
+    if (isGround) color = withGuides(color, ray, toGround);
+    if (!isGround && toGround < toShape) color = mix(color, look.groundColor.rgb * 0.5, 0.35);
+    return vec4(withGhosts(color, ray), record != noRecord && finishes[record].isSelected != 0u ? 0.5 : 1.0);
 }
 
 void main() {
@@ -68,7 +94,8 @@ void main() {
     endWork();
 
     int index = tile.firstIndex + pixel.y * tile.stride + pixel.x;
-    color = tile.store >= storeFirstSample ? color * tile.weight : vec4(encodedAsSrgb(color.rgb), color.a);
+    bool isSummed = tile.store >= storeFirstSample;
+    color = isSummed ? vec4(color.rgb, 1.0) * color.a * tile.weight : vec4(encodedAsSrgb(color.rgb), color.a);
     if (tile.store == storeLaterSample) color += colors[index];
     colors[index] = color;
 }

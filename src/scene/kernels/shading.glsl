@@ -77,12 +77,24 @@ vec3 encodedAsSrgb(vec3 color) {
     return mix(color * 12.92, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, greaterThan(color, vec3(0.0031308)));
 }
 
+// The length along X and Z of the ground in one pixel.
+vec2 groundFootprint(Ray ray, float t) {
+    vec2 slant = ray.direction.xz / ray.direction.y;
+    return 2.0 * pixelRadius(ray, t) * sqrt(1.0 + slant * slant);
+}
+
+// The share of light that comes this far through the fog.
+float clarity(float t) {
+    float depth = max(t - look.lengths.z, 0.0) * look.background.w;
+    return exp(-depth * depth);
+}
+
 // How much of a pixel the ground's lines cover, fading as they crowd together.
 float gridCover(Ray ray, float t) {
     float spacing = look.lengths.y;
     if (spacing == 0.0) return 0.0;
     vec2 place = (ray.origin.xz + ray.direction.xz * t) / spacing;
-    vec2 footprint = 2.0 * pixelRadius(ray, t) / spacing * sqrt(1.0 + ray.direction.xz * ray.direction.xz / (ray.direction.y * ray.direction.y));
+    vec2 footprint = groundFootprint(ray, t) / spacing;
     vec2 cover = clamp(1.0 - abs(place - round(place)) / footprint, 0.0, 1.0) * clamp(1.0 - 4.0 * footprint, 0.0, 1.0);
     return max(cover.x, cover.y);
 }
@@ -118,6 +130,5 @@ vec3 shade(Ray ray, float t, bool isGround, bool hasShadows, inout uint record) 
             keyShare = lightShare(p + normal * 0.02 * extent.reach, look.keyDirection.xyz, slope);
     }
     vec3 color = toneMapped(radiance(surface, normal, -ray.direction, keyShare, open));
-    float depth = max(t - look.lengths.z, 0.0) * look.background.w;
-    return mix(look.background.rgb, color, exp(-depth * depth));
+    return mix(look.background.rgb, color, clarity(t));
 }

@@ -9,9 +9,8 @@ namespace {
 
 // STL and OBJ have no unit, and slicers take them as millimetres. glTF is in metres, and 3MF names its unit.
 double scaleFor(const std::string& extension, Unit unit) {
-    constexpr std::array millimetres = {1.0, 1.0, 10.0, 1000.0, 25.4};
     if (unit == Unit::None || extension == ".3mf") return 1;
-    return millimetres[static_cast<size_t>(unit)] / (extension == ".glb" ? 1000 : 1);
+    return millimetresIn(unit) / (extension == ".glb" ? 1000 : 1);
 }
 
 // Gathers small pieces into large writes.
@@ -69,6 +68,11 @@ void writeObj(const Mesh& mesh, OutputFile& file) {
     output.flush();
 }
 
+double millimetresIn(Unit unit) {
+    constexpr std::array millimetres = {1.0, 1.0, 10.0, 1000.0, 25.4};
+    return millimetres[static_cast<size_t>(unit)];
+}
+
 void checkMeshPath(const std::filesystem::path& path) {
     const std::string extension = extensionOf(path);
     if (extension != ".stl" && extension != ".glb" && extension != ".3mf" && extension != ".obj")
@@ -82,11 +86,11 @@ MeshSummary exportMesh(Device& device, const Scene& scene, const MeshOptions& op
     if (options.tolerance > 0) simplify(mesh, options.tolerance);
     Box box;
     for (const glm::vec3& position : mesh.positions) box.include(Vec3(position));
-    const MeshSummary summary = {mesh.triangles.size(), box.size(), volumeOf(mesh)};
+    const MeshSummary summary = {mesh.triangles.size(), box.size() * options.scale, volumeOf(mesh) * std::pow(options.scale, 3)};
 
     const std::string extension = extensionOf(options.output);
     const Unit unit = options.unit.value_or(scene.document->unit);
-    const double scale = scaleFor(extension, unit);
+    const double scale = scaleFor(extension, unit) * options.scale;
     for (glm::vec3& p : mesh.positions) p = Vec3(options.isZUp ? glm::vec3(p.x, -p.z, p.y) : p) * scale;
     separateVertices(mesh);
 
