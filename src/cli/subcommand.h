@@ -42,6 +42,7 @@ std::vector<Subcommand> allSubcommands();
 Subcommand renderCommand();
 Subcommand checkCommand();
 Subcommand liveCommand();
+Subcommand editCommand();
 Subcommand meshCommand();
 Subcommand buildCommand();
 Subcommand translateCommand();

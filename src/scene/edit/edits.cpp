@@ -193,7 +193,8 @@ Draft grouped(Document document, const Selection& selection) {
     group.children = carriedInto(members, first.outer.inside(group));
     if (std::ranges::all_of(members, [](const Placed& member) { return member.node->op == Op::Subtract; })) {
         group.op = Op::Subtract;
-        group.children = changedList(group.children, selectionOf(group.children), [](Node& node) { node.op = Op::Add; });
+        group.children =
+            changedList(group.children, selectionOf(group.children), [](Node& node) { node.op = Op::Add; });
     }
     group.blend = first.node->blend;
     const Nodes made = {sealed(std::move(group))};

@@ -5,8 +5,8 @@
 namespace kiln::editor {
 
 double roundedLength(double length, const Settings& settings, const Cursor& cursor, double pixel) {
-    const double step = cursor.snaps(settings) ? settings.snapStep
-                                               : std::pow(10, std::floor(std::log10(std::max(pixel, minLength))));
+    const double step =
+        cursor.snaps(settings) ? settings.snapStep : std::pow(10, std::floor(std::log10(std::max(pixel, minLength))));
     // Adding zero turns -0 into 0.
     return std::round(length / step) * step + 0.0;
 }

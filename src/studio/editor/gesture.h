@@ -19,7 +19,8 @@ struct Cursor {
 // A press that strays no farther than this is a click.
 inline constexpr double clickSlack = 4;
 
-// One drag, or one command that follows the pointer. It proposes edits as it goes, and all of them are one step of undo.
+// One drag, or one command that follows the pointer. It proposes edits as it goes, and all of them are one step of
+// undo.
 class Gesture {
 public:
     virtual ~Gesture() = default;

@@ -43,7 +43,9 @@ Spot spotUnder(Session& session, const Cursor& cursor) {
     Hit hit = session.pick({cursor.place}).front();
     if (hit.node == 0) hit = groundUnder(session, cursor.place);
     hit.normal = straightened(hit.normal, snaps ? 10 : 1);
-    const auto onSurface = [&](const Vec3& point) { return point - hit.normal * glm::dot(point - hit.point, hit.normal); };
+    const auto onSurface = [&](const Vec3& point) {
+        return point - hit.normal * glm::dot(point - hit.point, hit.normal);
+    };
 
     const double pixel = projection.pixelSizeAt(hit.point);
     const auto rounded = [&](const Vec3& point, const Cursor& how) {
@@ -73,7 +75,8 @@ Node shapeAt(Shape shape, const Spot& spot, bool isVoid) {
     double lift = spot.hit.node == 0 ? height / 2 : height * 0.4;
     if (isVoid) {
         node.op = Op::Subtract;
-        const bool digs = spot.hit.node != 0 && (shape == Shape::Box || shape == Shape::Cylinder || shape == Shape::Extrude);
+        const bool digs =
+            spot.hit.node != 0 && (shape == Shape::Box || shape == Shape::Cylinder || shape == Shape::Extrude);
         if (digs) node.height = node.size.y = height * 1.25;
         lift = digs ? -height / 2 : 0;
     } else if (shape == Shape::Torus && std::abs(normal.y) < 0.7) {

@@ -78,7 +78,8 @@ double Stroke::distanceTo(const Vec2& place) const {
         const Vec2 offset = place - from;
         const double along = glm::clamp(glm::dot(offset, edge) / std::max(glm::dot(edge, edge), 1e-12), 0.0, 1.0);
         nearest = std::min(nearest, glm::length(offset - edge * along));
-        if ((from.y > place.y) != (points[i].y > place.y) && offset.x < edge.x * offset.y / edge.y) isInside = !isInside;
+        if ((from.y > place.y) != (points[i].y > place.y) && offset.x < edge.x * offset.y / edge.y)
+            isInside = !isInside;
     }
     return isInside && fill != Fill::None ? 0 : nearest;
 }

@@ -58,7 +58,13 @@ bool Tools::press(const KeyPress& key) {
     return true;
 }
 
+void Tools::choose(Tool chosen) {
+    tool = chosen;
+    placing.reset();
+}
+
 void Tools::startTransform(Transform transform) {
+    if (session_.history().hasProposal()) prelude_ = {session_.document(), session_.selection()};
     placing.reset();
     isHeld_ = false;
     isTransforming_ = true;
@@ -68,6 +74,7 @@ void Tools::startTransform(Transform transform) {
 
 void Tools::confirm() {
     const std::unique_ptr<Gesture> gesture = std::move(gesture_);
+    prelude_.reset();
     clickOnHandle_.reset();
     if (!cursor_.hasShift) placing.reset();
     if (gesture) gesture->finish();
@@ -78,10 +85,12 @@ void Tools::cancel() {
     clickOnHandle_.reset();
     placing.reset();
     if (std::exchange(gesture_, nullptr)) session_.cancel();
+    if (prelude_) session_.apply(*std::exchange(prelude_, std::nullopt));
 }
 
 std::vector<Handle> Tools::handles() const {
-    return placing || tool == Tool::Faces ? std::vector<Handle>() : gizmoHandles(session_, static_cast<Transform>(tool));
+    return placing || tool == Tool::Faces ? std::vector<Handle>()
+                                          : gizmoHandles(session_, static_cast<Transform>(tool));
 }
 
 Handle* Tools::handleUnderCursor(std::vector<Handle>& handles) const {
@@ -115,21 +124,23 @@ Strokes Tools::strokes(bool isHovered) {
 std::vector<std::pair<std::string, std::string>> Tools::hints() const {
     const std::string snap = session_.settings.snaps ? "No snapping" : "Snap";
     if (gesture_ && isTransforming_) {
-        return {{"X Y Z", "Axis"},  {"Shift+X Y Z", "Plane"}, {"0-9", "Amount"}, {"Ctrl", snap},
+        return {{"X Y Z", "Axis"},   {"Shift+X Y Z", "Plane"}, {"0-9", "Amount"}, {"Ctrl", snap},
                 {"Shift", "Slowly"}, {"Enter", "Confirm"},     {"Esc", "Cancel"}};
     }
     if (placing) {
-        return {{"Click", fmt::format("Add a {} {}", session_.settings.placesVoids ? "void" : "solid", nameOf(*placing))},
-                {"Drag", "Size it"},
-                {"V", "Solid or void"},
-                {"Ctrl", snap},
-                {"Shift", "Keep adding"},
-                {"Esc", "Cancel"}};
+        return {
+            {"Click", fmt::format("Add a {} {}", session_.settings.placesVoids ? "void" : "solid", nameOf(*placing))},
+            {"Drag", "Size it"},
+            {"V", "Solid or void"},
+            {"Ctrl", snap},
+            {"Shift", "Keep adding"},
+            {"Esc", "Cancel"}};
     }
     std::vector<std::pair<std::string, std::string>> hints = {
         {"Right drag", "Orbit"}, {"Shift+right drag", "Pan"}, {"Wheel", "Zoom"}, {"Shift+A", "Add"}};
     if (!session_.selection().empty())
-        hints.insert(hints.end(), {{"G", "Move"}, {"R", "Rotate"}, {"S", "Scale"}, {"V", "Solid or void"}, {"X", "Delete"}});
+        hints.insert(hints.end(),
+                     {{"G", "Move"}, {"R", "Rotate"}, {"S", "Scale"}, {"V", "Solid or void"}, {"X", "Delete"}});
     return hints;
 }
 

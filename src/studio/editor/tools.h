@@ -18,6 +18,7 @@ public:
     // Returns whether the key was for the gesture or the placement under way.
     bool press(const KeyPress& key);
 
+    void choose(Tool chosen);
     // As G, R and S do: it follows the pointer until a click.
     void startTransform(Transform transform);
     // Keeps what the gesture has done, or drops it.
@@ -46,6 +47,8 @@ private:
     std::unique_ptr<Gesture> gesture_;
     bool isHeld_ = false;
     bool isTransforming_ = false;
+    // What was proposed before the gesture began, such as a duplicate. It stays if the gesture is cancelled.
+    std::optional<Draft> prelude_;
     // Where a handle was pressed, until the pointer leaves there.
     std::optional<Cursor> clickOnHandle_;
 };

@@ -49,7 +49,8 @@ public:
     std::vector<Handle> handles(Transform transform) const {
         if (!centre_) return {};
         std::vector<Handle> all;
-        if (transform == Transform::Move) all.push_back({allAxes, {disc(*centre_, 8, Ink::Plain, Stroke::Fill::Faint)}});
+        if (transform == Transform::Move)
+            all.push_back({allAxes, {disc(*centre_, 8, Ink::Plain, Stroke::Fill::Faint)}});
         for (int axis = 0; axis < 3; ++axis) {
             const double facing = std::abs(glm::dot(axes_[axis], sight()));
             if (transform == Transform::Rotate) all.push_back(ring(axis));
@@ -73,7 +74,8 @@ private:
         const Vec2 out = glm::normalize(end - shaft.points[0]) * 5.0;
         const Vec2 side = {-out.y, out.x};
         Stroke tip = {{end - side, end + out * 3.2, end + side}, ink, 1, Stroke::Fill::Full};
-        if (transform == Transform::Scale) tip.points = {end - side, end - side + out * 2.0, end + side + out * 2.0, end + side};
+        if (transform == Transform::Scale)
+            tip.points = {end - side, end - side + out * 2.0, end + side + out * 2.0, end + side};
         return {only(axis), {shaft, tip}};
     }
 
@@ -81,7 +83,8 @@ private:
         Path corners;
         for (const Vec2& at : {Vec2(0.4, 0.4), Vec2(0.62, 0.4), Vec2(0.62, 0.62), Vec2(0.4, 0.62)})
             corners.push_back(pivot_ + along(normal + 1) * at.x + along(normal + 2) * at.y);
-        return {allBut(normal), {projected(corners, projection_, {{}, static_cast<Ink>(normal), 1, Stroke::Fill::Faint})}};
+        return {allBut(normal),
+                {projected(corners, projection_, {{}, static_cast<Ink>(normal), 1, Stroke::Fill::Faint})}};
     }
 
     // The half that faces the camera, or all of it if it is seen square on.
@@ -160,7 +163,8 @@ public:
         std::string text = fmt::format("{}  {}", verbs[static_cast<int>(transform_)], amount_);
         if (axes_ != allAxes) {
             text += fmt::format("   {} {} {}{}{}", transform_ == Transform::Rotate ? "about" : "along",
-                                isLocal_ ? "local" : "world", axes_[0] ? "X" : "", axes_[1] ? "Y" : "", axes_[2] ? "Z" : "");
+                                isLocal_ ? "local" : "world", axes_[0] ? "X" : "", axes_[1] ? "Y" : "",
+                                axes_[2] ? "Z" : "");
         }
         return digits_.empty() && !isNegated_ ? text : fmt::format("{}   [{}{}]", text, isNegated_ ? "-" : "", digits_);
     }
@@ -213,7 +217,8 @@ private:
         const Vec3 axis = axes_ == allAxes ? -projection_.forward() : frame()[oddOneOut(axes_)];
         const bool facesAway = glm::dot(axis, projection_.rayThrough(centre_).direction) > 0;
         const double step = cursor_.snaps(session_.settings) ? snapDegrees : 0.1;
-        const double degrees = typed().value_or(std::round((facesAway ? -swept_ : swept_) / radiansPerDegree / step) * step);
+        const double degrees =
+            typed().value_or(std::round((facesAway ? -swept_ : swept_) / radiansPerDegree / step) * step);
         amount_ = fmt::format("{:g}°", degrees + 0.0);
         session_.propose(degrees == 0 ? start_
                                       : rotated(start_, session_.selection(), pivot_,

@@ -21,7 +21,8 @@ void Viewpoint::set(const Camera& camera) {
 Camera Viewpoint::cameraBefore(const Box& scene) const {
     if (!camera_.orthographic) return camera_;
     const Vec3 back = camera_.position - camera_.target;
-    const double clear = scene.isEmpty() ? 0 : glm::distance(scene.centre(), camera_.target) + glm::length(scene.size());
+    const double clear =
+        scene.isEmpty() ? 0 : glm::distance(scene.centre(), camera_.target) + glm::length(scene.size());
     const double range = std::max(4 * glm::length(back), clear);
     Camera distant = camera_;
     distant.position = camera_.target + glm::normalize(back) * range;

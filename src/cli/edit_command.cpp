@@ -1,0 +1,34 @@
+#include "cli/common_options.h"
+#include "cli/terminal.h"
+#include "cli/window_options.h"
+#include "studio/editor/editor.h"
+
+namespace kiln {
+
+Subcommand editCommand() {
+    using Text = const std::string&;
+    const auto request = std::make_shared<EditorOptions>();
+    EditorOptions& options = *request;
+    return {
+        "edit",
+        "Model a scene in a window",
+        {{"Options",
+          {pathOption("SCENE", "", "A .kiln file, which need not exist yet", options.file),
+           {"-I,--include", "FOLDER", "Where else to look for the code of shapes",
+            [&](Text text) { options.load.includeFolders.emplace_back(text); }, Option::Count::Any},
+           {"--device", "ID", "auto (the default), cpu, vulkan or vulkan:N",
+            [&](Text text) { options.device.id = text; }},
+           {"--threads", "N", "Limits the CPU engine's threads",
+            [&](Text text) { options.device.threads = readInteger(text, 1, 1024); }},
+           {"--log-frames", "", "Prints the time and size of each picture that the view shows",
+            [&](Text) { options.logsFrames = true; }}}},
+         windowOptions(options.window)},
+        {"kiln edit mug.kiln"},
+        [request] {
+            runEditor(*request, printDiagnostic);
+            return 0;
+        },
+    };
+}
+
+}  // namespace kiln

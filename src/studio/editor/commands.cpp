@@ -1,0 +1,271 @@
+#include "studio/editor/commands.h"
+
+#include <algorithm>
+
+#include "studio/editor/forms.h"
+
+namespace kiln::editor {
+namespace {
+
+using Commands = std::vector<Command>;
+
+constexpr int ctrl = KMOD_CTRL;
+constexpr int shift = KMOD_SHIFT;
+constexpr int alt = KMOD_ALT;
+
+Selection nodesWhere(const Document& document, const std::function<bool(const Placed&)>& isWanted) {
+    std::vector<NodeId> ids;
+    forEachNode(document, [&](const Placed& placed) {
+        if (isWanted(placed)) ids.push_back(placed.node->id);
+        return true;
+    });
+    return selectionOf(std::move(ids));
+}
+
+// The outermost nodes that are not selected, and hold nothing that is.
+void findUnselected(const Nodes& nodes, const Selection& selection, std::vector<NodeId>& found) {
+    const auto holdsSelected = [&](const Node& node) {
+        return !outermost({.nodes = node.children}, selection).empty();
+    };
+    for (const NodePtr& node : nodes) {
+        if (node->hidden || isSelected(selection, node->id)) continue;
+        if (!node->children.empty() && holdsSelected(*node)) {
+            findUnselected(node->children, selection, found);
+        } else {
+            found.push_back(node->id);
+        }
+    }
+}
+
+Selection unselected(const Document& document, const Selection& selection) {
+    std::vector<NodeId> ids;
+    findUnselected(document.nodes, selection, ids);
+    return selectionOf(std::move(ids));
+}
+
+Document withHidden(const Document& document, const Selection& nodes, bool isHidden) {
+    return changed(document, nodes, [&](Node& node) { node.hidden = isHidden; });
+}
+
+void frameSelection(Session& session) {
+    Box box;
+    for (const Placed& placed : session.selected()) box.include(worldBounds(placed));
+    session.viewpoint.frame(box.isEmpty() ? session.scene().flat->shapeBounds : box);
+}
+
+Commands fileCommands(const Workbench& bench) {
+    Filing& filing = bench.filing;
+    const auto exporting = [&](ExportKind kind) { return [&bench, kind] { bench.showExport(kind); }; };
+    return {
+        {{}, "New", {{SDLK_n, ctrl}}, [&] { filing.startNew(); }},
+        {{}, "Open…", {{SDLK_o, ctrl}}, [&] { filing.open(); }},
+        {{}, "Save", {{SDLK_s, ctrl}}, [&] { filing.save(); }},
+        {{}, "Save as…", {{SDLK_s, ctrl | shift}}, [&] { filing.saveAs(); }},
+        {},
+        {{}, "Export a mesh…", {{SDLK_e, ctrl}}, exporting(ExportKind::Mesh)},
+        {{}, "Export a picture…", {{SDLK_F12}}, exporting(ExportKind::Picture)},
+        {{}, "Export a turntable…", {{SDLK_F12, ctrl}}, exporting(ExportKind::Turntable)},
+        {{}, "Export a shader…", {{SDLK_e, ctrl | shift}}, exporting(ExportKind::Shader)},
+        {},
+        {{}, "Quit", {{SDLK_q, ctrl}}, bench.close},
+    };
+}
+
+Commands editCommands(const Workbench& bench) {
+    Session& s = bench.session;
+    const auto hasSelection = [&] { return !s.selection().empty(); };
+    const auto copy = [&] { ImGui::SetClipboardText(copiedText(s.document(), s.selection()).c_str()); };
+    const auto remove = [&] { s.apply(Draft{removed(s.document(), s.selection())}); };
+    const auto cut = [=] {
+        copy();
+        remove();
+    };
+    const auto paste = [&] {
+        const char* text = ImGui::GetClipboardText();
+        s.apply(pasted(s.document(), text ? text : ""));
+    };
+    const auto duplicate = [&] {
+        s.propose(duplicated(s.document(), s.selection()));
+        bench.tools.startTransform(Transform::Move);
+    };
+    return {
+        {{}, "Undo", {{SDLK_z, ctrl}}, [&] { s.undo(); }, [&] { return s.history().canUndo(); }},
+        {{},
+         "Redo",
+         {{SDLK_z, ctrl | shift}, {SDLK_y, ctrl}},
+         [&] { s.redo(); },
+         [&] { return s.history().canRedo(); }},
+        {},
+        {{}, "Cut", {{SDLK_x, ctrl}}, cut, hasSelection},
+        {{}, "Copy", {{SDLK_c, ctrl}}, copy, hasSelection},
+        {{}, "Paste", {{SDLK_v, ctrl}}, paste},
+        {{}, "Duplicate", {{SDLK_d, shift}, {SDLK_d, ctrl}}, duplicate, hasSelection},
+        {{}, "Delete", {{SDLK_x}, {SDLK_DELETE}}, remove, hasSelection},
+        {{}, "Rename", {{SDLK_F2}}, [&] { bench.outliner.rename(s.active()->node->id); }, hasSelection},
+        {},
+        {{}, "Add a shape…", {{SDLK_a, shift}}, bench.showAddMenu},
+        {{}, "Snap", {{SDLK_TAB, shift}}, [&] { s.settings.snaps ^= true; }, nullptr, [&] { return s.settings.snaps; }},
+        {{},
+         "Local axes",
+         {{SDLK_COMMA}},
+         [&] { s.settings.usesLocalAxes ^= true; },
+         nullptr,
+         [&] { return s.settings.usesLocalAxes; }},
+    };
+}
+
+Commands selectCommands(const Workbench& bench) {
+    Session& s = bench.session;
+    const auto isInGroup = [&] { return s.active() && s.active()->group != 0; };
+    return {
+        {{}, "All", {{SDLK_a}, {SDLK_a, ctrl}}, [&] { s.select(unselected(s.document(), {})); }},
+        {{}, "None", {{SDLK_a, alt}}, [&] { s.select({}); }},
+        {{}, "Invert", {{SDLK_i, ctrl}}, [&] { s.select(unselected(s.document(), s.selection())); }},
+        {{}, "Its group", {{SDLK_LEFTBRACKET}}, [&] { s.select({s.active()->group}); }, isInGroup},
+        {{}, "Search", {{SDLK_f, ctrl}}, [&] { bench.outliner.focusSearch(); }},
+    };
+}
+
+Commands objectCommands(const Workbench& bench) {
+    Session& s = bench.session;
+    Tools& tools = bench.tools;
+    const auto hasSelection = [&] { return !s.selection().empty(); };
+    const auto transforming = [&](Transform transform) {
+        return [&tools, transform] { tools.startTransform(transform); };
+    };
+    const auto resetting = [&](Vec3 Node::* member) {
+        return [&s, member] {
+            s.apply(changed(s.document(), s.selection(), [&](Node& node) { node.*member = Node().*member; }));
+        };
+    };
+    const auto toggleVoid = [&] {
+        if (tools.placing || !s.active()) {
+            s.settings.placesVoids ^= true;
+            return;
+        }
+        const Op op = s.active()->node->op == Op::Add ? Op::Subtract : Op::Add;
+        s.apply(changed(s.document(), s.selection(), [&](Node& node) { node.op = op; }));
+    };
+    const auto showAll = [&] {
+        const Selection hidden = nodesWhere(s.document(), [](const Placed& placed) { return placed.node->hidden; });
+        s.apply(Draft{withHidden(s.document(), hidden, false), hidden});
+    };
+    const auto isolate = [&] { s.apply(withHidden(s.document(), unselected(s.document(), s.selection()), true)); };
+    return {
+        {{}, "Move", {{SDLK_g}}, transforming(Transform::Move), hasSelection},
+        {{}, "Rotate", {{SDLK_r}}, transforming(Transform::Rotate), hasSelection},
+        {{}, "Scale", {{SDLK_s}}, transforming(Transform::Scale), hasSelection},
+        {{}, "Clear position", {{SDLK_g, alt}}, resetting(&Node::position), hasSelection},
+        {{}, "Clear rotation", {{SDLK_r, alt}}, resetting(&Node::rotation), hasSelection},
+        {{}, "Clear scale", {{SDLK_s, alt}}, resetting(&Node::scale), hasSelection},
+        {},
+        {{}, "Solid or void", {{SDLK_v}}, toggleVoid},
+        {{}, "Group", {{SDLK_g, ctrl}}, [&] { s.apply(grouped(s.document(), s.selection())); }, hasSelection},
+        {{},
+         "Ungroup",
+         {{SDLK_g, ctrl | shift}, {SDLK_g, ctrl | alt}},
+         [&] { s.apply(ungrouped(s.document(), s.selection())); },
+         hasSelection},
+        {},
+        {{}, "Hide", {{SDLK_h}}, [&] { s.apply(Draft{withHidden(s.document(), s.selection(), true)}); }, hasSelection},
+        {{}, "Hide the rest", {{SDLK_h, shift}}, isolate, hasSelection},
+        {{}, "Show all", {{SDLK_h, alt}}, showAll},
+    };
+}
+
+Commands viewCommands(const Workbench& bench) {
+    Session& s = bench.session;
+    const auto from = [&](const char* label, SDL_Keycode digit, SDL_Keycode pad, int axis, int side) {
+        const int modifiers = side > 0 ? 0 : ctrl;
+        return Command{
+            {}, label, {{digit, modifiers}, {pad, modifiers}}, [&s, axis, side] { s.viewpoint.lookFrom(axis, side); }};
+    };
+    const auto handles = [&](const char* label, SDL_Keycode key, Tool tool) {
+        Tools& tools = bench.tools;
+        return Command{{},
+                       label,
+                       {{key, shift}},
+                       [&tools, tool] { tools.choose(tool); },
+                       nullptr,
+                       [&tools, tool] { return tools.tool == tool; }};
+    };
+    return {
+        {{}, "Frame selection", {{SDLK_f}, {SDLK_KP_PERIOD}, {SDLK_PERIOD}}, [&] { frameSelection(s); }},
+        {{}, "Frame all", {{SDLK_HOME}}, [&] { s.viewpoint.frame(s.scene().flat->shapeBounds); }},
+        {},
+        from("Front", SDLK_1, SDLK_KP_1, 2, 1),
+        from("Back", SDLK_1, SDLK_KP_1, 2, -1),
+        from("Right", SDLK_3, SDLK_KP_3, 0, 1),
+        from("Left", SDLK_3, SDLK_KP_3, 0, -1),
+        from("Top", SDLK_7, SDLK_KP_7, 1, 1),
+        from("Bottom", SDLK_7, SDLK_KP_7, 1, -1),
+        {{},
+         "Orthographic",
+         {{SDLK_5}, {SDLK_KP_5}},
+         [&] { s.viewpoint.toggleOrthographic(); },
+         nullptr,
+         [&] { return s.viewpoint.camera().orthographic; }},
+        {{},
+         "Saved camera",
+         {{SDLK_0}, {SDLK_KP_0}},
+         [&] { s.viewpoint.set(*s.document().camera); },
+         [&] { return s.document().camera.has_value(); }},
+        {{}, "Save this view", {{SDLK_0, ctrl | alt}, {SDLK_KP_0, ctrl | alt}}, [&] { s.apply(withCameraOfView(s)); }},
+        {},
+        handles("Move handles", SDLK_g, Tool::Move),
+        handles("Rotate handles", SDLK_r, Tool::Rotate),
+        handles("Scale handles", SDLK_s, Tool::Scale),
+        handles("Face handles", SDLK_f, Tool::Faces),
+        {{},
+         "Ghosts of voids",
+         {{SDLK_z, alt}},
+         [&] { s.settings.showsGhosts ^= true; },
+         nullptr,
+         [&] { return s.settings.showsGhosts; }},
+        {{}, "List of keys", {{SDLK_F1}}, bench.showKeys},
+    };
+}
+
+}  // namespace
+
+std::string Command::shortcut() const {
+    return keys.empty() ? "" : ui::Shortcut{keys[0].code, keys[0].modifiers}.keys();
+}
+
+std::vector<Command> allCommands(const Workbench& bench) {
+    Commands all;
+    int menu = 0;
+    for (const auto make : {fileCommands, editCommands, selectCommands, objectCommands, viewCommands}) {
+        for (Command& command : make(bench)) {
+            command.menu = static_cast<Menu>(menu);
+            if (!command.isEnabled) command.isEnabled = Command().isEnabled;
+            all.push_back(std::move(command));
+        }
+        ++menu;
+    }
+    return all;
+}
+
+const Command* commandFor(const std::vector<Command>& commands, const KeyPress& press) {
+    // Of all keys, only those of undo and redo are worth holding down.
+    const bool mayRepeat = (press.modifiers & ctrl) != 0 && (press.key == SDLK_z || press.key == SDLK_y);
+    if (!press.isDown || (press.isRepeat && !mayRepeat)) return nullptr;
+    const auto matches = [&](const Key& key) { return key.code == press.key && key.modifiers == press.modifiers; };
+    const auto found = std::ranges::find_if(
+        commands, [&](const Command& command) { return std::ranges::any_of(command.keys, matches); });
+    return found != commands.end() && found->isEnabled() ? &*found : nullptr;
+}
+
+void addCodeShape(Session& session, Prompts& prompts) {
+    const std::filesystem::path folder = session.codeOptions().origin.parent_path();
+    const auto add = [&session, folder](const std::filesystem::path& file) {
+        Node node = defaultNode(Shape::Code);
+        node.name = file.stem();
+        node.file = file.lexically_relative(folder);
+        node.bounds = {Vec3(-1), Vec3(1)};
+        session.apply(added(session.document(), {sealed(std::move(node))}));
+    };
+    prompts.path = {"Add a shape from a distance function", "Add", folder / "", {".metal", ".glsl", ".frag"}, add};
+}
+
+}  // namespace kiln::editor

@@ -1,0 +1,250 @@
+#include "studio/editor/editor.h"
+
+#include <imgui_internal.h>
+
+#include "studio/editor/bars.h"
+#include "studio/editor/dialogs.h"
+#include "studio/editor/forms.h"
+#include "studio/editor/menus.h"
+#include "studio/editor/view_panel.h"
+
+namespace kiln {
+namespace editor {
+namespace {
+
+constexpr float statusHeight = 26;
+constexpr float menusWidth = 340;
+constexpr float outlinerShare = 0.27F;
+constexpr ImGuiWindowFlags bar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+
+struct Layout {
+    explicit Layout(float outlinerHeight) : view{{0, 0}, ImGui::GetIO().DisplaySize} {
+        status = view.takeBottom(statusHeight);
+        form = view.takeRight(theme::sidePanelWidth);
+        outliner = form.takeTop(std::round(form.size.y * outlinerHeight));
+        divider = form.takeTop(6);
+        tabs = form.takeTop(38);
+        settings = view.takeTop(theme::barHeight);
+        menus = settings.takeLeft(menusWidth);
+        toolbar = view.takeLeft(toolbarWidth);
+    }
+
+    ui::Area view, status, form, outliner, divider, tabs, settings, menus, toolbar;
+};
+
+// Lays out the window, and carries out what its panels and keys ask for.
+class Editor {
+public:
+    Editor(const EditorOptions& options, Session& session, Prompts& prompts, Filing& filing, Reporter report)
+        : report_(std::move(report)),
+          session_(session),
+          prompts_(prompts),
+          filing_(filing),
+          window_(options.window, "`kiln render` and `kiln mesh` work on scenes without one"),
+          pictures_(window_, options.device, options.logsFrames),
+          exports_(session, options.device) {
+        ImGui::GetIO().ConfigDragClickToInputText = true;
+        ImGui::GetStyle().WindowMinSize = {1, 1};
+    }
+
+    void run() {
+        while (!filing_.isClosed()) {
+            const WindowEvents events = window_.beginFrame();
+            const Layout layout(outlinerShare_);
+            pictures_.collect();
+            perform([&] { view_.trackPointer(layout.view); });
+            perform([&] { handle(events); });
+            draw(layout, events.key);
+            endFormGesture(events.key);
+            perform([&] { filing_.update(tools_.isBusy() || session_.history().hasProposal()); });
+            pictures_.request(session_, view_.isMoving() || session_.history().hasProposal());
+            if (prompts_.remark || prompts_.isWaiting() != ImGui::IsPopupOpen("dialog")) window_.redrawIn(0);
+            window_.endFrame();
+        }
+    }
+
+private:
+    enum class Tab { Node, Scene, Export };
+
+    void complain(const std::vector<Diagnostic>& errors) {
+        for (const Diagnostic& error : errors) {
+            report_(error);
+            toast_.say(error.message, theme::error);
+        }
+    }
+
+    void perform(const Action& action) {
+        if (action) complain(attempt(action).diagnostics);
+    }
+
+    void handle(const WindowEvents& events) {
+        if (events.wantsToClose || !events.dropped.empty()) tools_.confirm();
+        if (events.wantsToClose && !prompts_.isWaiting()) close();
+        if (!events.dropped.empty() && !prompts_.isWaiting()) filing_.open(events.dropped.front());
+        if (!events.key || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || tools_.press(*events.key)) return;
+        const bool isSave = events.key->key == SDLK_s && events.key->modifiers == KMOD_CTRL;
+        if (ImGui::IsAnyItemActive() && !isSave) return;
+        if (const Command* command = commandFor(commands_, *events.key)) command->act();
+    }
+
+    void close() {
+        if (!exports_.isBusy()) return filing_.close();
+        prompts_.questions.push_back(
+            {"An export is running", "Quitting cancels it.", {{"Quit", [this] { filing_.close(); }}, {"Wait"}}});
+    }
+
+    // All that is done to one field is one step of undo.
+    void endFormGesture(const std::optional<KeyPress>& press) {
+        const ImGuiID field = ImGui::GetActiveID();
+        const ImGuiID before = std::exchange(activeField_, field);
+        if (tools_.isBusy() || (field != 0 && (before == 0 || before == field))) return;
+        if (press && press->key == SDLK_ESCAPE && session_.history().hasProposal()) session_.cancel();
+        session_.commit();
+    }
+
+    void draw(const Layout& layout, const std::optional<KeyPress>& press) {
+        window_.setTitle(
+            fmt::format("{}{} - Kiln", filing_.isUnsaved() ? "*" : "", filing_.likelyFile().filename().string()));
+        exports_.nameAfter(filing_.likelyFile());
+        // The key that opens a menu is not for that menu.
+        const bool isForMenu = press && press->isDown && !press->isRepeat && !wantsAddMenu_;
+        Menus menus{bench_, commands_, prompts_, isForMenu ? press->key : SDLK_UNKNOWN};
+        const bool isCapturing = tools_.awaitsClick();
+        const bool wantsContextMenu = view_.draw(layout.view, pictures_);
+        complain(std::exchange(view_.errors, {}));
+        drawBars(layout, menus);
+        drawSidePanel(layout);
+        drawPopups(menus, wantsContextMenu || outliner_.wantsMenu());
+        if (isCapturing) capturePointer();
+        perform(menus.action);
+        perform(dialogs_.draw(prompts_, press));
+
+        std::vector<Diagnostic> errors = filing_.diskErrors();
+        for (const auto* more : {&session_.codeErrors(), &pictures_.errors()})
+            errors.insert(errors.end(), more->begin(), more->end());
+        ui::showDiagnostics(errors, layout.view);
+        if (prompts_.remark) toast_.say(*std::exchange(prompts_.remark, std::nullopt));
+        toast_.draw(window_, layout.view);
+    }
+
+    // While G, R or S follows the pointer, a click anywhere ends it and does nothing else.
+    void capturePointer() {
+        ImGui::SetNextWindowPos({0, 0});
+        ImGui::SetNextWindowSize(ImGui::GetIO().DisplaySize);
+        ImGui::Begin("capture", nullptr,
+                     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoMove);
+        ImGui::End();
+        if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) perform([&] { tools_.confirm(); });
+    }
+
+    void drawBars(const Layout& layout, Menus& menus) {
+        ImGui::GetBackgroundDrawList()->AddRectFilled(layout.menus.corner, layout.menus.end(), theme::panel);
+        const float inset = (theme::barHeight - ImGui::GetFrameHeight()) / 2;
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {14, 7});
+        ui::panel(
+            "menus", {{0, inset}, {menusWidth, ImGui::GetFrameHeight()}}, [&] { menus.drawBar(); },
+            bar | ImGuiWindowFlags_MenuBar);
+        ImGui::PopStyleVar();
+        ui::panel("settings", layout.settings, [&] { drawSettingsBar(session_.settings); }, bar);
+        ui::panel(
+            "toolbar", layout.toolbar, [&] { drawToolbar(tools_, session_.settings); }, ImGuiWindowFlags_NoScrollbar);
+        const size_t shapes = session_.scene().flat->shapeCount;
+        const std::string status =
+            fmt::format("{} shape{}      {}", shapes, shapes == 1 ? "" : "s", pictures_.status());
+        ui::panel("status", layout.status, [&] { drawStatusBar(tools_, status); }, bar, theme::backdrop);
+    }
+
+    void drawSidePanel(const Layout& layout) {
+        Outliner::Action action;
+        std::optional<Document> edited;
+        ui::panel("outliner", layout.outliner, [&] { action = outliner_.draw(session_); }, bar);
+        ui::panel("divider", layout.divider, [&] { drawDivider(layout); }, bar);
+        ui::panel("tabs", layout.tabs, [&] { fields::choice("", tab_, {"Node", "Scene", "Export"}); }, bar);
+        ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {6, 3});
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {6, 4});
+        ui::panel("form", layout.form, [&] {
+            if (std::exchange(drawnTab_, tab_) != tab_) ImGui::SetScrollY(0);
+            if (tab_ == Tab::Export) return exports_.draw();
+            edited = tab_ == Tab::Node ? drawNodeForm(session_) : drawSceneForm(session_);
+        });
+        ImGui::PopStyleVar(2);
+        if (edited) perform([&] { session_.propose(std::move(*edited)); });
+        if (action) perform([&] { action(session_); });
+    }
+
+    void drawDivider(const Layout& layout) {
+        const ui::Area& area = layout.divider;
+        ImGui::PushClipRect(area.corner, area.end(), false);
+        ImGui::SetCursorScreenPos(area.corner);
+        ImGui::InvisibleButton("divider", area.size);
+        const bool isLit = ImGui::IsItemHovered() || ImGui::IsItemActive();
+        if (isLit) ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
+        if (ImGui::IsItemActive())
+            outlinerShare_ = std::clamp(ImGui::GetMousePos().y / layout.status.corner.y, 0.12F, 0.8F);
+        ImGui::GetWindowDrawList()->AddRectFilled({area.corner.x, area.corner.y + 2}, {area.end().x, area.corner.y + 4},
+                                                  isLit ? theme::accent : theme::backdrop);
+        ImGui::PopClipRect();
+    }
+
+    void drawPopups(Menus& menus, bool wantsContextMenu) {
+        if (wantsContextMenu) ImGui::OpenPopup("context");
+        if (std::exchange(wantsAddMenu_, false)) ImGui::OpenPopup("add");
+        ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {14, 7});
+        if (ImGui::BeginPopup("context")) {
+            menus.drawContextItems();
+            ImGui::EndPopup();
+        }
+        if (ImGui::BeginPopup("add")) {
+            menus.drawAddItems();
+            ImGui::EndPopup();
+        }
+        ImGui::PopStyleVar();
+        if (showsKeys_) menus.drawKeyList(showsKeys_);
+    }
+
+    Reporter report_;
+    Session& session_;
+    Prompts& prompts_;
+    Filing& filing_;
+    Window window_;
+    Tools tools_{session_};
+    ViewPictures pictures_;
+    ViewPanel view_{session_, tools_};
+    Outliner outliner_;
+    ExportTab exports_;
+    Dialogs dialogs_;
+    ui::Toast toast_;
+    Tab tab_ = Tab::Node;
+    Tab drawnTab_ = Tab::Node;
+    float outlinerShare_ = outlinerShare;
+    bool wantsAddMenu_ = false;
+    bool showsKeys_ = false;
+    ImGuiID activeField_ = 0;
+    Workbench bench_ = {session_,
+                        tools_,
+                        filing_,
+                        outliner_,
+                        [this](ExportKind kind) {
+                            tab_ = Tab::Export;
+                            exports_.choose(kind);
+                        },
+                        [this] { wantsAddMenu_ = true; },
+                        [this] { showsKeys_ = !showsKeys_; },
+                        [this] { close(); }};
+    std::vector<Command> commands_ = allCommands(bench_);
+};
+
+}  // namespace
+}  // namespace editor
+
+void runEditor(const EditorOptions& options, const Reporter& report) {
+    openDevice(options.device);
+    editor::Session session(options.device, options.load);
+    editor::Prompts prompts;
+    editor::Filing filing(session, prompts, report, Window::wake);
+    if (!options.file.empty()) filing.load(options.file);
+    filing.offerRecovery();
+    editor::Editor(options, session, prompts, filing, report).run();
+}
+
+}  // namespace kiln

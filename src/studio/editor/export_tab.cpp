@@ -1,0 +1,114 @@
+#include "studio/editor/export_tab.h"
+
+#include <imgui_stdlib.h>
+
+#include "core/output_file.h"
+#include "core/text.h"
+#include "scene/scene_file.h"
+#include "scene/shadertoy.h"
+#include "studio/editor/forms.h"
+
+namespace kiln::editor {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Simplifying moves the surface by at most this share of a cell, which is less than meshing already has.
+constexpr double simplifyingShare = 0.05;
+
+std::string shaderFor(const fs::path& output, const Artwork& artwork) {
+    const std::string ending = extensionOf(output);
+    if (ending == ".glsl") return shadertoyOf(*artwork.scene());
+    fail("cannot tell what to make of '{}': end it in .glsl", output.string());
+}
+
+}  // namespace
+
+void ExportTab::nameAfter(const fs::path& scene) {
+    if (std::exchange(scene_, scene) == scene) return;
+    pictureForm_.nameAfter(scene);
+    for (std::string* name : {&meshName_, &shaderName_}) *name = scene.stem().string() + extensionOf(*name);
+}
+
+void ExportTab::choose(ExportKind kind) {
+    page_ = kind == ExportKind::Mesh ? Page::Mesh : kind == ExportKind::Shader ? Page::Shader : Page::Picture;
+    if (page_ == Page::Picture) pictureForm_.setVideo(kind == ExportKind::Turntable);
+}
+
+void ExportTab::draw() {
+    fields::choice("", page_, {"Picture", "Mesh", "Shader"});
+    if (page_ == Page::Mesh) return drawMesh();
+    if (page_ == Page::Shader) return drawShader();
+    if (pictureForm_.draw(turntableSeconds_, exporter_)) exportPicture();
+    ui::note("It is seen as in the view. A video is one turn of a turntable.");
+}
+
+bool ExportTab::drawOutput(std::string& name, const std::vector<std::string>& formats,
+                           const std::vector<std::string>& endings) {
+    fields::row("Format");
+    const auto format = fields::buttons(formats, [&](int index) { return endings[index] == extensionOf(name); });
+    if (format) name = fs::path(name).replace_extension(endings[*format]);
+    fields::row("File", "Beside the scene, unless it is a whole path");
+    const bool isEntered = ImGui::InputText("##file", &name, ImGuiInputTextFlags_EnterReturnsTrue);
+    std::error_code ignored;
+    const bool isTaken = exists(scene_.parent_path() / name, ignored);
+    const bool isPressed =
+        !exporter_.isBusy() &&
+        (ImGui::Button(isTaken ? "Replace###export" : "Export###export", {-FLT_MIN, 0}) || (isEntered && !isTaken));
+    exporter_.draw();
+    return isPressed;
+}
+
+void ExportTab::drawMesh() {
+    const Box& box = session_.scene().flat->shapeBounds;
+    const Vec3 size = box.isEmpty() ? Vec3(1) : glm::max(box.size(), minLength);
+    Vec3 printed = size * millimetresIn(session_.document().unit) * mesh_.scale;
+    const Vec3 before = printed;
+    fields::vector("Size, mm", printed, {0.2, positive, "%.1f"}, "Changing one scales the whole mesh");
+    for (int axis = 0; axis < 3; ++axis) mesh_.scale *= printed[axis] / before[axis];
+    fields::count("Resolution", mesh_.resolution, minResolution, maxResolution, "Cells along the longest side");
+    fields::flag("Simplify", simplifies_, "Removes the triangles that do not change the shape");
+    if (!drawOutput(meshName_, {"STL", "3MF", "GLB", "OBJ"}, {".stl", ".3mf", ".glb", ".obj"})) return;
+
+    MeshOptions options = mesh_;
+    options.output = scene_.parent_path() / meshName_;
+    options.tolerance = simplifies_ ? simplifyingShare * largest(size) / options.resolution : 0;
+    options.isZUp = extensionOf(meshName_) == ".stl" || extensionOf(meshName_) == ".3mf";
+    if (session_.document().unit == Unit::None) options.unit = Unit::Millimetre;
+    start(options.output, 0, [options, device = device_](const Artwork& artwork, const Supervisor& supervisor) {
+        exportMesh(*openDevice(device), *artwork.scene(), options, supervisor.stop);
+    });
+}
+
+void ExportTab::drawShader() {
+    if (drawOutput(shaderName_, {"Shadertoy"}, {".glsl"})) {
+        const fs::path output = scene_.parent_path() / shaderName_;
+        start(output, 0,
+              [output](const Artwork& artwork, const Supervisor&) { writeFile(output, shaderFor(output, artwork)); });
+    }
+    ui::note(fmt::format("It needs no other file, and holds up to {} shapes.", maxShadertoyShapes));
+}
+
+void ExportTab::exportPicture() {
+    const ExportOptions options = pictureForm_.options(0, turntableSeconds_);
+    start(options.output, pictureForm_.isVideo() ? turntableSeconds_ : 0,
+          [options, device = device_](const Artwork& artwork, const Supervisor& supervisor) {
+              runExport(*openDevice(device), artwork, planExport(options, artwork.program(), supervisor.report),
+                        supervisor);
+          });
+}
+
+void ExportTab::start(const fs::path& output, double turntableSeconds,
+                      const std::function<void(const Artwork&, const Supervisor&)>& work) {
+    ArtworkOptions options = {.load = session_.codeOptions().load, .scene = {.turntableSeconds = turntableSeconds}};
+    if (!session_.scene().flat->code.empty())
+        options.load.includeFolders.insert(options.load.includeFolders.begin(), scene_.parent_path());
+    exporter_.start(output, [work, options, name = scene_.filename(),
+                             document = withCameraOfView(session_)](const Supervisor& supervisor) {
+        const ScratchFolder scratch;
+        writeFile(scratch.path() / name, formatScene(document));
+        work(Artwork(scratch.path() / name, options, [](const Diagnostic&) {}), supervisor);
+    });
+}
+
+}  // namespace kiln::editor

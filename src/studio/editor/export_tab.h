@@ -1,0 +1,48 @@
+#pragma once
+
+#include "scene/mesh/mesh_file.h"
+#include "studio/editor/session.h"
+#include "studio/export_panel.h"
+
+namespace kiln::editor {
+
+enum class ExportKind { Picture, Turntable, Mesh, Shader };
+
+// Makes files from the document as it is now, saved or not, on another thread.
+class ExportTab {
+public:
+    ExportTab(const Session& session, DeviceChoice device) : session_(session), device_(std::move(device)) {}
+
+    // Names the outputs after the scene's file, and beside it.
+    void nameAfter(const std::filesystem::path& scene);
+    void choose(ExportKind kind);
+    void draw();
+    bool isBusy() const { return exporter_.isBusy(); }
+
+private:
+    enum class Page { Picture, Mesh, Shader };
+
+    void drawMesh();
+    void drawShader();
+    // Returns whether Export was pressed.
+    bool drawOutput(std::string& name, const std::vector<std::string>& formats,
+                    const std::vector<std::string>& endings);
+    void exportPicture();
+    // Gives `work` the document, as seen in the view, as an Artwork.
+    void start(const std::filesystem::path& output, double turntableSeconds,
+               const std::function<void(const Artwork&, const Supervisor&)>& work);
+
+    const Session& session_;
+    DeviceChoice device_;
+    std::filesystem::path scene_;
+    Page page_ = Page::Mesh;
+    ExportForm pictureForm_{{.samples = 4}};
+    double turntableSeconds_ = 6;
+    MeshOptions mesh_;
+    bool simplifies_ = true;
+    std::string meshName_ = "scene.stl";
+    std::string shaderName_ = "scene.glsl";
+    Exporter exporter_;
+};
+
+}  // namespace kiln::editor

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "studio/editor/fields.h"
+#include "studio/editor/session.h"
+
+// Each draws its fields, and returns the document as the user has changed it in this frame, if they have.
+namespace kiln::editor {
+
+// Shows the active node. A change goes to every selected node.
+std::optional<Document> drawNodeForm(const Session& session);
+std::optional<Document> drawSceneForm(const Session& session);
+
+// The outline of an extruded or revolved shape, with points that can be dragged. Returns whether they have changed.
+bool drawOutlineEditor(std::vector<Vec2>& points, bool isRevolved, const fields::Dial& dial);
+
+// Lengths follow a drag at about the pace of the view.
+inline fields::Dial lengthDial(const Session& session, const Limits& limits) {
+    return {session.viewpoint.span() / 1000, limits};
+}
+
+Document withCameraOfView(const Session& session);
+
+}  // namespace kiln::editor
