@@ -1,5 +1,6 @@
 #include "studio/editor/export_tab.h"
 
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include "core/output_file.h"

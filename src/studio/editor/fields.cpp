@@ -1,5 +1,6 @@
 #include "studio/editor/fields.h"
 
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>

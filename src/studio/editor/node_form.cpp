@@ -25,9 +25,10 @@ private:
     // `edit` is given a copy of the member, and returns whether it has changed it.
     template <typename Value>
     void field(Value Node::* member, const std::function<bool(Value&)>& edit) {
-        Value value = node_.*member;
+        const Value before = node_.*member;
+        Value value = before;
         if (!edit(value)) return;
-        change_ = [member, value, before = node_.*member, only = onlyFor_](Node& node) {
+        change_ = [=, only = onlyFor_](Node& node) {
             if (only && node.shape != *only) return;
             if constexpr (std::is_same_v<Value, Vec3>) {
                 for (int axis = 0; axis < 3; ++axis) {

@@ -1,5 +1,6 @@
 #include "studio/editor/outliner.h"
 
+#include <imgui.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
