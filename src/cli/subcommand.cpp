@@ -3,7 +3,7 @@
 namespace kiln {
 
 std::vector<Subcommand> allSubcommands() {
-    return {renderCommand(), checkCommand(), liveCommand(), editCommand(), buildCommand(),   translateCommand(),
+    return {renderCommand(), checkCommand(), liveCommand(), editCommand(),    buildCommand(), translateCommand(),
             meshCommand(),   jobCommand(),   newCommand(),  devicesCommand(), manualCommand()};
 }
 

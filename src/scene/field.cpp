@@ -46,6 +46,7 @@ struct LevelBlock {
     uint32_t poolLength;
     uint32_t maxJobs;
     uint32_t shortList;
+    uint32_t longList;
 };
 
 struct Trouble {
@@ -146,14 +147,16 @@ void Field::upload(WorkQueue& queue) {
 void Field::prune(WorkQueue& queue) {
     constexpr uint32_t groupsInRow = 1024;
     constexpr uint32_t shortList = 1;
+    const uint32_t longList = device_.info().isGpu ? 256 : UINT32_MAX;
     reserve(JobsSlot, plan_.maxJobs * jobBytes);
     queue.add(FillBuffer{reserve(CountersSlot, counterBytes), 0});
     const auto sceneLength = static_cast<uint32_t>(flat_->steps.size());
     size_t groups = plan_.rootCount() / 64;
     for (uint32_t level = 0; level <= plan_.lastLevel && groups > 0; ++level) {
         std::vector<Binding> bound = bindings();
-        bound.push_back({LevelSlot, uniformBytes(LevelBlock{level, plan_.lastLevel, sceneLength,
-                                                            plan_.maxSteps / poolCount, plan_.maxJobs, shortList})});
+        bound.push_back(
+            {LevelSlot, uniformBytes(LevelBlock{level, plan_.lastLevel, sceneLength, plan_.maxSteps / poolCount,
+                                                plan_.maxJobs, shortList, longList})});
         const auto count = static_cast<uint32_t>(groups);
         queue.add(Dispatch{compiled(Task::Prune).kernel,
                            std::move(bound),

@@ -88,6 +88,7 @@ struct Context {
     double bulge = 0;
     Finish finish = {glm::vec4(defaultColor.linear(), defaultRoughness)};
     bool cuts = false;
+    bool intersects = false;
 };
 
 struct Coverage {
@@ -159,7 +160,8 @@ private:
     Context inside(const Node& node, Context context) const {
         context.least *= smallest(glm::abs(node.scale));
         context.greatest *= largest(glm::abs(node.scale));
-        context.cuts = context.cuts || node.op != Op::Add;
+        context.cuts = context.cuts || node.op == Op::Subtract;
+        context.intersects = context.intersects || node.op == Op::Intersect;
         Finish& finish = context.finish;
         if (node.color) finish.color = glm::vec4(node.color->linear(), finish.color.w);
         finish.color.w = static_cast<float>(node.roughness.value_or(finish.color.w));
@@ -222,7 +224,8 @@ private:
 
         const bool isExact = least > greatest * (1 - 1e-9);
         const bool hasSphere = isExact && (how & step::opMask) != static_cast<uint32_t>(Op::Intersect);
-        if (context.cuts) flat_.voids.push_back(flat_.records.size());
+        if (context.cuts || (context.intersects && context.finish.isSelected != 0))
+            flat_.voids.push_back(flat_.records.size());
         add(how, record, context.finish, glm::vec4(centre, hasSphere ? radius + blend : unboundedRadius));
         ++flat_.shapeCount;
         flat_.tightness = std::min(flat_.tightness, least / greatest);

@@ -69,7 +69,7 @@ struct FlatScene {
     std::vector<glm::vec4> spheres;
     std::vector<glm::vec2> points;
     std::vector<CodeReference> code;
-    // The records of shapes that cut.
+    // The records of shapes that cut, and of selected ones that intersect.
     std::vector<uint32_t> voids;
     size_t shapeCount = 0;
 

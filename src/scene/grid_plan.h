@@ -14,7 +14,7 @@ struct Pruning {
     // Scales the number of cells along a side. Less is quicker to build and slower to trace.
     double detail = 1;
     // For cells and lists together. Once it is spent, cells keep their parents' lists.
-    size_t maxBytes = size_t{384} << 20;
+    size_t maxBytes = size_t{288} << 20;
 };
 
 // As in kernels/extent.glsl.

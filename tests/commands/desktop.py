@@ -30,7 +30,9 @@ class Desktop:
         self.environment = {"DISPLAY": f":{int(self.server.stdout.readline())}", "SDL_AUDIODRIVER": "dummy",
                             "SDL_VIDEO_X11_XRANDR": "0"}
         started = os.path.join(self.folder.name, "started")
-        self.manager = subprocess.Popen(["openbox", "--sm-disable", "--startup", f"touch {started}"],
+        settings = os.path.join(os.path.dirname(os.path.abspath(__file__)), "openbox.xml")
+        self.manager = subprocess.Popen(["openbox", "--sm-disable", "--config-file", settings,
+                                         "--startup", f"touch {started}"],
                                         env={**os.environ, **self.environment}, stdout=subprocess.DEVNULL,
                                         stderr=subprocess.DEVNULL)
         wait_for(lambda: os.path.exists(started))

@@ -20,8 +20,12 @@ FRONT = {"position": [0, 0, 10], "target": [0, 0, 0], "fov": 2 * math.degrees(ma
 TWO = [{"name": "left", "shape": "box", "position": [-2, 0, 0]},
        {"name": "right", "shape": "sphere", "position": [2, 0, 0]}]
 TOOLBAR = {"cylinder": (26, 323), "torus": (26, 364)}
-SOLID, VOID, LOCAL, SNAP = (378, 22), (428, 22), (550, 22), (618, 22)
-NODE_TAB, SCENE_TAB, EXPORT_TAB = (1020, 215), (1120, 215), (1220, 215)
+SOLID, VOID, LOCAL, SNAP, SCENE_TAB = (417, 22), (468, 22), (594, 22), (665, 22), (1120, 215)
+FORM = {"intersect": (1207, 269), "position y": (1155, 455), "colour": (1130, 561), "metalness": (1155, 613),
+        "mirror z": (1222, 667), "repeat x": (1088, 688), "background": (1130, 403), "intensity": (1155, 665),
+        "width": (1090, 303), "height": (1200, 303), "seconds": (1200, 277), "export picture": (1120, 381),
+        "export shader": (1120, 329), "export mesh": (1120, 407), "blend": (1160, 277), "size y": (1160, 277),
+        "file menu": (32, 22), "recent": (70, 99), "second recent": (340, 122)}
 
 
 def at(x, y):
@@ -72,7 +76,8 @@ class Editor:
         """The names of the selected nodes, found by hiding them."""
         self.keys("h")
         names = [node["name"] for node in self.nodes() if node.get("hidden")]
-        self.keys(*["ctrl+z"] * bool(names))
+        if names:
+            self.keys("ctrl+z")
         return names
 
     def is_asking(self):
@@ -109,7 +114,7 @@ def test_a_mug_is_modelled_and_printed(kiln, edit):
     editor.keys("3")
     editor.click(*TOOLBAR["torus"])
     editor.click(*MIDDLE)
-    editor.enter((1160, 275), "0.1")
+    editor.enter(FORM["blend"], "0.1")
     editor.keys("ctrl+s")
     editor.write("mug")
     wait_for((kiln.folder / "mug.kiln").exists)
@@ -117,8 +122,8 @@ def test_a_mug_is_modelled_and_printed(kiln, edit):
     assert (body["shape"], handle["shape"], handle["blend"], inside["op"]) == ("cylinder", "torus", 0.1, "subtract")
 
     editor.keys("ctrl+e")
-    editor.enter((1160, 275), "90")
-    editor.click(1120, 405)
+    editor.enter(FORM["size y"], "90")
+    editor.click(*FORM["export mesh"])
     wait_for((kiln.folder / "mug.stl").exists)
     figures = inspect_stl(kiln.folder / "mug.stl")
     triangles = np.fromfile(kiln.folder / "mug.stl", np.dtype([("n", "3f4"), ("v", "9f4"), ("a", "u2")]), offset=84)
@@ -192,7 +197,7 @@ def test_gizmos_are_one_step_of_undo_each(edit):
     editor.click(*LOCAL)
     editor.drag(at(0, 1.8), at(0, 1.6), at(0, 1.4))
     left, right = editor.nodes()
-    assert (left["position"], right["position"], left["scale"]) == ([0, 0, 0], [0, 2, 0], [0.5, 1, 1])
+    assert (left.get("position"), right["position"], left["scale"]) == (None, [0, 2, 0], [0.5, 1, 1])
     editor.keys(*["ctrl+z"] * 4)
     assert editor.nodes() == start
     editor.keys(*["ctrl+shift+z"] * 4)

@@ -52,7 +52,8 @@ Document randomlyEdited(const Document& document, Dice& dice) {
 std::map<NodeId, Vec3> landmarksOf(const Document& document) {
     std::map<NodeId, Vec3> landmarks;
     forEachNode(document, [&](const Placed& placed) {
-        if (placed.node->shape != Shape::Group) landmarks[placed.node->id] = placed.inner().worldFromLocal({0.3, 0.2, 0.1});
+        if (placed.node->shape != Shape::Group)
+            landmarks[placed.node->id] = placed.inner().worldFromLocal({0.3, 0.2, 0.1});
         return true;
     });
     return landmarks;

@@ -14,6 +14,7 @@ const uint poolCount = 32u;
 const uint counterSpacing = 32u;
 // A longer list is not worth copying, and this keeps the counters from wrapping.
 const uint longestCopy = 8192u;
+const uint runLength = 8u;
 
 layout(binding = 6) readonly buffer Spheres { vec4 spheres[]; };
 layout(binding = 7) buffer Jobs { Job jobs[]; };
@@ -28,6 +29,8 @@ layout(binding = 9) uniform Level {
     uint maxJobs;
     // A cell with a list no longer than this is not divided.
     uint shortList;
+    // A list as long as this is gone through in runs.
+    uint longList;
 };
 
 struct Fold {
@@ -39,6 +42,22 @@ struct Fold {
     uint from;
 };
 
+// Whether a shape is so far off that, by its bounding sphere alone, its step leaves `value` as it is.
+bool isOutOfReach(const uint step, const vec3 p, const float value, const float slack) {
+    vec4 sphere = spheres[step >> stepRecordShift];
+    return distance(p, sphere.xyz) - sphere.w > signsOf(step & stepOpMask).x * value + slack;
+}
+
+// The same for a run of steps. Their loads do not wait for each other, and waiting is most of the time of a long list.
+bool isRunOutOfReach(const uint first, const vec3 p, const float value, const float slack) {
+    uint reached = 0u;
+    for (uint offset = 0u; offset < runLength; ++offset) {
+        uint step = steps[first + offset];
+        reached |= (step & stepFirst) | uint(!isOutOfReach(step, p, value, slack));
+    }
+    return reached == 0u;
+}
+
 // Prunes steps `from` to `end` at p, and writes as much as fits in `room` steps at `target`.
 Fold fold(const uint from, const uint end, const vec3 p, const float slack, const uint target, const uint room) {
     Fold result = Fold(0.0, 0u, 0u, from);
@@ -47,13 +66,16 @@ Fold fold(const uint from, const uint end, const vec3 p, const float slack, cons
     float outerValues[maxDepth];
     uvec2 outerLists[maxDepth];
     int depth = 0;
+    bool isRunSkipped = false;
     for (uint index = from; index < end; ++index) {
+        if (end - from >= longList && index % runLength == 0u)
+            isRunSkipped = index > from && index + runLength <= end && isRunOutOfReach(index, p, result.value, slack);
+        if (isRunSkipped) continue;
         uint step = steps[index];
         uint op = step & stepOpMask;
         vec2 signs = signsOf(op);
         bool isFirst = (step & stepFirst) != 0u || index == from;
-        vec4 sphere = spheres[step >> stepRecordShift];
-        if (!isFirst && distance(p, sphere.xyz) - sphere.w > signs.x * result.value + slack) continue;
+        if (!isFirst && isOutOfReach(step, p, result.value, slack)) continue;
 
         Record record = records[step >> stepRecordShift];
         bool closes = (step & stepCloses) != 0u;

@@ -13,7 +13,7 @@ namespace editor {
 namespace {
 
 constexpr float statusHeight = 26;
-constexpr float menusWidth = 340;
+constexpr float menusWidth = 380;
 constexpr float outlinerShare = 0.27F;
 constexpr ImGuiWindowFlags bar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 

@@ -4,7 +4,9 @@
 #include <imgui_stdlib.h>
 
 #include "core/output_file.h"
-#include "core/text.h"
+#include "publish/portable_program.h"
+#include "publish/translate/translate.h"
+#include "publish/web/single_page.h"
 #include "scene/scene_file.h"
 #include "scene/shadertoy.h"
 #include "studio/editor/forms.h"
@@ -17,10 +19,15 @@ namespace fs = std::filesystem;
 // Simplifying moves the surface by at most this share of a cell, which is less than meshing already has.
 constexpr double simplifyingShare = 0.05;
 
-std::string shaderFor(const fs::path& output, const Artwork& artwork) {
+constexpr Size pageStillSize = {1280, 720};
+
+std::string shaderFor(const fs::path& output, const Artwork& artwork, const DeviceChoice& device,
+                      const Supervisor& supervisor) {
     const std::string ending = extensionOf(output);
-    if (ending == ".glsl") return shadertoyOf(*artwork.scene());
-    fail("cannot tell what to make of '{}': end it in .glsl", output.string());
+    if (ending == ".glsl") return shaderOfScene(artwork);
+    if (ending == ".metal") return translateToMetal(portableProgram(artwork));
+    if (ending == ".html") return translateToHtml(artwork, *openDevice(device), pageStillSize, supervisor);
+    fail("cannot tell what to make of '{}': end it in .glsl, .metal or .html", output.string());
 }
 
 }  // namespace
@@ -82,12 +89,14 @@ void ExportTab::drawMesh() {
 }
 
 void ExportTab::drawShader() {
-    if (drawOutput(shaderName_, {"Shadertoy"}, {".glsl"})) {
+    if (drawOutput(shaderName_, {"GLSL", "Metal", "Page"}, {".glsl", ".metal", ".html"})) {
         const fs::path output = scene_.parent_path() / shaderName_;
-        start(output, 0,
-              [output](const Artwork& artwork, const Supervisor&) { writeFile(output, shaderFor(output, artwork)); });
+        start(output, 0, [output, device = device_](const Artwork& artwork, const Supervisor& supervisor) {
+            writeFile(output, shaderFor(output, artwork, device, supervisor));
+        });
     }
-    ui::note(fmt::format("It needs no other file, and holds up to {} shapes.", maxShadertoyShapes));
+    ui::note(
+        fmt::format("The GLSL is for Shadertoy. Each is one file, and holds up to {} shapes.", maxShadertoyShapes));
 }
 
 void ExportTab::exportPicture() {

@@ -42,7 +42,7 @@ void row(std::string_view name, std::string_view tip) {
 
 bool section(const char* title, bool startsOpen) {
     ImGui::PushFont(theme::font(theme::Font::Strong));
-    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {0, 4});
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {3, 4});
     ImGui::PushStyleColor(ImGuiCol_Header, theme::panel);
     ImGui::PushStyleColor(ImGuiCol_HeaderHovered, theme::control);
     const bool isOpen = ImGui::CollapsingHeader(title, startsOpen ? ImGuiTreeNodeFlags_DefaultOpen : 0);
@@ -94,8 +94,9 @@ bool vector(const char* name, Vec3& values, const Dial& dial, std::string_view t
     return isChanged;
 }
 
-bool color(const char* name, scene::Color& value) {
+bool color(const char* name, scene::Color& value, float spare) {
     row(name);
+    ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - spare);
     std::array<float, 3> shares{};
     for (size_t i = 0; i < shares.size(); ++i) shares[i] = static_cast<float>(value.channels[i]) / 255;
     ImGui::PushID(name);

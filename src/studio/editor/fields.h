@@ -28,7 +28,8 @@ bool number(const char* name, double& value, const Dial& dial, std::string_view 
 bool count(const char* name, int& value, int least, int most, std::string_view tip = {});
 bool vector(const char* name, std::span<double> values, const Dial& dial, std::string_view tip = {});
 bool vector(const char* name, scene::Vec3& values, const Dial& dial, std::string_view tip = {});
-bool color(const char* name, scene::Color& value);
+// `spare` points are left free at the end of the line.
+bool color(const char* name, scene::Color& value, float spare = 0);
 bool flag(const char* name, bool& value, std::string_view tip = {});
 // Changes only when the typing is done.
 bool text(const char* name, std::string& value, const char* hint = "");

@@ -111,21 +111,22 @@ private:
     }
 
     void drawMaterial() {
-        finish<scene::Color>(&Node::color, defaultColor,
-                             [](scene::Color& color) { return fields::color("Colour", color); });
-        finish<double>(&Node::roughness, defaultRoughness,
-                       [](double& value) { return fields::number("Roughness", value, fields::shareDial); });
-        finish<double>(&Node::metalness, 0,
-                       [](double& value) { return fields::number("Metalness", value, fields::shareDial); });
-        if (!node_.color && !node_.roughness && !node_.metalness) return;
-        fields::row("");
-        if (ImGui::Button("Clear", {-FLT_MIN, 0})) {
+        finish<scene::Color>(&Node::color, defaultColor, [](scene::Color& color) {
+            return fields::color("Colour", color, ImGui::GetFrameHeight() + 4);
+        });
+        ImGui::SameLine(0, 4);
+        ImGui::BeginDisabled(!node_.color && !node_.roughness && !node_.metalness);
+        if (ui::iconButton("clear", ui::Icon::Reset, "Take the group's material, or for a void that of what it cuts")) {
             change_ = [](Node& node) {
                 node.color.reset();
                 node.roughness = node.metalness = std::nullopt;
             };
         }
-        ui::tooltip("Take the group's material. A void with none keeps that of what it cuts.");
+        ImGui::EndDisabled();
+        finish<double>(&Node::roughness, defaultRoughness,
+                       [](double& value) { return fields::number("Roughness", value, fields::shareDial); });
+        finish<double>(&Node::metalness, 0,
+                       [](double& value) { return fields::number("Metalness", value, fields::shareDial); });
     }
 
     void drawCopies() {

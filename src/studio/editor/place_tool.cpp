@@ -31,10 +31,10 @@ Hit groundUnder(const Session& session, const Vec2& place) {
     const Projection projection = session.projection();
     const Ray ray = projection.rayThrough(place);
     const Vec3 origin = {0, session.document().ground.height.value_or(0), 0};
-    const Vec3& target = session.viewpoint.camera().target;
+    if (const std::optional<Vec3> point = pointOnPlane(ray, origin, {0, 1, 0})) return {.point = *point};
     // Above the horizon, or from the side, it goes as deep as the camera's target.
-    const Vec3 inAir = pointOnPlane(ray, target, projection.forward()).value_or(target);
-    return {.point = pointOnPlane(ray, origin, {0, 1, 0}).value_or(inAir)};
+    const Vec3& target = session.viewpoint.camera().target;
+    return {0, pointOnPlane(ray, target, projection.forward()).value_or(target), -projection.forward()};
 }
 
 Spot spotUnder(Session& session, const Cursor& cursor) {
@@ -56,6 +56,7 @@ Spot spotUnder(Session& session, const Cursor& cursor) {
     const bool isDrawnIn = glm::distance(middle, hit.point) < magnetReach * pixel;
     const Cursor unsnapped = {.hasCtrl = session.settings.snaps};
     hit.point = rounded(isDrawnIn ? middle : onSurface(rounded(hit.point, cursor)), unsnapped);
+    if (hit.node == 0) hit.normal = {0, 1, 0};
     return {hit, sizeToSuit(session.viewpoint) * (hit.node == 0 ? 1 : shareOnSurface)};
 }
 

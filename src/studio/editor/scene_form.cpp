@@ -39,8 +39,8 @@ bool drawSurroundings(const Session& session, Document& document) {
 
 bool drawCamera(const Session& session, Document& document) {
     if (!fields::section("Camera")) return false;
-    ui::note(document.camera ? "kiln render looks through the saved camera. 0 goes to it."
-                             : "With no saved camera, kiln render frames the whole scene.");
+    ui::note(document.camera ? "kiln render uses the saved one. 0 goes to it."
+                             : "With none saved, kiln render shows it all.");
     const std::optional<int> clicked = fields::buttons({"Save this view", "Forget it"}, [](int) { return false; });
     if (clicked) document.camera = *clicked == 0 ? withCameraOfView(session).camera : std::nullopt;
     return clicked.has_value();
