@@ -183,7 +183,8 @@ void Preview::drawFinal(const PreviewRequest& request) {
     if (!subject.frames_->hasHistory()) {
         subject.frames_->advance(subject.renderer_.queue(), request.moment);
         subject.renderer_.queue().finish();
-        return deliver(request, renderer, *subject.frames_, {.moment = request.moment, .isFinal = true}, request.quality, start);
+        return deliver(request, renderer, *subject.frames_, {.moment = request.moment, .isFinal = true},
+                       request.quality, start);
     }
     const std::unique_ptr<FrameSource> sharper = subject.frames_->twin();
     for (int64_t frame = 0; frame <= request.moment.frame; ++frame) {

@@ -86,7 +86,8 @@ MeshSummary exportMesh(Device& device, const Scene& scene, const MeshOptions& op
     if (options.tolerance > 0) simplify(mesh, options.tolerance);
     Box box;
     for (const glm::vec3& position : mesh.positions) box.include(Vec3(position));
-    const MeshSummary summary = {mesh.triangles.size(), box.size() * options.scale, volumeOf(mesh) * std::pow(options.scale, 3)};
+    const MeshSummary summary = {mesh.triangles.size(), box.size() * options.scale,
+                                 volumeOf(mesh) * std::pow(options.scale, 3)};
 
     const std::string extension = extensionOf(options.output);
     const Unit unit = options.unit.value_or(scene.document->unit);
