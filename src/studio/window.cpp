@@ -21,6 +21,9 @@ constexpr double shortestFrame = 1.0 / 125;
 constexpr double longestSleep = 0.5;
 // ImGui needs a frame to measure what an event opened, and another to show it in place.
 constexpr int framesAfterInput = 3;
+// ImGui sizes a box from the frame before, and hides it until then, so the last frame before a rest is drawn again.
+constexpr int settlingFrames = 2;
+constexpr double settlingDelay = 0.05;
 constexpr Size smallestWindow = {640, 400};
 
 float scaleOfDisplay() {
@@ -121,11 +124,14 @@ struct Window::State {
     void sleepUntilNeeded() {
         SDL_Delay(static_cast<Uint32>(std::max(lastFrame + shortestFrame - now(), 0.0) * 1000));
         throwIfInterrupted();
-        while (framesOwed == 0 && now() < nextRedraw) {
-            const double seconds = std::min(nextRedraw - now(), longestSleep);
-            if (SDL_WaitEventTimeout(nullptr, static_cast<int>(std::max(seconds, 0.0) * 1000) + 1) != 0) break;
+        const double due = settlingOwed > 0 ? std::min(nextRedraw, lastFrame + settlingDelay) : nextRedraw;
+        bool hasNews = framesOwed > 0;
+        while (!hasNews && now() < due) {
+            const double seconds = std::min(due - now(), longestSleep);
+            hasNews = SDL_WaitEventTimeout(nullptr, static_cast<int>(std::max(seconds, 0.0) * 1000) + 1) != 0;
             throwIfInterrupted();
         }
+        settlingOwed = hasNews || now() >= nextRedraw ? settlingFrames : settlingOwed - 1;
         framesOwed = std::max(framesOwed - 1, 0);
         nextRedraw = INFINITY;
         lastFrame = now();
@@ -138,6 +144,7 @@ struct Window::State {
     Uint32 buttons = 0;
     int modifiers = 0;
     int framesOwed = framesAfterInput;
+    int settlingOwed = 0;
     double lastFrame = 0;
     double nextRedraw = INFINITY;
 };

@@ -102,6 +102,15 @@ def test_a_broken_save_keeps_the_picture_and_then_recovers(kiln, open_window, de
     wait_for(lambda: "(error)" not in window.title())
 
 
+def test_an_error_shows_in_a_paused_window(kiln, open_window):
+    file = kiln.write("a.metal", flat("0, 1, 0"))
+    window = open_window("live", file, "--paused", "--size", "100x100")
+    shows(window, (0, 255, 0))
+    assert window.pixel(480, 650) == (0, 255, 0)
+    file.write_text(flat("0, 1, 0", "nonsense;"))
+    wait_for(lambda: window.pixel(480, 650) != (0, 255, 0))
+
+
 def test_resizing_minimising_and_full_screen(kiln, open_window):
     window = open_window("live", kiln.write("a.metal", flat("u.resolution / 2550, 1")), "--paused")
     shows(window, (96, 54, 255))
