@@ -35,11 +35,13 @@ void exportVideo(Device& device, const Artwork& artwork, const ExportPlan& plan,
 void runExport(Device& device, const Artwork& artwork, const ExportPlan& plan, const Supervisor& supervisor) {
     if (plan.kind == OutputKind::Sound) return exportSound(device, artwork, plan, supervisor);
     if (plan.kind == OutputKind::Video) return exportVideo(device, artwork, plan, supervisor);
+    // Compiled first: a second Ctrl-C, for a driver that is slow to compile, then leaves no file behind.
+    const std::unique_ptr<FrameSource> frames = artwork.frames(device);
     const Size size = plan.clip.first.size;
     const std::unique_ptr<FrameSink> sink = plan.kind == OutputKind::Still
                                                 ? openStill(plan.output, size, plan.still)
                                                 : openNumberedStills(plan.output, size, plan.still);
-    renderTo(*sink, device, *artwork.frames(device), plan, supervisor);
+    renderTo(*sink, device, *frames, plan, supervisor);
 }
 
 }  // namespace kiln

@@ -47,6 +47,8 @@ int create(NewRequest request) {
     std::error_code ignored;
     if (std::filesystem::exists(std::filesystem::symlink_status(file, ignored)))
         fail("'{}' already exists", file.string());
+    // If this fails, writing says why.
+    std::filesystem::create_directories(file.parent_path(), ignored);
     writeFile(file, starter.text);
     fmt::print("Wrote {}\n", file.string());
     return 0;

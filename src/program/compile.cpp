@@ -7,6 +7,7 @@
 #include "program/glslang_log.h"
 #include "program/glslang_process.h"
 #include "program/spirv/reflect.h"
+#include "program/spirv/size_limits.h"
 
 namespace kiln {
 namespace {
@@ -43,6 +44,7 @@ Spirv compile(const GlslText& glsl, EShLanguage stage) {
 
 Pass compilePass(std::string name, GlslText glsl) {
     spirv::Module module(compile(glsl, EShLangFragment));
+    spirv::checkSizeLimits(module);
     Pass pass{.name = std::move(name), .glsl = std::move(glsl)};
     spirv::reflectPass(module, pass);
     pass.spirv = module.words();

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 SIDE = 64
-# Whole numbers make the arguments, so that they are exactly known here.
+# Whole numbers make the arguments, so that they are exactly known here. `sine` is a name that Kiln uses too.
 ARGUMENTS = """
 float sine(float x) { return 7.0; }
 uniform vec2 range;

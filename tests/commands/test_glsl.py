@@ -64,6 +64,17 @@ def test_what_webgl_accepts(kiln_on_each_device, head, value):
     assert near(kiln.picture(kiln.write("a.glsl", image(f"float v = {value}; color = vec4(v);", head)))[..., 0], 153)
 
 
+def test_uniform_blocks_hold_parameters(kiln):
+    file = kiln.write("a.frag", """#version 300 es
+        layout(std140) uniform First { float red; highp vec2 rest; };
+        uniform Second { float green; } named;
+        uniform float blue;
+        out vec4 color;
+        void main() { color = vec4(red + rest.y, named.green, blue, 1.0); }""")
+    picture = kiln.picture(file, "--set=red=0.2", "--set=rest=0,0.2", "--set=named.green=0.6", "--set=blue=1")
+    assert near(picture, (102, 153, 255, 255))
+
+
 def test_main_image_may_be_a_macro(kiln):
     assert near(kiln.picture(kiln.write("a.glsl", "#define mainImage(o, u) o += .6 + u.x * 0.\n"))[..., 0], 153)
 
@@ -234,7 +245,10 @@ def test_a_shader_reads_nothing_outside_its_folder(kiln, name, source):
     ("a.frag", "#define A0 x x x x\n" + "".join(f"#define A{n + 1} A{n} A{n} A{n} A{n}\n" for n in range(20)) + "A20",
      "too much text"),
     ("a.fs", '/*{ "PASSES": [{"TARGET": "big", "WIDTH": 90000, "HEIGHT": 90000}, {}] }*/ void main() {}', "'big'"),
-], ids=range(8))
+    ("a.glsl", image("float big[100000000]; big[int(at.x)] = 1.0; color.x = big[1];"), "'big' holds 100000000"),
+    ("a.glsl", image("color.x = f30(at.x);", "float f0(float x) { return x; }\n" + "".join(
+        f"float f{n + 1}(float x) {{ return f{n}(f{n}(x)); }}\n" for n in range(30))), "inlined"),
+], ids=range(10))
 def test_errors_name_their_cause(kiln, name, source, words):
     kiln.write("lib.glsl", "\nfloat x = nothing;")
     assert words in kiln.fails("render", kiln.write(name, source).name, "-o", "a.png")

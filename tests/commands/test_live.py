@@ -303,7 +303,7 @@ def test_without_a_display_it_points_to_render(kiln):
 @pytest.mark.parametrize("kind", ["episode", "swiftui", "fragment", "kernel", "shadertoy", "webgl", "glslviewer",
                                   "transition", "isf"])
 def test_each_starter_draws_something(kiln, kind):
-    name = kiln.run("new", kind, "start").stdout.split()[-1]
+    name = kiln.run("new", kind, "new/start").stdout.split()[-1]
     assert kiln.run("check", name).stderr == ""
     assert kiln.picture(name, "--time", 1, size="96x54")[..., :3].std() > 10
     assert "already exists" in kiln.fails("new", kind, name)

@@ -48,6 +48,26 @@ void checkNesting(const Tokens& tokens, const GlslText& origins) {
     }
 }
 
+// A uniform block becomes loose uniforms, or a structure if it has a name of its own, so that all can share one block.
+Tokens withoutUniformBlocks(const Tokens& tokens) {
+    Tokens loose;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        loose.push_back(tokens[at]);
+        if (tokens[at] != "uniform" || at + 2 >= tokens.size() || tokens[at + 2] != "{") continue;
+        const size_t close = findOutsideBrackets(tokens, at + 3, {"}"});
+        if (close + 1 >= tokens.size() || tokens[close + 1] != ";") {
+            if (tokens[at + 1] != "struct") loose.push_back({"struct", tokens[at].line});
+            continue;
+        }
+        for (at += 3; at < close; ++at) {
+            loose.push_back(tokens[at]);
+            if (tokens[at] == ";" && at + 1 < close) loose.push_back({"uniform", tokens[at + 1].line});
+        }
+        ++at;
+    }
+    return loose;
+}
+
 // Reads the declarations outside functions. What the compiler must not see of them is blanked out.
 class GlobalReader {
 public:
@@ -226,6 +246,7 @@ Unit::Unit(const GlslText& preprocessed, std::string_view suffix) {
     Tokens tokens = tokenize(preprocessed.text());
     checkNesting(tokens, preprocessed);
     std::erase_if(tokens, [](const Token& token) { return token == "lowp" || token == "mediump" || token == "highp"; });
+    tokens = withoutUniformBlocks(tokens);
     GlobalReader reader(tokens, preprocessed);
     declarations_ = reader.read();
     std::map<size_t, std::string> unset;
