@@ -130,7 +130,7 @@ def test_prose_is_placed_by_its_headings(kiln):
     build(kiln, "é b/A.METAL", "--only", "page")
     page = (kiln.folder / "site/index.html").read_text()
     headings = [re.sub("<.*?>", "", each) for each in re.findall("<h2.*?</h2>", page)]
-    assert headings == ["The idea", "Stage 1 · Over", "Aside", "Stage 2 · Done", "The sound", "Try this", "Parameters",
+    assert headings == ["The idea", "Stage 1 Over", "Aside", "Stage 2 Done", "The sound", "Try this", "Parameters",
                         "The full source", "Running it in your own project"]
     assert "<em>Mine</em>" in page and '<span class="keyword">return</span> <span class="number">1</span>' in page
 

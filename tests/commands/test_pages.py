@@ -202,16 +202,16 @@ def test_without_webgl_the_stills_show_and_the_sound_plays(browser, kiln):
 
 
 def test_what_an_author_writes_stays_text(browser, kiln):
-    source = EPISODE.replace("Climb", AWKWARD).replace("How red it is", AWKWARD) + "".join(
-        f"// @{line}\n" for line in (f"summary {AWKWARD}", f"tags {AWKWARD}", f"final {AWKWARD} | {AWKWARD}",
-                                     f'link {AWKWARD} | https://example.org/"x')) + "// </script><script>alert(1)</script>\n"
+    source = EPISODE.replace("Climb", AWKWARD).replace("How red it is", AWKWARD) + (
+        f"// @summary {AWKWARD}\n// @tags {AWKWARD}\n// @final {AWKWARD} | {AWKWARD}\n"
+        f'// @link {AWKWARD} | https://example.org/"x\n// </script><script>alert(1)</script>\n')
     kiln.write("a.md", "## The idea\n<script>alert(2)</script>\n\nSo <img src=x onerror=alert(3)> and "
                        "[this](javascript:alert(4)) ![far](https://example.org/a.png)\n")
     open_build(browser, kiln, kiln.write("a.metal", source))
     assert over_black(browser.canvas())[0, 0, 0] == 102
     assert browser.driver.title == AWKWARD
-    assert browser.texts("h1, .summary, header .button, #parameters tr:nth-child(2) td:last-child, #stage-1 .prose p") \
-        == [AWKWARD] * 5
+    places = "h1, .summary, header .button, #parameters tr:nth-child(2) td:last-child, #stage-1 .prose p"
+    assert browser.texts(places) == [AWKWARD] * 5
     assert browser.texts("#source pre") == [source.rstrip()]
     assert "<script>alert(2)</script>" in browser.texts("#idea p")
     assert browser.texts("#idea img") == [] and "javascript:" not in browser.find("#idea").get_attribute("innerHTML")

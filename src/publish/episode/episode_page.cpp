@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 
 #include "core/encoding.h"
 #include "core/text.h"
@@ -26,6 +27,8 @@ struct PageSection {
     FieldList chapters;
     FieldList parameters;
     FieldList downloads;
+    // As "Stage 2", above the heading.
+    std::string step;
     bool hasSoundButton = false;
     bool hasAuthorsProse = false;
 };
@@ -34,12 +37,10 @@ std::string paragraphOf(const std::string& text) {
     return text.empty() ? "" : "<p>" + escapeMarkup(text) + "</p>";
 }
 
-Fields listingOf(const std::string& caption, std::string_view code, const std::string& file = "") {
-    return fieldsOf({{"caption", caption}, {"code", highlighted(code)}, {"url", urlOfPath(file)}});
-}
-
-std::string stageHeadingOf(int number, const std::string& title) {
-    return title.empty() ? fmt::format("Stage {}", number) : fmt::format("Stage {} · {}", number, title);
+Fields listingOf(const std::string& caption, std::string_view code, const std::string& file = "",
+                 const std::set<int>& marked = {}) {
+    return fieldsOf({{"caption", caption}, {"code", highlighted(code, marked)}, {"url", urlOfPath(file)},
+                     {"hasMarks", !marked.empty()}});
 }
 
 // Metal aligns a float2 to two floats, and gives a float3 the room of four.
@@ -60,16 +61,20 @@ std::string defaultsAsFloats(const std::vector<Parameter>& parameters) {
     return join(floats, ", ");
 }
 
+// For the row of links to the sections.
+std::string briefHeading(const PageSection& section) {
+    static const std::map<std::string, std::string> brief = {
+        {"idea", "Idea"}, {"sound", "Sound"}, {"variations", "Variations"}, {"source", "Source"}, {"running", "Run it"}};
+    return brief.contains(section.id) ? brief.at(section.id) : section.heading;
+}
+
 Fields sectionFields(const PageSection& section) {
-    const bool hasPlayer = section.player.is_object();
-    std::string layout = hasPlayer || !section.listings.empty() || !section.videos.empty() ? "pair" : "";
-    if (hasPlayer && !section.listings.empty()) layout += " two";
-    if (section.videos.size() > 1) layout += " videos";
-    if (!section.chapters.empty()) layout += " chaptered";
     return fieldsOf({{"id", section.id},
-                     {"heading", section.heading},
+                     {"step", section.heading.empty() ? "" : section.step},
+                     {"heading", section.heading.empty() ? section.step : section.heading},
+                     {"brief", section.step.empty() ? briefHeading(section) : section.step},
                      {"prose", section.prose},
-                     {"layout", layout},
+                     {"hasVideos", !section.videos.empty()},
                      {"player", section.player},
                      {"listings", section.listings},
                      {"videos", section.videos},
@@ -134,28 +139,31 @@ private:
         addVideo(section, "short.mp4", "The short", shortStillName, "short");
     }
 
+    PageSection& addStage(int number, const std::string& title, const std::string& text, size_t shader,
+                          const std::string& still) {
+        const std::string id = fmt::format("stage-{}", number);
+        const std::string step = fmt::format("Stage {}", number);
+        return sections_.emplace_back(PageSection{
+            .id = id, .heading = title, .prose = paragraphOf(text),
+            .player = player(id + "-live", shader, still, title.empty() ? step : title), .step = step});
+    }
+
     void addStages() {
-        std::string lastCode;
+        std::string earlierCode;
         for (size_t i = 0; i < publication_.stages.size(); ++i) {
             const StageFile& stage = publication_.stages[i];
-            const std::string heading = stageHeadingOf(stage.number, stage.title);
-            const std::string id = fmt::format("stage-{}", stage.number);
-            lastCode = readSource(stage.path).text;
-            sections_.push_back({id,
-                                 heading,
-                                 paragraphOf(stage.text),
-                                 player(id + "-live", i + 1, stillNameOf(stage), heading),
-                                 {listingOf(stage.path.filename(), lastCode, stage.path.filename())}});
+            const std::string name = stage.path.filename();
+            const std::string code = readSource(stage.path).text;
+            addStage(stage.number, stage.title, stage.text, i + 1, stillNameOf(stage))
+                .listings.push_back(listingOf(name, code, name, newLines(code, earlierCode)));
+            earlierCode += code + "\n";
         }
         const Episode& episode = publication_.episode;
         if (publication_.stages.empty() && episode.finalTitle.empty()) return;
-        const int number = publication_.stages.empty() ? 1 : publication_.stages.back().number + 1;
-        const std::string id = fmt::format("stage-{}", number);
-        const std::string heading =
-            stageHeadingOf(number, episode.finalTitle.empty() ? "The finished shader" : episode.finalTitle);
-        sections_.push_back(
-            {id, heading, paragraphOf(episode.finalText), player(id + "-live", 0, finishedStillName, heading)});
-        if (const std::string code = newPictureCode(program_, publication_.source.text, lastCode); !code.empty()) {
+        addStage(publication_.stages.empty() ? 1 : publication_.stages.back().number + 1,
+                 episode.finalTitle.empty() ? "The finished shader" : episode.finalTitle, episode.finalText, 0,
+                 finishedStillName);
+        if (const std::string code = newPictureCode(program_, publication_.source.text, earlierCode); !code.empty()) {
             sections_.back().listings.push_back(listingOf("What is new, from the finished shader", code));
         }
     }
@@ -188,12 +196,14 @@ private:
         if (section.videos.empty() || !ledger_.has("chapters.txt")) return;
         section.prose = paragraphOf("Other settings and other moments, one after another. Choose a chapter to see it.");
         const std::string chapters = readFile(ledger_.folder() / "chapters.txt", maxSourceBytes);
-        for (const std::string_view line : split(trim(chapters), '\n')) {
+        for (std::string_view line : split(trim(chapters), '\n')) {
+            const std::string_view clock = takeWord(line);
             double seconds = 0;
-            for (const std::string_view part : split(line.substr(0, line.find(' ')), ':'))
+            for (const std::string_view part : split(clock, ':'))
                 seconds = seconds * 60 + parseNumber(part).value_or(0);
-            section.chapters.push_back(
-                fieldsOf({{"seconds", fmt::format("{}", seconds)}, {"line", std::string(line)}}));
+            const size_t bracket = line.ends_with(')') ? std::min(line.rfind(" ("), line.size()) : line.size();
+            section.chapters.push_back(fieldsOf({{"seconds", fmt::format("{}", seconds)}, {"clock", std::string(clock)},
+                {"name", std::string(line.substr(0, bracket))}, {"settings", std::string(line.substr(bracket))}}));
         }
     }
 
@@ -238,7 +248,7 @@ private:
             if (place == sections_.end()) {
                 place = sections_.insert(previous + 1, {fmt::format("section-{}", sections_.size()), written.heading});
             }
-            if (stage && !stage->title.empty()) place->heading = stageHeadingOf(stage->number, stage->title);
+            if (stage && !stage->title.empty()) place->heading = stage->title;
             if (!std::exchange(place->hasAuthorsProse, true) && !written.html.empty()) place->prose.clear();
             place->prose += written.html;
             previous = place;
@@ -299,6 +309,7 @@ std::string writeEpisodePage(const LoadedEpisode& episode, const PageMaterial& m
                                   {"feed", place.hasIndex ? "../feed.xml" : ""},
                                   {"preview", place.url.empty() ? "" : place.url + finishedStillName},
                                   {"programs", programs},
+{"backdrop", finishedStillName},
                                   {"hero", composer.player("finished", 0, finishedStillName, publication.title)},
                                   {"sections", composer.sections()}}));
 }

@@ -23,18 +23,33 @@ std::string excerpt(std::string_view source, const std::vector<Definition>& defi
     return text;
 }
 
+bool isAmong(const Definition& definition, const std::vector<Definition>& others) {
+    return std::ranges::any_of(others, [&](const Definition& other) {
+        return std::ranges::equal(definition.tokens, other.tokens, {}, &glsl::Token::text, &glsl::Token::text);
+    });
+}
+
 }  // namespace
+
+std::set<int> newLines(std::string_view source, std::string_view earlier) {
+    const std::vector<std::string_view> lines = split(source, '\n');
+    const std::vector<Definition> old = splitDefinitions(earlier);
+    std::set<int> numbers;
+    for (const Definition& each : splitDefinitions(source)) {
+        if (old.empty() || isAmong(each, old)) continue;
+        for (int line = firstCommentLine(lines, each.tokens.front().line); line <= each.tokens.back().line; ++line) {
+            numbers.insert(line);
+        }
+    }
+    return numbers;
+}
 
 std::string newPictureCode(const Program& program, std::string_view source, std::string_view earlier) {
     const std::vector<Definition> definitions = splitDefinitions(source);
     const std::vector<Definition> old = splitDefinitions(earlier);
     const std::set<std::string> used = namesReachedFrom(definitions, {program.entry});
-    return excerpt(source, definitions, [&](const Definition& definition) {
-        const auto isSame = [&](const Definition& other) {
-            return std::ranges::equal(definition.tokens, other.tokens, {}, &glsl::Token::text, &glsl::Token::text);
-        };
-        return used.contains(definition.name) && std::ranges::none_of(old, isSame);
-    });
+    return excerpt(source, definitions,
+                   [&](const Definition& each) { return used.contains(each.name) && !isAmong(each, old); });
 }
 
 std::string soundCode(const Program& program, std::string_view source) {

@@ -11,15 +11,12 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void makeStill(const std::string& name, const Artwork& artwork, Size size, double usualTime, Ledger& ledger,
-               Workshop& workshop) {
+void makeStill(const std::string& name, const Artwork& artwork, Size size, Ledger& ledger, Workshop& workshop) {
     // YouTube's limit on a thumbnail.
     constexpr uintmax_t maxJpegBytes = 2'000'000;
     const ExportOptions& wanted = workshop.options.exporting;
     const Episode& episode = artwork.program().episode;
-    const bool isTimed = episode.still || usualTime != 0;
-    const Shot shot{artwork.path(), artwork.options(),
-                    isTimed ? std::optional(episode.still.value_or(usualTime)) : std::nullopt, episode.length};
+    const Shot shot{artwork.path(), artwork.options(), episode.still, episode.length};
     Reel reel{{.output = name,
                .size = size,
                .rate = wanted.rate,
@@ -55,14 +52,13 @@ void makeStills(const LoadedEpisode& episode, Ledger& ledger, Workshop& workshop
     const Size size = video.area() < usualSize.area() ? video : usualSize;
     if (workshop.options.wants(Part::Thumbnail)) {
         for (const char* name : {"thumbnail.png", "thumbnail.jpg"})
-            makeStill(name, episode.artwork, size, 0, ledger, workshop);
+            makeStill(name, episode.artwork, size, ledger, workshop);
     }
     if (!workshop.options.wants(Part::Page)) return;
-    makeStill(finishedStillName, episode.artwork, size, 0, ledger, workshop);
-    makeStill(shortStillName, episode.artwork, shortSizeFor({size.height, size.height}), 0, ledger, workshop);
-    const double time = episode.artwork.program().episode.still.value_or(0);
+    makeStill(finishedStillName, episode.artwork, size, ledger, workshop);
+    makeStill(shortStillName, episode.artwork, shortSizeFor({size.height, size.height}), ledger, workshop);
     for (size_t i = 0; i < episode.stages.size(); ++i) {
-        makeStill(stillNameOf(episode.publication.stages[i]), episode.stages[i], size, time, ledger, workshop);
+        makeStill(stillNameOf(episode.publication.stages[i]), episode.stages[i], size, ledger, workshop);
     }
 }
 

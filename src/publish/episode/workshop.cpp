@@ -60,6 +60,8 @@ LoadedEpisode::LoadedEpisode(Publication read, Workshop& workshop)
     for (const Variation& variation : publication.variations) checkVariation(variation, artwork.program());
     for (const StageFile& stage : publication.stages) {
         stages.push_back(loadStage(stage.path, workshop.options.artwork, workshop.reporter()));
+        std::optional<double>& still = stages.back().program().episode.still;
+        if (!still) still = artwork.program().episode.still;
     }
     if (!publication.intro.empty())
         intro.emplace(publication.intro, optionsForCompanion(workshop.options.artwork), ignoreDiagnostic);

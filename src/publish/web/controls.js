@@ -1,4 +1,4 @@
-/* exported element, parameterControls */
+/* exported element, parameterControls, showLevel */
 "use strict";
 
 /**
@@ -12,6 +12,15 @@ function element(tag, properties = {}, ...children) {
     Object.assign(made, properties);
     made.append(...children);
     return made;
+}
+
+/**
+ * Tells the style sheet how much of a slider's track to fill.
+ * @param {HTMLInputElement} slider
+ */
+function showLevel(slider) {
+    const [min, max] = [Number(slider.min), Number(slider.max)];
+    slider.style.setProperty("--level", String((slider.valueAsNumber - min) / (max - min) || 0));
 }
 
 /**
@@ -37,7 +46,9 @@ function sliderFor(parameter, value, lane) {
     slider.addEventListener("input", () => {
         value[lane] = slider.valueAsNumber;
         output.textContent = shown();
+        showLevel(slider);
     });
+    showLevel(slider);
     return element("label", {title: parameter.description}, element("span", {}, name), slider, output);
 }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <set>
 
 #include "core/encoding.h"
 #include "core/text.h"
@@ -62,16 +61,22 @@ Span nextSpan(std::string_view code) {
 
 }  // namespace
 
-std::string highlighted(std::string_view code) {
+std::string highlighted(std::string_view code, const std::set<int>& markedLines) {
     std::string html;
     code = code.substr(0, code.find_last_not_of('\n') + 1);
-    while (!code.empty()) {
+    bool isMarked = false;
+    for (int line = 1; !code.empty();) {
+        if (markedLines.contains(line) != isMarked) {
+            isMarked = !isMarked;
+            html += isMarked ? "<mark>" : "</mark>";
+        }
         const Span span = nextSpan(code);
         const std::string text = escapeMarkup(code.substr(0, span.length));
         html += span.kind.empty() ? text : fmt::format("<span class=\"{}\">{}</span>", span.kind, text);
+        line += static_cast<int>(std::ranges::count(text, '\n'));
         code.remove_prefix(span.length);
     }
-    return html;
+    return isMarked ? html + "</mark>" : html;
 }
 
 }  // namespace kiln

@@ -32,7 +32,7 @@ std::string fillTemplate(std::string_view text, Fields fields) {
     fields.set("hasPrograms", programs && programs->is_non_empty_list());
     fields.set("scripts", scripts);
     fields.set("vertex", std::string(triangle_vert));
-    fields.set("style", std::string(style_css));
+    fields.set("style", std::string(page_css).append(player_css));
     fields.set("head", kainjow::mustache::partial([] { return std::string(head_html); }));
     fields.set("live", kainjow::mustache::partial([] { return std::string(player_html); }));
 

@@ -17,7 +17,7 @@ FieldList listOfTexts(const std::vector<std::string>& texts);
 // A shader that figures can name by `id`.
 Fields programFields(const std::string& id, const LiveShader& shader);
 
-// The template may use the partials `head` and `live`. It gets the style sheet, and the scripts if `fields` has
+// The template may use the partials `head` and `live`. It gets the style sheets, and the scripts if `fields` has
 // `programs`.
 std::string fillTemplate(std::string_view text, Fields fields);
 

@@ -1,4 +1,4 @@
-/* global Hands, Speaker, View, element, parameterControls, numbersFor */
+/* global Hands, Speaker, View, element, numbersFor, parameterControls, showLevel */
 /* exported Player, soundScripts */
 "use strict";
 
@@ -42,7 +42,8 @@ class Player extends View {
     addControls() {
         const transport = element("div", {className: "transport"}, this.playButton, this.scrubber, this.clock);
         if (this.program.sound) {
-            const button = element("button", {type: "button", className: "sound"}, "Sound");
+            const button = element("button", {type: "button", className: "sound", title: "Sound"});
+            button.append(element("span", {}, "Sound"));
             this.soundButtons.push(transport.appendChild(button));
             this.figure.classList.toggle("audible", Boolean(this.script));
         }
@@ -60,15 +61,16 @@ class Player extends View {
             this.invalidate();
         };
         if (sliders.children.length > 0 || this.program.hasFeedback) {
-            transport.append(element("button", {type: "button", className: "reset", onclick: reset}, "Reset"));
+            transport.append(element("button", {type: "button", className: "reset", title: "Reset", onclick: reset}));
         }
         this.screen.after(element("div", {className: "controls"}, transport, sliders));
     }
 
     showState() {
-        this.playButton.textContent = this.isPlaying ? "Pause" : "Play";
+        this.playButton.ariaLabel = this.playButton.title = this.isPlaying ? "Pause" : "Play";
         for (const button of this.soundButtons) button.ariaPressed = String(Boolean(this.speaker));
         this.scrubber.valueAsNumber = this.time;
+        showLevel(this.scrubber);
         this.clock.textContent = `${this.time.toFixed(1)} s`;
     }
 

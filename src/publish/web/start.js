@@ -13,5 +13,9 @@ addEventListener("DOMContentLoaded", () => {
             video.play().catch(() => {});
         };
     }
+    // A stage's code opens at what is new in it.
+    for (const listing of document.querySelectorAll("pre")) {
+        listing.scrollTop = (listing.querySelector("mark")?.offsetTop ?? 0) - 18;
+    }
     for (const video of document.querySelectorAll("video")) video.onplay = () => Player.sounding?.sound(false);
 });
