@@ -28,7 +28,8 @@ struct TranslateRequest {
 TranslatedFiles translated(const Artwork& artwork, const TranslateRequest& request) {
     const std::filesystem::path& output = request.output;
     switch (request.language) {
-        case Language::Metal: return {{output, translateToMetal(portableProgram(artwork))}};
+        case Language::Metal:
+            return {{output, translateToMetal(portableProgram(artwork), request.artwork.load.defines)}};
         case Language::Shadertoy:
             if (artwork.scene()) return {{output, shaderOfScene(artwork)}};
             return translateToShadertoy(portableProgram(artwork), output);

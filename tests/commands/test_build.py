@@ -165,6 +165,8 @@ def test_intros(kiln):
         build(kiln, "a.metal", "--only", "video", "--size", "320x180", "--fps", 2, "--duration", 0.5)
         return (kiln.frames("site/video.mp4")[4, :140, :, 2] > 128).sum()
     assert lettering("<b>I</b> %d") > 4 * lettering("I") > 0
+    kiln.write("a.metal", EPISODE.replace("Climb", "\U0010fffd"))
+    assert "no installed font" in build(kiln, "a.metal", "--only", "video", "--duration", 0.1).stderr
 
 
 def test_a_thumbnail_of_noise_is_full_size_and_small_enough(kiln):

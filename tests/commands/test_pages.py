@@ -162,7 +162,7 @@ def test_scrolling_drives_the_reveal(browser, kiln):
         shown = []
         for progress in 0.05, 0.4, 1:
             browser.run("const box = arguments[0].getBoundingClientRect();"
-                        "scrollBy(0, box.top - innerHeight + arguments[1] * (innerHeight + box.height) / 2)",
+                        "scrollBy(0, box.top + box.height / 2 - innerHeight * (1 - arguments[1] / 2))",
                         browser.find(figure), progress)
             canvas = browser.canvas(figure, scroll=False)
             shown.append((canvas.max(-1) > 100).mean())

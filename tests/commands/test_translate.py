@@ -31,6 +31,13 @@ def test_an_episode_survives_both_round_trips(kiln, source):
     assert any(line in pasted for line in source.read_text().splitlines()[20:] if line.startswith("// "))
 
 
+def test_the_standalone_file_takes_in_includes_and_definitions(kiln):
+    kiln.write("art/tone.h", "#pragma once\nfloat tone() { return LEVEL; }")
+    kiln.write("art/a.metal", '#include "tone.h"\n' + EPISODE.replace("(p.level,", "(tone(),"))
+    kiln.run("translate", "art/a.metal", "-D", "LEVEL=0.6", "--to", "metal", "-o", "a.metal")
+    assert (picture(kiln, "a.metal", "--entry", "rk_fragment")[..., 0] == 153).all()
+
+
 def test_the_shadertoy_sound_is_the_same_note(kiln):
     kiln.run("translate", kiln.write("a.metal", EPISODE), "--to", "shadertoy", "--set", "pitch=200", "-o", "b.glsl")
     kiln.write("both.glsl", "void mainImage(out vec4 c, vec2 at) {}\n" + (kiln.folder / "b.sound.glsl").read_text())
@@ -57,6 +64,28 @@ def test_every_dialect_becomes_shadertoy_and_metal(kiln, kind):
     copy = picture(kiln, "out.metal", "--entry", "rk_fragment", *inputs)
     # SwiftUI's colours stay premultiplied, so they are already over black.
     assert share_that_differs(original, copy[..., :3] if kind == "swiftui" else copy, levels) < share
+
+
+def test_arrays_survive_in_both_directions(kiln):
+    kiln.write("a.glsl", """const float steps[3] = float[](0.2, 0.4, 0.6);
+        float[3] doubled(float list[3], float by) { list[1] *= by; return list; }
+        void mainImage(out vec4 c, vec2 at) {
+            float own[3] = doubled(steps, 2.0), copy[3] = own;
+            c = vec4(copy[int(at.x) % 3], steps[int(at.y) % 3], vec2[](at, vec2(0.2, 1))[1]);
+        }""")
+    kiln.run("translate", "a.glsl", "--to", "metal", "-o", "a.metal")
+    assert kiln.picture("a.metal", size="3x1")[0, :, :3].tolist() == [[51, 51, 51], [204, 51, 51], [153, 51, 51]]
+
+    kiln.write("b.metal", """constant int table[2][2][2] = {{{1, 2}, {3, 4}}, {{5, 6}, {7, 8}}};
+        float4 shade(float2 uv, constant Uniforms& u, constant Params& p) {
+            int n = int(uv.x * 8), grid[2][3] = {};
+            grid[n & 1][2] = table[n >> 2][n >> 1 & 1][n & 1];
+            return float4(grid[0][2], grid[1][2], 0, 255) / 255;
+        }""")
+    kiln.run("translate", "b.metal", "--to", "shadertoy", "-o", "b.glsl")
+    for name in "b.metal", "b.glsl":
+        red_and_green = kiln.picture(name, size="8x1")[0, :, :2].T
+        assert red_and_green.tolist() == [[1, 0, 3, 0, 5, 0, 7, 0], [0, 2, 0, 4, 0, 6, 0, 8]]
 
 
 def test_buffers_become_tabs(kiln):

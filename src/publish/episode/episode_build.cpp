@@ -48,7 +48,7 @@ std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
     copy(episode_->artwork);
     std::ranges::for_each(episode_->stages, copy);
     if (const std::string name = standaloneNameOf(episode_->artwork); !name.empty()) {
-        copies[name] = translateToMetal(episode_->artwork.program());
+        copies[name] = translateToMetal(episode_->artwork.program(), workshop_.options.artwork.load.defines);
     }
     return copies;
 }

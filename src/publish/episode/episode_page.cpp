@@ -39,7 +39,9 @@ std::string paragraphOf(const std::string& text) {
 
 Fields listingOf(const std::string& caption, std::string_view code, const std::string& file = "",
                  const std::set<int>& marked = {}) {
-    return fieldsOf({{"caption", caption}, {"code", highlighted(code, marked)}, {"url", urlOfPath(file)},
+    return fieldsOf({{"caption", caption},
+                     {"code", highlighted(code, marked)},
+                     {"url", urlOfPath(file)},
                      {"hasMarks", !marked.empty()}});
 }
 
@@ -63,8 +65,11 @@ std::string defaultsAsFloats(const std::vector<Parameter>& parameters) {
 
 // For the row of links to the sections.
 std::string briefHeading(const PageSection& section) {
-    static const std::map<std::string, std::string> brief = {
-        {"idea", "Idea"}, {"sound", "Sound"}, {"variations", "Variations"}, {"source", "Source"}, {"running", "Run it"}};
+    static const std::map<std::string, std::string> brief = {{"idea", "Idea"},
+                                                             {"sound", "Sound"},
+                                                             {"variations", "Variations"},
+                                                             {"source", "Source"},
+                                                             {"running", "Run it"}};
     return brief.contains(section.id) ? brief.at(section.id) : section.heading;
 }
 
@@ -143,9 +148,12 @@ private:
                           const std::string& still) {
         const std::string id = fmt::format("stage-{}", number);
         const std::string step = fmt::format("Stage {}", number);
-        return sections_.emplace_back(PageSection{
-            .id = id, .heading = title, .prose = paragraphOf(text),
-            .player = player(id + "-live", shader, still, title.empty() ? step : title), .step = step});
+        return sections_.emplace_back(
+            PageSection{.id = id,
+                        .heading = title,
+                        .prose = paragraphOf(text),
+                        .player = player(id + "-live", shader, still, title.empty() ? step : title),
+                        .step = step});
     }
 
     void addStages() {
@@ -202,8 +210,10 @@ private:
             for (const std::string_view part : split(clock, ':'))
                 seconds = seconds * 60 + parseNumber(part).value_or(0);
             const size_t bracket = line.ends_with(')') ? std::min(line.rfind(" ("), line.size()) : line.size();
-            section.chapters.push_back(fieldsOf({{"seconds", fmt::format("{}", seconds)}, {"clock", std::string(clock)},
-                {"name", std::string(line.substr(0, bracket))}, {"settings", std::string(line.substr(bracket))}}));
+            section.chapters.push_back(fieldsOf({{"seconds", fmt::format("{}", seconds)},
+                                                 {"clock", std::string(clock)},
+                                                 {"name", std::string(line.substr(0, bracket))},
+                                                 {"settings", std::string(line.substr(bracket))}}));
         }
     }
 
@@ -213,7 +223,7 @@ private:
         const auto offer = [&](const std::string& name, const char* label) {
             section.downloads.push_back(fieldsOf({{"url", urlOfPath(name)}, {"label", label}}));
         };
-        offer(sourceName(), "Download the shader");
+        offer(sourceName(), episode_.artwork.scene() ? "Download the scene" : "Download the shader");
         if (const std::string name = standaloneNameOf(episode_.artwork); !name.empty())
             offer(name, "Download the standalone version");
         if (ledger_.has("video.mp4")) offer("video.mp4", "Download the video");
@@ -309,7 +319,7 @@ std::string writeEpisodePage(const LoadedEpisode& episode, const PageMaterial& m
                                   {"feed", place.hasIndex ? "../feed.xml" : ""},
                                   {"preview", place.url.empty() ? "" : place.url + finishedStillName},
                                   {"programs", programs},
-{"backdrop", finishedStillName},
+                                  {"backdrop", finishedStillName},
                                   {"hero", composer.player("finished", 0, finishedStillName, publication.title)},
                                   {"sections", composer.sections()}}));
 }

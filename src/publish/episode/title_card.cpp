@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "core/diagnostic.h"
-
 namespace kiln {
 namespace {
 
@@ -33,24 +31,30 @@ double heightOf(const Layout& layout) {
 
 }  // namespace
 
-void drawTitle(const std::string& overline, const std::string& title, Size size, const std::filesystem::path& path) {
+void drawTitle(const std::string& overline, const std::string& title, Size size, const std::filesystem::path& path,
+               const Reporter& report) {
     constexpr long longestTitle = 300;
     const std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)> surface(
         cairo_image_surface_create(CAIRO_FORMAT_ARGB32, size.width, size.height), cairo_surface_destroy);
     const std::unique_ptr<cairo_t, decltype(&cairo_destroy)> pen(cairo_create(surface.get()), cairo_destroy);
     const double unit = std::min(size.width, size.height);
     const double width = size.width * 0.84;
-    const bool isCut = g_utf8_strlen(title.c_str(), -1) > longestTitle;
-    const std::string shown =
-        isCut ? std::string(title.c_str(),
-                            static_cast<const char*>(g_utf8_offset_to_pointer(title.c_str(), longestTitle))) +
-                    "…"
-              : title;
+    std::string shown = title;
+    if (g_utf8_strlen(title.c_str(), -1) > longestTitle) {
+        const char* cut = g_utf8_offset_to_pointer(title.c_str(), longestTitle);
+        shown = std::string(title.c_str(), cut) + "…";
+    }
 
     const Layout above = layOut(pen.get(), overline, "Inter, Sans Medium", unit * 0.045, width);
     Layout name(nullptr, g_object_unref);
     for (double pixels = unit * 0.13; !name || (heightOf(name) > size.height * 0.5 && pixels > 1); pixels *= 0.85) {
         name = layOut(pen.get(), shown, "Inter, Sans Bold", pixels, width);
+    }
+    if (pango_layout_get_unknown_glyphs_count(name.get()) > 0) {
+        report(
+            warning("no installed font has every letter of '{}', so the title card shows boxes; the package fonts-noto "
+                    "has most scripts",
+                    title));
     }
     const double lead = overline.empty() ? 0 : heightOf(above) * 1.3;
     const double top = (size.height - lead - heightOf(name)) * 0.46;

@@ -84,7 +84,7 @@ private:
         const std::optional<int> number = episode_.publication.episode.number;
         const fs::path lettering = ledger_.workFolder() / "title.png";
         drawTitle(number ? fmt::format("SHADER {:02}", *number) : "", episode_.publication.title,
-                  workshop_.options.exporting.size, lettering);
+                  workshop_.options.exporting.size, lettering, workshop_.reporter());
         const fs::path card = ledger_.workFolder() / "title_card.frag";
         if (!episode_.intro) writeFile(card, embedded::title_card_frag);
         ArtworkOptions options =

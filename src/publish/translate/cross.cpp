@@ -102,6 +102,8 @@ std::string crossToWebGl(const Spirv& fragment, UniformForm form) {
 std::string crossToMetal(const Spirv& fragment, const std::vector<TextureUse>& textures) {
     CrossCompiler cross(fragment, SPVC_BACKEND_MSL);
     cross.set(SPVC_COMPILER_OPTION_MSL_VERSION, SPVC_MAKE_MSL_VERSION(2, 1, 0));
+    // Otherwise every array is a template with overloads for each address space, which Kiln could not read back.
+    cross.set(SPVC_COMPILER_OPTION_MSL_FORCE_NATIVE_ARRAYS, 1);
     cross.check(spvc_compiler_rename_entry_point(cross.handle(), "main", "rk_fragment", SpvExecutionModelFragment));
     const auto place = [&](unsigned binding, unsigned number) {
         const spvc_msl_resource_binding where = {SpvExecutionModelFragment, 0, binding, number, number, number};

@@ -62,7 +62,7 @@ std::string paramsStructure(const std::vector<Parameter>& parameters) {
     return text + (parameters.empty() ? "    float unused;\n};\n\n" : "};\n\n");
 }
 
-std::string wrapEpisode(const Program& program) {
+std::string wrapEpisode(const Program& program, const std::vector<std::string>& defines) {
     std::vector<fs::path> remaining = program.files;
     std::string source = withIncludesInlined(program.files[0], remaining);
     // What is left defines functions that a header only declares.
@@ -70,6 +70,11 @@ std::string wrapEpisode(const Program& program) {
     const std::vector<Definition> definitions = splitDefinitions(source);
 
     std::string text(embedded::standalone_head_metal);
+    for (const std::string& define : defines) {
+        const size_t equals = define.find('=');
+        text += fmt::format("#define {} {}\n", define.substr(0, equals),
+                            equals == std::string::npos ? "1" : define.substr(equals + 1));
+    }
     const auto readsMouse = [](const Definition& each) { return each.mentions("mouse"); };
     if (std::ranges::any_of(definitions, readsMouse) && !findNamed(program.parameters, "mouse")) text += restingMouse;
     if (!findNamed(definitions, "Uniforms")) text += embedded::standalone_uniforms_metal;
@@ -145,11 +150,11 @@ std::vector<Parameter> declaredParameters(const Program& program) {
     return parameters;
 }
 
-std::string translateToMetal(const Program& program) {
+std::string translateToMetal(const Program& program, const std::vector<std::string>& defines) {
     if (program.kind != "episode") return crossCompiledMetal(program);
     const std::string source = readSource(program.files[0]).text;
     const std::vector<Definition> definitions = splitDefinitions(source);
-    return findNamed(definitions, "rk_fragment") ? source : wrapEpisode(program);
+    return findNamed(definitions, "rk_fragment") ? source : wrapEpisode(program, defines);
 }
 
 }  // namespace kiln

@@ -16,7 +16,8 @@ TranslatedFiles translateToShadertoy(const Program& program, const std::filesyst
 TranslatedFiles translateToSpirv(const Program& program, const std::filesystem::path& output);
 
 // With rk_vertex and rk_fragment. An episode keeps its author's text, and gains rk_sound if it has a sound.
-std::string translateToMetal(const Program& program);
+// `defines` are those that it was loaded with.
+std::string translateToMetal(const Program& program, const std::vector<std::string>& defines);
 
 // Those with an @param line, in the order of those lines, which is their order in Params.
 std::vector<Parameter> declaredParameters(const Program& program);

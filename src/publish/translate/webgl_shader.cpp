@@ -1,5 +1,5 @@
-// WebGL 2 has no `precise`, and NVIDIA's compiler fuses and reorders arithmetic differently at each place where a
-// function is inlined. A hash then gives one cell two values, and noise tears. So in the functions that wrap numbers
+// WebGL 2 has no `precise`, and NVIDIA's Vulkan compiler fuses and reorders arithmetic differently at each place where
+// a function is inlined. A hash then gives one cell two values, and noise tears. So in the functions that wrap numbers
 // round, each operand and result passes through an integer XOR with a uniform that is zero, which no compiler can see
 // through. Other functions only gain rounding errors, and stay fast.
 #include "publish/translate/webgl_shader.h"

@@ -2,7 +2,7 @@
 /* exported Reveal */
 "use strict";
 
-/** One picture of a gallery. Its progress runs from 0 to 1 as it rises from the window's foot to the middle. */
+/** One picture of a gallery. Its progress goes from 0 to 1 as its centre rises from the window's foot to the middle. */
 class Reveal extends View {
     /** @param {HTMLElement} figure */
     constructor(figure) {
@@ -16,7 +16,7 @@ class Reveal extends View {
 
     progress() {
         const {top, height} = this.screen.getBoundingClientRect();
-        return Math.max(0, Math.min(1, (innerHeight - top) / ((innerHeight + height) / 2)));
+        return Math.max(0, Math.min(1, 2 - (2 * top + height) / innerHeight));
     }
 
     /**
