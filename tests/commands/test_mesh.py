@@ -124,7 +124,8 @@ def test_nothing_to_mesh(kiln, nodes):
 
 
 def test_bad_requests(kiln):
-    shader = kiln.write("a.glsl", "float scene(vec3 p) {\n  float d = 1.0;\n  while (d > 0.0) d += p.x * 0.0;\n  return d;\n}")
+    shader = kiln.write("a.glsl", "float scene(vec3 p) {\n  float d = 1.0;\n"
+                                  "  while (d > 0.0) d += p.x * 0.0;\n  return d;\n}")
     broken = kiln.write("b.glsl", "float map(vec3 p) {\n  return lenght(p);\n}")
     assert ".3mf" in kiln.fails("mesh", shader, "-o", "out.ply", status=2)
     assert "--bounds" in kiln.fails("mesh", shader, "-o", "out.stl", status=2)

@@ -38,7 +38,8 @@ def test_a_still_is_anti_aliased(kiln):
 
 
 def test_shadows_are_soft_and_corners_are_occluded(kiln):
-    above = {"position": [0, 9, 0], "target": [0, 0, 0], "fov": 2 * math.degrees(math.atan(2 / 9)), "orthographic": True}
+    above = {"position": [0, 9, 0], "target": [0, 0, 0], "fov": 2 * math.degrees(math.atan(2 / 9)),
+             "orthographic": True}
     lights = [{"direction": [-1, 1, 0]}, {}]
     source = scene(kiln, [{"shape": "box", "position": [0, 0.5, 0]}], camera=above, lights=lights, ground={"grid": 0})
     row = kiln.picture(source, size="200x200")[100, :, 1]
@@ -109,7 +110,8 @@ def test_an_error_names_the_node_and_the_key(kiln, node, words):
 
 def test_limits_and_broken_files(kiln):
     assert "limit of 32" in kiln.fails("check", scene(kiln, [nested(33)]))
-    assert "1000000 shapes" in kiln.fails("check", scene(kiln, [{"shape": "box", "repeat": [9999] * 3, "radial": 9999}]))
+    crowd = {"shape": "box", "repeat": [9999] * 3, "radial": 9999}
+    assert "1000000 shapes" in kiln.fails("check", scene(kiln, [crowd]))
     assert "newer" in kiln.fails("check", kiln.write("a.kiln", '{"kiln": 2}'))
     assert "a.kiln:3:" in kiln.fails("check", kiln.write("a.kiln", '{"kiln": 1,\n "nodes": [\n  {"shape" "box"}]}'))
     assert "nests" in kiln.fails("check", kiln.write("a.kiln", "[" * 100000))
