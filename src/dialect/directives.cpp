@@ -73,7 +73,9 @@ bool isProse(const Directive& directive) {
     const std::string_view value = takeWord(rest);
     const bool looksLikeValue =
         parseSetting(value) || looksLikeNumber(value) || value.starts_with('#') || value.starts_with('@');
-    return !looksLikeValue && !(looksLikeNumber(takeWord(rest)) && looksLikeNumber(takeWord(rest)));
+    const std::string_view min = takeWord(rest);
+    const bool hasRange = looksLikeNumber(min) && looksLikeNumber(takeWord(rest));
+    return !looksLikeValue && !hasRange;
 }
 
 void addParameter(const Directive& directive, std::vector<Parameter>& parameters) {

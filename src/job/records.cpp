@@ -95,7 +95,7 @@ json jsonOf(const JobRecord& record) {
 }
 
 std::string shown(const json& value) {
-    if (value.is_null() || value.empty() || value == "") return "not given";
+    if (value.is_null() || value.empty() || value == json("")) return "not given";
     if (value.contains("width")) return value["width"].dump() + "x" + value["height"].dump();
     if (value.contains("numerator")) return fmt::format("{:g}", value.get<FrameRate>().perSecond());
     if (!value.is_array() || !value[0].is_array()) return value.dump();

@@ -18,6 +18,7 @@ public:
             const Texel size = sizeOf(level);
             std::vector<uint8_t>& bytes = levels_.emplace_back(size[0] * size[1] * size[2] * 4);
             std::vector<float> floats;
+            floats.reserve(bytes.size());
             for (uint8_t& byte : bytes) floats.push_back((byte = random()) / 255.0F);
             const auto from = layout.format == TexelFormat::Rgba8 ? upload(device, bytes) : upload(device, floats);
             device.submit({CopyToImage{from, image, level}})->wait();

@@ -29,7 +29,7 @@ std::optional<fs::path> Folders::find(const std::string& name, const fs::path& f
     bases.insert(bases.begin(), from.parent_path());
     bool isAnywhereAllowed = false;
     for (const fs::path& base : bases) {
-        const fs::path candidate = (base / replaceAll(name, "\\", "/")).lexically_normal();
+        fs::path candidate = (base / replaceAll(name, "\\", "/")).lexically_normal();
         if (!contains(candidate)) continue;
         isAnywhereAllowed = true;
         std::error_code ignored;

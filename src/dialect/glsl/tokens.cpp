@@ -23,7 +23,8 @@ size_t wordLength(std::string_view text) {
         const char next = text[length];
         const bool isExponentSign =
             (next == '+' || next == '-') && (text[length - 1] == 'e' || text[length - 1] == 'E');
-        if (!isIdentifierCharacter(next) && !(isDecimal && (next == '.' || isExponentSign))) break;
+        const bool continues = isIdentifierCharacter(next) || (isDecimal && (next == '.' || isExponentSign));
+        if (!continues) break;
     }
     return length;
 }

@@ -98,7 +98,8 @@ private:
             value = originOf(value);
             const std::vector<Expr>& operands = value->operands;
             const bool isScaled = value->kind == Kind::Binary && operands[1]->isConstant;
-            if (!isScaled && !(keepsUnit(*value) && operands.size() == 1)) break;
+            const bool isWrapped = keepsUnit(*value) && operands.size() == 1;
+            if (!isScaled && !isWrapped) break;
             value = Expr(operands[0]);
         }
         if (value->variable) votesForPoints_[value->variable] += isPoints ? 1 : -1;

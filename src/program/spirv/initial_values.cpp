@@ -72,7 +72,7 @@ void clampIndices(Module& module) {
         } else if (instruction.op == spv::OpAccessChain) {
             Id type = module.pointeeOf(out.typeOf(operands[0]));
             for (Id& index : std::span(operands).subspan(1)) {
-                const Instruction composite = module.global(type);
+                const Instruction& composite = module.global(type);
                 const bool isStruct = composite.op == spv::OpTypeStruct;
                 type = composite.operands[isStruct ? static_cast<size_t>(*module.constantValue(index)) : 0];
                 index = clamped(out, index, lengthOf(module, composite));

@@ -129,7 +129,8 @@ std::function<void()> Dialogs::drawPathRequest(const PathRequest& request, SDL_K
 
     const std::optional<size_t> clicked = drawButtons({request.verb, "Cancel"});
     if (clicked == 1U || key == SDLK_ESCAPE) return [] {};
-    if (name_.empty() || !(isChosen || clicked == 0U || key == SDLK_RETURN || key == SDLK_KP_ENTER)) return nullptr;
+    const bool isConfirmed = isChosen || clicked == 0U || key == SDLK_RETURN || key == SDLK_KP_ENTER;
+    if (name_.empty() || !isConfirmed) return nullptr;
     const char* home = std::getenv("HOME");
     const fs::path path =
         (folder_ / (home && name_.starts_with("~/") ? home + name_.substr(1) : name_)).lexically_normal();

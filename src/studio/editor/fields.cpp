@@ -26,7 +26,8 @@ bool dragged(double& value, const Dial& dial) {
                       isTiny ? "%.6f" : dial.format);
     // A number is out of range on the way to being typed, as 0 is before 0.5.
     const bool isTooSmall = (limits.excludesZero || limits.min == minLength) && std::abs(edited) <= minLength;
-    if (isTooSmall || !(edited >= limits.min && edited <= limits.max)) return false;
+    const bool isInRange = edited >= limits.min && edited <= limits.max;
+    if (isTooSmall || !isInRange) return false;
     return std::exchange(value, edited) != edited;
 }
 

@@ -95,6 +95,7 @@ Outliner::Action Outliner::draw(const Session& session) {
     }
     if (selectsFound && !search_.empty()) {
         std::vector<NodeId> ids;
+        ids.reserve(rows_.size());
         for (const Row& row : rows_) ids.push_back(row.node->id);
         action_ = [ids](Session& edited) { edited.select(selectionOf(ids)); };
     }

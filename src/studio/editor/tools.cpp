@@ -46,7 +46,8 @@ void Tools::release() {
 }
 
 bool Tools::press(const KeyPress& key) {
-    if (!gesture_ && !(placing && key.key == SDLK_ESCAPE)) return false;
+    const bool stopsPlacing = placing && key.key == SDLK_ESCAPE;
+    if (!gesture_ && !stopsPlacing) return false;
     if (!key.isDown) return true;
     if (key.key == SDLK_ESCAPE) {
         cancel();

@@ -221,6 +221,7 @@ void Emitter::emitWhen(const Node& when) {
     }
 
     std::vector<Parts> skipped;
+    skipped.reserve(plan.results.size());
     for (const Value merge : plan.results) skipped.push_back(getAs(code_.nodes[merge].operands[2], isVarying(merge)));
     llvm::BasicBlock* before = ir_.GetInsertBlock();
     llvm::BasicBlock* body = ir_.newBlock();
