@@ -36,6 +36,8 @@ class Desktop:
                                         env={**os.environ, **self.environment}, stdout=subprocess.DEVNULL,
                                         stderr=subprocess.DEVNULL)
         wait_for(lambda: os.path.exists(started))
+        self.connection = display.Display(self.environment["DISPLAY"])
+        self.connection.screen().root.change_attributes(event_mask=X.SubstructureNotifyMask)
         with open(os.path.join(self.folder.name, "Xvfb_screen0"), "rb") as file:
             dump = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         header = struct.unpack(">25I", dump[:100])
@@ -46,6 +48,7 @@ class Desktop:
                               capture_output=True, text=True, check=check, timeout=60).stdout
 
     def close(self):
+        self.connection.close()
         for process in self.manager, self.server:
             process.terminate()
             process.wait()
@@ -96,6 +99,23 @@ class Window:
 
     def move(self, x, y):
         self.xdotool("mousemove", self.left + round(x), self.top + round(y))
+        self.catch_up()
+
+    def catch_up(self):
+        """Waits for the answer to a ping. When SDL hears that the pointer has come in, it asks which keys are down
+        now, so a busy window would take a later Ctrl for part of an earlier key press."""
+        screen = self.desktop.connection
+        ping = screen.intern_atom("_NET_WM_PING")
+        target = screen.create_resource_object("window", int(self.id))
+        target.send_event(event.ClientMessage(window=target, client_type=screen.intern_atom("WM_PROTOCOLS"),
+                                              data=(32, [ping, 0, target.id, 0, 0])))
+        screen.flush()
+
+        def is_answered():
+            heard = [screen.next_event() for _ in range(screen.pending_events())]
+            return any(one.type == X.ClientMessage and one.data[1][0] == ping for one in heard)
+
+        wait_for(is_answered, pause=0.002)
 
     def click(self, x, y, button=1):
         self.move(x, y)

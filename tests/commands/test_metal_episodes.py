@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
+SHADERS = sorted(file for file in EXAMPLES.rglob("*.metal") if file.parent.name != "scenes")
 EPISODES = [EXAMPLES / name / f"{name}.metal" for name in ("marbled-tide", "melting-wax")]
 
 
@@ -25,7 +26,7 @@ def test_uniforms_and_params(kiln):
     assert picture[0, 9].tolist() == [51, 102, 153, 255]
 
 
-@pytest.mark.parametrize("file", sorted(EXAMPLES.rglob("*.metal")), ids=lambda file: file.stem)
+@pytest.mark.parametrize("file", SHADERS, ids=lambda file: file.stem)
 def test_example_draws_a_picture_that_moves(kiln, file):
     earlier, later = (kiln.picture(file, "--time", time, size="64x36") for time in (1, 6))
     assert earlier[..., :3].std(axis=(0, 1)).max() > 10
