@@ -120,6 +120,7 @@ def test_a_mug_is_modelled_and_printed(kiln, edit):
     wait_for((kiln.folder / "mug.kiln").exists)
     body, handle, inside = json.loads((kiln.folder / "mug.kiln").read_text())["nodes"]
     assert (body["shape"], handle["shape"], handle["blend"], inside["op"]) == ("cylinder", "torus", 0.1, "subtract")
+    assert inside["position"][::2] == body["position"][::2] == [0, 0]
 
     editor.keys("ctrl+e")
     editor.enter(FORM["size y"], "90")

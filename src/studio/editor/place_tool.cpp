@@ -53,7 +53,9 @@ Spot spotUnder(Session& session, const Cursor& cursor) {
         return Vec3(round(point.x), round(point.y), round(point.z));
     };
     const Vec3 middle = onSurface(findNode(session.document(), hit.node).value_or(Placed{sealed({})}).origin());
-    const bool isDrawnIn = glm::distance(middle, hit.point) < magnetReach * pixel;
+    // Measured on the screen, since a top that is seen at a slant is only a few points deep there.
+    const std::optional<Vec2> shown = projection.pixelOf(middle);
+    const bool isDrawnIn = shown && glm::distance(*shown, cursor.place) < magnetReach;
     const Cursor unsnapped = {.hasCtrl = session.settings.snaps};
     hit.point = rounded(isDrawnIn ? middle : onSurface(rounded(hit.point, cursor)), unsnapped);
     if (hit.node == 0) hit.normal = {0, 1, 0};
