@@ -17,7 +17,16 @@ void prepare() {
     shader.parse(GetDefaultResources(), glslVersion, false, glslRules);
 }
 
+void prepareOnce() {
+    static std::once_flag once;
+    std::call_once(once, prepare);
+}
+
 }  // namespace
+
+std::future<void> warmUpGlslang() {
+    return std::async(std::launch::async, prepareOnce);
+}
 
 void configure(glslang::TShader& shader, const char* const* text) {
     shader.setStrings(text, 1);
@@ -32,8 +41,7 @@ void configure(glslang::TShader& shader, const char* const* text) {
 }
 
 GlslangResult runGlslang(const std::function<GlslangResult()>& work, int cpuSeconds, const std::string& whenStopped) {
-    static std::once_flag once;
-    std::call_once(once, prepare);
+    prepareOnce();
     const auto encoded = [&] {
         const GlslangResult result = work();
         return (result.succeeded ? '+' : '-') + result.body;

@@ -4,6 +4,7 @@
 #include <glslang/Public/ShaderLang.h>
 
 #include <functional>
+#include <future>
 #include <string>
 
 namespace kiln {
@@ -19,6 +20,9 @@ struct GlslangResult {
     // The output, or else the log.
     std::string body;
 };
+
+// The first run spends most of its time on tables of built-ins. This builds them beside other work.
+[[nodiscard]] std::future<void> warmUpGlslang();
 
 // glslang has no limits of its own on macros or nesting, so it works in a process that has.
 GlslangResult runGlslang(const std::function<GlslangResult()>& work, int cpuSeconds, const std::string& whenStopped);
