@@ -41,7 +41,7 @@ class Result:
 def run_kiln(options: argparse.Namespace, *arguments: str | Path) -> tuple[str, str]:
     """Gives standard output, and the first error or nothing."""
     try:
-        done = subprocess.run([options.kiln, *arguments], capture_output=True, text=True, errors="replace",
+        done = subprocess.run([options.kiln.absolute(), *arguments], capture_output=True, text=True, errors="replace",
                               timeout=options.timeout)
     except subprocess.TimeoutExpired:
         return "", f"error: took more than {options.timeout} s"
@@ -134,7 +134,7 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "build" / "corpus", help="default: build/corpus")
-    parser.add_argument("--kiln", default=ROOT / "build" / "kiln", help="default: build/kiln")
+    parser.add_argument("--kiln", type=Path, default=ROOT / "build" / "kiln", help="default: build/kiln")
     parser.add_argument("--extensions", default=EXTENSIONS, help="of the files to try (default: %(default)s)")
     parser.add_argument("--sample", type=int, metavar="N", help="try only N files, chosen at random")
     parser.add_argument("--seed", type=int, default=1, help="for --sample (default: %(default)s)")
