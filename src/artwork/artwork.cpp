@@ -1,5 +1,7 @@
 #include "artwork/artwork.h"
 
+#include <algorithm>
+
 #include "media/media_info.h"
 #include "media/picture.h"
 #include "render/program_sound.h"
@@ -56,5 +58,27 @@ std::unique_ptr<SoundSource> Artwork::soundOfInputs() const {
     }
     return nullptr;
 }
+
+std::vector<std::filesystem::path> filesOf(const Artwork& artwork) {
+    std::vector<std::filesystem::path> files = artwork.program().files;
+    files.insert(files.begin(), artwork.path());
+    files.push_back(artwork.options().audio);
+    for (const Input& input : artwork.program().inputs) {
+        files.push_back(input.path);
+        // The other faces, if it is a cube.
+        for (int face = 1; face < 6 && !input.path.empty(); ++face) {
+            const std::string name =
+                fmt::format("{}_{}{}", input.path.stem().string(), face, input.path.extension().string());
+            if (std::filesystem::exists(input.path.parent_path() / name))
+                files.push_back(input.path.parent_path() / name);
+        }
+    }
+    std::erase(files, std::filesystem::path());
+    std::ranges::sort(files);
+    files.erase(std::unique(files.begin(), files.end()), files.end());
+    return files;
+}
+
+void ignoreDiagnostic(const Diagnostic&) {}
 
 }  // namespace kiln

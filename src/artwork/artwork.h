@@ -48,4 +48,10 @@ private:
     Program program_;
 };
 
+// Every file that the artwork reads.
+std::vector<std::filesystem::path> filesOf(const Artwork& artwork);
+
+// For loading a second time what has been reported on.
+void ignoreDiagnostic(const Diagnostic& diagnostic);
+
 }  // namespace kiln

@@ -11,7 +11,6 @@
 namespace kiln {
 namespace {
 
-constexpr double defaultSeconds = 10;
 constexpr int samplesForMotionBlur = 16;
 constexpr int samplesForSceneStill = 4;
 constexpr int64_t maxNumberedFrames = 1'000'000;

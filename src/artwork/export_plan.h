@@ -6,6 +6,8 @@
 
 namespace kiln {
 
+// Of a clip whose file gives no @length.
+inline constexpr double defaultSeconds = 10;
 inline constexpr int maxSide = 65535;
 inline constexpr size_t maxPixels = 2'000'000'000;
 inline constexpr double maxSeconds = 86400;

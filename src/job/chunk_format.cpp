@@ -1,10 +1,29 @@
 #include "job/chunk_format.h"
 
+#include "core/output_file.h"
+#include "core/text.h"
+
 namespace kiln {
 
 ChunkFormat chunkFormatOf(const ExportPlan& plan) {
     if (plan.kind == OutputKind::NumberedStills) return ChunkFormat::Numbered;
     return canHoldSound(plan.output) ? ChunkFormat::Encoded : ChunkFormat::Raw;
+}
+
+void checkJoinable(const ExportPlan& plan) {
+    if (chunkFormatOf(plan) != ChunkFormat::Encoded || plan.video.codec.empty()) return;
+    const ScratchFolder scratch;
+    const std::filesystem::path trial = scratch.path() / plan.output.filename();
+    std::unique_ptr<FrameSink> sink;
+    try {
+        sink = openWriter(plan, trial);
+        sink->write(std::vector<std::byte>(unitBytes(plan, sink->format())));
+        sink->finish();
+    } catch (const Error& error) {
+        // A machine that only submits the job need not have ffmpeg.
+        if (!sink) return;
+        fail("{}", replaceAll(error.diagnostics().front().message, trial.string(), plan.output.filename().string()));
+    }
 }
 
 std::unique_ptr<FrameSink> openWriter(const ExportPlan& plan, const std::filesystem::path& path) {

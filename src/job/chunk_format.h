@@ -16,6 +16,10 @@ enum class ChunkFormat {
 
 ChunkFormat chunkFormatOf(const ExportPlan& plan);
 
+// Fails if the output's container cannot hold the codec. Chunks have a container of their own, so only the join would
+// find that out.
+void checkJoinable(const ExportPlan& plan);
+
 // The writer of a still, or of a video without sound.
 std::unique_ptr<FrameSink> openWriter(const ExportPlan& plan, const std::filesystem::path& path);
 

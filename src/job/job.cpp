@@ -4,8 +4,10 @@
 #include <random>
 
 #include "core/encoding.h"
+#include "core/folder.h"
 #include "core/output_file.h"
 #include "core/text.h"
+#include "job/chunk_format.h"
 #include "render/program_source.h"
 
 namespace kiln {
@@ -16,12 +18,12 @@ namespace {
 
 constexpr const char* recordName = "job.json";
 
-fs::path fromRoot(const fs::path& path) {
-    return fs::absolute(path).lexically_normal();
-}
-
 fs::path inSnapshot(const fs::path& folder, const fs::path& source) {
     return folder / "snapshot" / source.relative_path();
+}
+
+Reel reelInSnapshot(const fs::path& folder, const Reel& reel) {
+    return withSourcesMoved(reel, [&](const fs::path& path) { return inSnapshot(folder, path); });
 }
 
 // A chunk is about ten seconds of plain HD video's work, so that starting one costs little beside it.
@@ -71,6 +73,7 @@ JobRecord recordFor(const Reel& reel, int64_t chunkSize, const Reporter& report)
     for (size_t shot = 0; shot < reel.shots.size(); ++shot) {
         const Artwork artwork(reel.shots[shot].file, reel.shots[shot].artwork, report);
         const ExportPlan plan = planShot(reel, reel.shots[shot], artwork.program(), report);
+        if (shot == 0) checkJoinable(plan);
         addChunks(record, shot, plan);
         if (hasFeedback(artwork.program())) warnOfReplay(record, shot, plan, report);
         for (const fs::path& file : filesOf(artwork)) {
@@ -103,9 +106,42 @@ void takeSnapshot(const fs::path& folder, const JobRecord& record) {
         file.commit();
         if (digestOfFile(copy) != digest) fail("'{}' changed while the job was starting", source);
     }
+    // A folder that is named must be there, even if nothing in it is read.
+    for (const Shot& shot : reelInSnapshot(folder, record.reel).shots) {
+        const LoadOptions& load = shot.artwork.load;
+        for (const fs::path& named : load.includeFolders) fs::create_directories(named);
+        if (!load.mediaFolder.empty()) fs::create_directories(load.mediaFolder);
+    }
+}
+
+// So that this is found out here, and not by every worker.
+void checkSnapshot(const fs::path& folder, const Reel& reel, const Reporter& report) {
+    fs::path checked;
+    for (const Shot& shot : reelInSnapshot(folder, reel).shots) {
+        if (std::exchange(checked, shot.file) == shot.file) continue;
+        try {
+            for (const fs::path& file : filesOf(Artwork(shot.file, shot.artwork, ignoreDiagnostic))) {
+                if (isInsideFolder(file, folder)) continue;
+                report(
+                    warning("workers will read '{}' as it then is; name it by a relative path, and the job keeps "
+                            "a copy",
+                            file.string()));
+            }
+        } catch (const Error& error) {
+            fail("the job's copy of '{}' does not load; it must name each file that it reads by a relative path ({})",
+                 shot.file.filename().string(), error.diagnostics().front().message);
+        }
+    }
 }
 
 }  // namespace
+
+fs::path fromRoot(const fs::path& path) {
+    const fs::path whole = fs::absolute(path);
+    if (std::find(whole.begin(), whole.end(), "..") == whole.end()) return whole.lexically_normal();
+    // After a link, ".." does not undo the name before it.
+    return (fs::weakly_canonical(whole.parent_path()) / whole.filename()).lexically_normal();
+}
 
 Job::Job(const fs::path& folder) : folder_(fromRoot(folder)) {
     if (!existsIn(folder_)) {
@@ -113,7 +149,7 @@ Job::Job(const fs::path& folder) : folder_(fromRoot(folder)) {
              folder.string());
     }
     record_ = readJobRecord(folder_ / recordName);
-    reel_ = withSourcesMoved(record_.reel, [&](const fs::path& path) { return inSnapshot(folder_, path); });
+    reel_ = reelInSnapshot(folder_, record_.reel);
 }
 
 bool Job::existsIn(const fs::path& folder) {
@@ -125,6 +161,7 @@ Job Job::start(const fs::path& folder, const Reel& reel, int64_t chunkSize, cons
     if (!existsIn(folder)) {
         claimFolder(folder);
         takeSnapshot(folder, record);
+        checkSnapshot(fromRoot(folder), record.reel, report);
         writeJobRecord(folder / recordName, record);
     }
     Job job(folder);

@@ -17,6 +17,9 @@ namespace kiln {
 
 inline constexpr size_t maxChunks = 100'000;
 
+// Absolute and tidy, as a job names its files. Links stay, since other machines may know only those.
+std::filesystem::path fromRoot(const std::filesystem::path& path);
+
 class Job {
 public:
     // Opens one that has been started.

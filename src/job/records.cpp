@@ -98,7 +98,7 @@ std::string shown(const json& value) {
     if (value.is_null() || value.empty() || value == json("")) return "not given";
     if (value.contains("width")) return value["width"].dump() + "x" + value["height"].dump();
     if (value.contains("numerator")) return fmt::format("{:g}", value.get<FrameRate>().perSecond());
-    if (!value.is_array() || !value[0].is_array()) return value.dump();
+    if (!value.is_array() || !value[0].is_array()) return value.dump(-1, ' ', false, json::error_handler_t::replace);
     std::vector<std::string> assignments;
     for (const json& pair : value) assignments.push_back(pair[0].get<std::string>() + "=" + pair[1].get<std::string>());
     return join(assignments, " ");

@@ -25,13 +25,7 @@ struct Reel {
 
 ExportPlan planShot(const Reel& reel, const Shot& shot, const Program& program, const Reporter& report);
 
-// Every file that the artwork reads.
-std::vector<std::filesystem::path> filesOf(const Artwork& artwork);
-
 // The reel with each path that it reads replaced by `moved(path)`.
 Reel withSourcesMoved(Reel reel, const std::function<std::filesystem::path(const std::filesystem::path&)>& moved);
-
-// For loading a second time what has been reported on.
-void ignoreDiagnostic(const Diagnostic& diagnostic);
 
 }  // namespace kiln

@@ -7,10 +7,10 @@
 #include <map>
 #include <set>
 
+#include "artwork/artwork.h"
 #include "core/encoding.h"
 #include "core/text.h"
 #include "dialect/directives.h"
-#include "job/reel.h"
 #include "scene/scene_file.h"
 
 namespace kiln {

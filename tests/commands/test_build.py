@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shlex
 import signal
 import subprocess
 from xml.etree import ElementTree
@@ -205,3 +206,54 @@ def test_a_fault_stops_the_build_before_it_writes_anything(kiln, name, text, mes
     kiln.write("a.metal", EPISODE)
     kiln.write(name, text)
     assert message in kiln.fails("build", "a.metal", "-o", "site", *DRAFT)
+
+
+def test_a_site_can_be_built_among_its_own_sources(kiln):
+    kiln.write("site/one/one.metal", EPISODE)
+    kiln.write("site/two.metal", EPISODE.replace("7 Climb", "8 Fall"))
+    for _ in range(2):
+        build(kiln, "site", "--only", "page")
+        entries = ElementTree.parse(kiln.folder / "site/feed.xml").findall("entry", ATOM)
+        assert [entry.findtext("title", namespaces=ATOM) for entry in entries] == ["Fall", "Climb"]
+
+
+def test_another_stand_in_makes_another_picture(kiln):
+    def thumbnail(texture):
+        code = "void mainImage(out vec4 c, vec2 at) { c = texture(iChannel0, at / 64.0); }"
+        inputs = [{"channel": 0, "id": 1, "ctype": "texture", "src": f"/media/a/{texture}.png"}]
+        kiln.write("a.json", json.dumps({"renderpass": [{"type": "image", "code": code, "inputs": inputs}]}))
+        build(kiln, "a.json", "--only", "thumbnail")
+        return kiln.read_picture("site/thumbnail.png")
+    assert (thumbnail("0a405623") != thumbnail("3083c722")).any()
+
+
+def before_ffmpeg(kiln, command):
+    """An environment in which the command runs once, just before ffmpeg first does."""
+    script = f'#!/bin/sh\nif mkdir "{kiln.folder}/ran" 2>/dev/null; then {command}; fi\nexec /usr/bin/ffmpeg "$@"\n'
+    kiln.write("bin/ffmpeg", script).chmod(0o755)
+    return {"PATH": f"{kiln.folder}/bin:{os.environ['PATH']}"}
+
+
+def shader_of_a_jpeg(kiln, red):
+    """Only ffmpeg reads its picture, so a build runs that as soon as it uses the shader."""
+    Image.new("RGB", (8, 8)).save(kiln.folder / "black.jpg")
+    return (f"// @channel 0 black.jpg\n// @length 0.4\n// @intro none\n"
+            f"void mainImage(out vec4 c, vec2 at) {{ c = texture(iChannel0, at) + vec4({red}, 0, 0, 0); }}")
+
+
+def test_an_edit_during_a_build_does_not_pass_for_the_version_before(kiln):
+    kiln.write("a.glsl", shader_of_a_jpeg(kiln, 0.2))
+    kiln.write("edited.glsl", shader_of_a_jpeg(kiln, 1.0))
+    options = ("a.glsl", "--only", "thumbnail,video")
+    message = build(kiln, *options, env=before_ffmpeg(kiln, "cp edited.glsl a.glsl"), status=1).stderr
+    assert "'a.glsl' changed while the build was starting" in message
+    kiln.write("a.glsl", shader_of_a_jpeg(kiln, 0.2))
+    build(kiln, *options)
+    assert abs(kiln.frames("site/video.mp4")[0, 0, 0, 0] - 51) < 6
+
+
+def test_a_build_does_not_forget_what_another_made_meanwhile(kiln):
+    kiln.write("a.glsl", shader_of_a_jpeg(kiln, 0.2))
+    other = shlex.join(kiln.command("build", "a.glsl", "-o", "site", *DRAFT, "--only", "thumbnail"))
+    build(kiln, "a.glsl", "--only", "page", env=before_ffmpeg(kiln, other))
+    assert remade(kiln, "a.glsl", "--only", "page,thumbnail") == set()

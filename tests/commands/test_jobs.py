@@ -118,3 +118,34 @@ def test_mixed_devices_are_reported(kiln, math, warns):
     kiln.run(*job(kiln.write("a.metal", EPISODE), 12), "--math", math, "--prepare")
     kiln.run("job", "run", "it's a job", 0, "--device", "vulkan")
     assert ("different kinds of device" in kiln.run("job", "run", "it's a job", "--device", "cpu").stderr) == warns
+
+
+def test_named_folders_need_not_be_used(kiln):
+    kiln.write("a.glsl", "void mainImage(out vec4 c, vec2 at) { c = vec4(0.2, 0.4, 0.6, 1); }")
+    for folder in "lib", "media":
+        (kiln.folder / folder).mkdir()
+    assert (kiln.picture("a.glsl", "-I", "lib", "--media", "media", "--job", "work") == (51, 102, 153, 255)).all()
+
+
+@pytest.mark.parametrize("name, status, code", [
+    ("a.metal", 0, "float4 shade(float2 uv, constant Uniforms& u) { return float4(TONE, 0, 0, 1); }"),
+    ("a.glsl", 1, "void mainImage(out vec4 c, vec2 at) { c = vec4(TONE, 0, 0, 1); }")], ids=["metal", "glsl"])
+def test_a_file_that_the_snapshot_cannot_hold_is_named_at_the_start(kiln, name, status, code):
+    header = kiln.write("art/tone.h", "#define TONE 0.2")
+    source = kiln.write(f"art/{name}", f'#include "{header}"\n{code}')
+    assert kiln.picture(source)[0, 0, 0] == 51
+    message = kiln.run(*job(source), "--prepare", status=status).stderr
+    assert "by a relative path" in message and str(header) in message
+
+
+def test_the_output_goes_where_a_plain_render_puts_it(kiln):
+    kiln.write("deep/art/a.metal", EPISODE)
+    (kiln.folder / "link").symlink_to("deep/art")
+    kiln.run("render", "link/a.metal", "--size", "16x8", "-o", "link/../a.png", "--job", "link/../work")
+    assert [path.relative_to(kiln.folder).as_posix() for path in kiln.folder.glob("**/a.png")] == ["deep/a.png"]
+
+
+def test_a_codec_that_the_container_cannot_hold_is_refused_at_the_start(kiln):
+    kiln.write("a.metal", EPISODE)
+    message = kiln.fails("render", "a.metal", *CLIP, "--codec", "h264", "-o", "a.webm", "--job", "work", "--prepare")
+    assert "cannot write 'a.webm'" in message

@@ -109,3 +109,16 @@ def test_bad_requests_are_refused(kiln):
     assert "reads no picture" in kiln.fails("translate", "a.metal", "--to", "html", "--scroll", "a.png", "-o", "a.html")
     assert "--to html" in kiln.fails("translate", "a.metal", "--to", "metal", "--scroll", "a.png", "-o", "b", status=2)
     assert "can hold 256" in kiln.fails("translate", "big.kiln", "--to", "shadertoy", "-o", "a.glsl")
+
+
+def test_the_standalone_file_takes_in_the_very_files_that_were_used(kiln):
+    kiln.write("lib/red.h", "float red() { return 0.2; }")
+    kiln.write("art/one/tone.h", '#include "../two/tone.h"\nfloat green() { return 2 * half_green(); }')
+    kiln.write("art/two/tone.h", "#pragma once\nfloat half_green() { return 0.2; }\nfloat blue();")
+    kiln.write("art/utility.metal", "float blue() { return 0.6; }")
+    shade = "float4 shade(float2 uv, constant Uniforms& u, constant Params& p) {{ return float4({}, blue(), 1); }}"
+    kiln.write("art/stage-1-blue.metal", '#include "two/tone.h"\n' + shade.format("0, 0"))
+    kiln.write("art/a.metal", '#include <metal_stdlib>\n#include <red.h>\n#include "one/tone.h"\n'
+                              '#include "two/tone.h"\n' + shade.format("red(), green()"))
+    kiln.run("translate", "art/a.metal", "-I", "lib", "--to", "metal", "-o", "a.metal")
+    assert (picture(kiln, "a.metal", "--entry", "rk_fragment") == (51, 102, 153, 255)).all()

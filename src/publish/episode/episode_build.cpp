@@ -74,9 +74,7 @@ void EpisodeBuild::load() {
     if (ledger_.fact("stamp") == stampFor(ledger_.fact("ingredients")) && std::ranges::all_of(ledger_.names(), isThere))
         return;
 
-    // An edit from here on must not pass for part of this build.
-    const std::string mainFileBefore = sizeAndTimeOf(publication_.source.path);
-    episode_.emplace(readPublication(publication_.source.path), workshop_);
+    episode_.emplace(publication_.source.path, workshop_);
     std::vector<fs::path> files = episode_->files();
     if (workshop_.options.wants(Part::Page)) {
         material_.emplace(*episode_, workshop_.reporter());
@@ -84,7 +82,9 @@ void EpisodeBuild::load() {
     }
     if (!publication_.prose.empty()) files.push_back(publication_.prose);
     for (const fs::path& file : files) ingredients_ += fs::absolute(file).string() + "\n";
-    if (sizeAndTimeOf(publication_.source.path) == mainFileBefore) stamp_ = stampFor(ingredients_);
+    stamp_ = stampFor(ingredients_);
+    // An edit that came too late to be read must not pass for part of this build.
+    if (episode_->firstEdited(files)) stamp_.clear();
 
     copies_ = sourceCopies();
     for (const std::string& name : outputNames()) ledger_.checkOwn(name);

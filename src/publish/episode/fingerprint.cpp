@@ -43,13 +43,19 @@ std::string describePass(const Pass& pass, const Program& program) {
     return text;
 }
 
+std::string describeInput(const Input& input) {
+    return fmt::format("{} {} {} {}x{} {}\n", input.name, input.path.empty() ? "" : digestOfFile(input.path),
+                       static_cast<int>(input.standIn), input.standInSize.width, input.standInSize.height,
+                       static_cast<int>(input.soundRows));
+}
+
 }  // namespace
 
 std::string pictureFingerprint(const Artwork& artwork) {
     const Program& program = artwork.program();
     std::string text = program.kind;
     for (const Pass& pass : program.passes) text += describePass(pass, program);
-    for (const Input& input : program.inputs) text += input.name + (input.path.empty() ? "" : digestOfFile(input.path));
+    for (const Input& input : program.inputs) text += describeInput(input);
     // What is not code: the other faces of a cube, a soundtrack, or a scene.
     for (const std::filesystem::path& file : filesOf(artwork)) {
         const bool isCode = !program.passes.empty() && std::ranges::count(program.files, file) > 0;

@@ -10,6 +10,7 @@
 #include "core/encoding.h"
 #include "core/output_file.h"
 #include "core/source_file.h"
+#include "job/job.h"
 
 namespace kiln {
 
@@ -17,6 +18,7 @@ namespace fs = std::filesystem;
 
 namespace {
 
+constexpr const char* workName = ".kiln";
 constexpr const char* ledgerName = ".kiln/ledger.json";
 
 }  // namespace
@@ -29,7 +31,13 @@ std::string sizeAndTimeOf(const fs::path& path) {
 
 Ledger::Ledger(fs::path folder) : folder_(std::move(folder)) {
     if (fs::exists(folder_) && !fs::is_directory(folder_)) fail("'{}' is not a folder", folder_.string());
-    if (!isKeptIn(folder_)) return;
+    read();
+}
+
+void Ledger::read() {
+    if (!fs::exists(folder_ / ledgerName)) return;
+    entries_.clear();
+    facts_.clear();
     try {
         const nlohmann::json document = nlohmann::json::parse(readFile(folder_ / ledgerName, maxSourceBytes));
         for (const auto& [name, fact] : document.at("facts").items()) facts_[name] = pathOfUrl(fact.get<std::string>());
@@ -44,13 +52,9 @@ Ledger::Ledger(fs::path folder) : folder_(std::move(folder)) {
     }
 }
 
-bool Ledger::isKeptIn(const fs::path& folder) {
-    return fs::exists(folder / ledgerName);
-}
-
-fs::path Ledger::workFolder() {
-    fs::path work = fs::absolute(folder_ / ".kiln").lexically_normal();
-    if (lock_.number() >= 0) return work;
+void Ledger::lock() {
+    if (lock_.number() >= 0) return;
+    const fs::path work = folder_ / workName;
     std::error_code error;
     fs::create_directories(work, error);
     if (error) fail("cannot make the folder '{}': {}", folder_.string(), error.message());
@@ -58,11 +62,17 @@ fs::path Ledger::workFolder() {
     if (flock(lock_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         fail("another kiln build is writing to '{}'", folder_.string());
     }
-    return work;
+    // Another build may have come and gone while this one compiled.
+    read();
+}
+
+fs::path Ledger::workFolder() {
+    lock();
+    return fromRoot(folder_ / workName);
 }
 
 // Names and facts are kept as in a URL, since a path need not be UTF-8.
-void Ledger::save() {
+void Ledger::save() const {
     nlohmann::json document = {{"files", nlohmann::json::object()}, {"facts", nlohmann::json::object()}};
     for (const auto& [name, fact] : facts_) document["facts"][name] = urlOfPath(fact);
     for (const auto& [name, entry] : entries_) {
@@ -71,7 +81,6 @@ void Ledger::save() {
                                               {"sizeAndTime", entry.sizeAndTime},
                                               {"oldDigest", entry.oldDigest}};
     }
-    workFolder();
     writeFile(folder_ / ledgerName, document.dump(1) + "\n");
 }
 
@@ -106,6 +115,7 @@ std::vector<std::string> Ledger::names() const {
 }
 
 void Ledger::install(const std::string& name, const fs::path& made, const std::string& key) {
+    lock();
     checkOwn(name);
     Entry& entry = entries_[name];
     entry = {key, digestOfFile(made), sizeAndTimeOf(made), has(name) ? entry.digest : entry.oldDigest};
@@ -123,6 +133,7 @@ void Ledger::write(const std::string& name, std::string_view contents) {
 }
 
 void Ledger::discard(const std::string& name) {
+    lock();
     if (has(name)) fs::remove(folder_ / name);
     if (entries_.erase(name) > 0) save();
 }
@@ -133,6 +144,7 @@ std::string Ledger::fact(const std::string& name) const {
 }
 
 void Ledger::setFact(const std::string& name, const std::string& value) {
+    lock();
     if (fact(name) == value) return;
     facts_[name] = value;
     save();

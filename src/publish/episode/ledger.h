@@ -15,10 +15,9 @@ class Ledger {
 public:
     // Makes nothing until something is written.
     explicit Ledger(std::filesystem::path folder);
-    static bool isKeptIn(const std::filesystem::path& folder);
 
     const std::filesystem::path& folder() const { return folder_; }
-    // For work in progress. From the first call, another build of this folder is refused.
+    // For work in progress.
     std::filesystem::path workFolder();
 
     // Fails if a file of this name is there, and is not as Kiln made it.
@@ -49,7 +48,10 @@ private:
         std::string oldDigest;
     };
 
-    void save();
+    void read();
+    void save() const;
+    // Comes before any change. From then on, another build of this folder is refused.
+    void lock();
 
     std::filesystem::path folder_;
     std::map<std::string, Entry> entries_;

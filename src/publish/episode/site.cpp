@@ -1,9 +1,9 @@
 #include "publish/episode/site.h"
 
+#include <fmt/chrono.h>
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <ctime>
 
 #include "core/encoding.h"
 #include "dialect/directives.h"
@@ -29,9 +29,7 @@ std::string feedDateOf(const Publication& publication) {
     if (!publication.date.empty()) return publication.date;
     struct stat status = {};
     stat(publication.source.path.c_str(), &status);
-    std::tm day{};
-    gmtime_r(&status.st_mtim.tv_sec, &day);
-    return fmt::format("{:04}-{:02}-{:02}", day.tm_year + 1900, day.tm_mon + 1, day.tm_mday);
+    return fmt::format("{:%F}", fmt::gmtime(status.st_mtim.tv_sec));
 }
 
 Fields cardOf(const EpisodeBuild& build, const std::string& site) {
@@ -55,12 +53,16 @@ Fields cardOf(const EpisodeBuild& build, const std::string& site) {
 
 std::vector<Publication> findEpisodes(const fs::path& folder) {
     std::map<fs::path, Publication> byName;
+    std::set<fs::path> built;
     for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::recursive_directory_iterator(); ++entry) {
         const fs::path& path = entry->path();
         const bool isHidden = path.filename().string().starts_with('.');
-        if (entry->is_directory() && (isHidden || Ledger::isKeptIn(path) || Job::existsIn(path)))
+        if (entry->is_directory() && (isHidden || Job::existsIn(path))) {
             entry.disable_recursion_pending();
-        if (isHidden || !entry->is_regular_file() || !isEpisodeFile(path)) continue;
+        } else if (entry->is_directory()) {
+            for (const std::string& name : Ledger(path).names()) built.insert(path / name);
+        }
+        if (isHidden || !entry->is_regular_file() || built.contains(path) || !isEpisodeFile(path)) continue;
         const auto [known, isNew] = byName.emplace(path.stem(), readPublication(path));
         if (isNew) continue;
         fail("'{}' and '{}' would both be built into a folder named '{}'; rename one",

@@ -130,6 +130,11 @@ private:
         fs::create_directories(home);
         pending.push_back(
             {&ledger_, name, key, Job::start(folder, reel, workshop_.options.chunkSize, workshop_.reporter())});
+        // The job has read the files again, so it may hold other code than `key` stands for.
+        if (const std::optional<fs::path> edited = episode_.firstEdited(episode_.files())) {
+            fs::remove_all(home);
+            fail("'{}' changed while the build was starting; run it again", edited->string());
+        }
     }
 
     const LoadedEpisode& episode_;

@@ -1,18 +1,17 @@
 #include "publish/episode/workshop.h"
 
+#include <sys/stat.h>
+
 #include "publish/episode/variations.h"
 #include "scene/scene_file.h"
 
 namespace kiln {
 namespace {
 
-constexpr double usualEpisodeSeconds = 10;
-
 // A scene turns once in its video.
 ArtworkOptions optionsForEpisode(const std::filesystem::path& path, const BuildOptions& build) {
     ArtworkOptions options = build.artwork;
-    if (scene::isScenePath(path))
-        options.scene.turntableSeconds = build.exporting.duration.value_or(usualEpisodeSeconds);
+    if (scene::isScenePath(path)) options.scene.turntableSeconds = build.exporting.duration.value_or(defaultSeconds);
     return options;
 }
 
@@ -52,11 +51,10 @@ Reporter Workshop::reporter() {
     };
 }
 
-LoadedEpisode::LoadedEpisode(Publication read, Workshop& workshop)
-    : publication(std::move(read)),
+LoadedEpisode::LoadedEpisode(const std::filesystem::path& source, Workshop& workshop)
+    : publication(readPublication(source)),
       duration(workshop.options.exporting.duration),
-      artwork(publication.source.path, optionsForEpisode(publication.source.path, workshop.options),
-              workshop.reporter()) {
+      artwork(source, optionsForEpisode(source, workshop.options), workshop.reporter()) {
     for (const Variation& variation : publication.variations) checkVariation(variation, artwork.program());
     for (const StageFile& stage : publication.stages) {
         stages.push_back(loadStage(stage.path, workshop.options.artwork, workshop.reporter()));
@@ -68,7 +66,7 @@ LoadedEpisode::LoadedEpisode(Publication read, Workshop& workshop)
 }
 
 double LoadedEpisode::length() const {
-    return duration.value_or(artwork.program().episode.length.value_or(usualEpisodeSeconds));
+    return duration.value_or(artwork.program().episode.length.value_or(defaultSeconds));
 }
 
 std::vector<std::filesystem::path> LoadedEpisode::files() const {
@@ -79,6 +77,18 @@ std::vector<std::filesystem::path> LoadedEpisode::files() const {
     for (const Artwork& stage : stages) add(stage);
     if (intro) add(*intro);
     return all;
+}
+
+std::optional<std::filesystem::path> LoadedEpisode::firstEdited(const std::vector<std::filesystem::path>& among) const {
+    using namespace std::chrono;
+    for (const std::filesystem::path& file : among) {
+        struct stat status = {};
+        if (stat(file.c_str(), &status) != 0) return file;
+        const system_clock::time_point written(seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec));
+        // A time in the future is a server's wrong clock, and no edit.
+        if (written >= loadedAt && written <= system_clock::now()) return file;
+    }
+    return std::nullopt;
 }
 
 }  // namespace kiln

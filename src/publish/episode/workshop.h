@@ -1,5 +1,7 @@
 #pragma once
 
+#include <chrono>
+
 #include "publish/episode/build.h"
 #include "publish/episode/ledger.h"
 #include "publish/publication.h"
@@ -27,13 +29,16 @@ private:
 
 // An episode with all of its shaders compiled.
 struct LoadedEpisode {
-    LoadedEpisode(Publication read, Workshop& workshop);
+    LoadedEpisode(const std::filesystem::path& source, Workshop& workshop);
 
     // Of the main video, without its intro.
     double length() const;
     // Every file that was read.
     std::vector<std::filesystem::path> files() const;
+    // The first of these that has been written since the loading began.
+    std::optional<std::filesystem::path> firstEdited(const std::vector<std::filesystem::path>& among) const;
 
+    std::chrono::system_clock::time_point loadedAt = std::chrono::system_clock::now();
     Publication publication;
     std::optional<double> duration;
     Artwork artwork;

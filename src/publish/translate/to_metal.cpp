@@ -20,22 +20,63 @@ namespace {
 // Kiln would take a fragment function's `mouse` to rest in the middle.
 constexpr const char* restingMouse = "// @param mouse 0,0 The pointer, in pixels from the bottom left\n";
 
-// Each of the program's own files goes in once, in place of its #include.
-std::string withIncludesInlined(const fs::path& file, std::vector<fs::path>& remaining) {
-    std::erase(remaining, file);
-    const std::string source = readSource(file).text;
-    std::string text;
-    for (const std::string_view line : split(source, '\n')) {
-        const std::vector<std::string_view> parts = split(line, '"');
-        if (replaceAll(trim(parts[0]), " ", "") != "#include" || parts.size() < 3) {
-            if (trim(line) != "#pragma once") text.append(line).push_back('\n');
-            continue;
-        }
-        const auto named = std::ranges::find(remaining, fs::path(parts[1]).filename(), &fs::path::filename);
-        if (named != remaining.end()) text += withIncludesInlined(fs::path(*named), remaining);
-    }
-    return text;
+// The name between the quotes or the angle brackets, if the line is an #include.
+std::optional<fs::path> includedName(std::string_view line) {
+    const size_t open = line.find_first_of("\"<");
+    if (open == std::string_view::npos || replaceAll(trim(line.substr(0, open)), " ", "") != "#include")
+        return std::nullopt;
+    const std::string_view rest = line.substr(open + 1);
+    return rest.substr(0, rest.find_first_of("\">"));
 }
+
+// Joins the files that a program was read from into one text. Each goes in once, in place of its #include.
+class Inliner {
+public:
+    explicit Inliner(const std::vector<fs::path>& files) : files_(files) {}
+
+    std::string wholeText() {
+        std::string text = textOf(files_[0]);
+        // The other Metal files define what a header only declares, but for stages, which were merely searched.
+        for (const fs::path& file : files_) {
+            if (extensionOf(file) != ".metal") continue;
+            const std::vector<Definition> definitions = splitDefinitions(readSource(file).text);
+            if (!findNamed(definitions, "shade")) text += textOf(file);
+        }
+        return text;
+    }
+
+private:
+    // Beside the file that names it, or else in a folder that was named with -I.
+    const fs::path* find(const fs::path& name, const fs::path& from) const {
+        const auto beside = std::ranges::find_if(files_, [&](const fs::path& file) {
+            std::error_code isAbsent;
+            return fs::equivalent(file, from.parent_path() / name, isAbsent);
+        });
+        if (beside != files_.end()) return &*beside;
+        const std::string ending = (fs::path("/") / name).lexically_normal();
+        const auto elsewhere =
+            std::ranges::find_if(files_, [&](const fs::path& file) { return ("/" + file.string()).ends_with(ending); });
+        return elsewhere == files_.end() ? nullptr : &*elsewhere;
+    }
+
+    std::string textOf(const fs::path& file) {
+        if (!done_.insert(file).second) return "";
+        const std::string source = readSource(file).text;
+        std::string text;
+        for (const std::string_view line : split(source, '\n')) {
+            const std::optional<fs::path> name = includedName(line);
+            if (const fs::path* included = name ? find(*name, file) : nullptr) {
+                text += textOf(*included);
+            } else if (trim(line) != "#pragma once") {
+                text.append(line).push_back('\n');
+            }
+        }
+        return text;
+    }
+
+    const std::vector<fs::path>& files_;
+    std::set<fs::path> done_;
+};
 
 // Which of Uniforms and Params the function takes, in its order.
 std::string hostArgumentsOf(const std::vector<Definition>& definitions, std::string_view function) {
@@ -63,10 +104,7 @@ std::string paramsStructure(const std::vector<Parameter>& parameters) {
 }
 
 std::string wrapEpisode(const Program& program, const std::vector<std::string>& defines) {
-    std::vector<fs::path> remaining = program.files;
-    std::string source = withIncludesInlined(program.files[0], remaining);
-    // What is left defines functions that a header only declares.
-    while (!remaining.empty()) source += withIncludesInlined(fs::path(remaining[0]), remaining);
+    const std::string source = Inliner(program.files).wholeText();
     const std::vector<Definition> definitions = splitDefinitions(source);
 
     std::string text(embedded::standalone_head_metal);

@@ -5,6 +5,7 @@
 #include <span>
 #include <utility>
 
+#include "artwork/export_plan.h"
 #include "core/text.h"
 #include "dialect/glsl/program_builder.h"
 
@@ -57,7 +58,8 @@ Scalars signalCode(const Program& program, const Pass& pass, const Source& sourc
         case Signal::Size: return {width, height, "1.0"};
         case Signal::Mouse: return {across + " * " + width, up + " * " + height};
         case Signal::UnitMouse: return {across, up};
-        case Signal::Progress: return {fmt::format("fract(iTime / {})", realCode(program.episode.length.value_or(10)))};
+        case Signal::Progress:
+            return {fmt::format("fract(iTime / {})", realCode(program.episode.length.value_or(defaultSeconds)))};
         case Signal::Bounds: return {"0.0", "0.0", width, height};
         case Signal::Width: return {width};
         case Signal::Height: return {height};

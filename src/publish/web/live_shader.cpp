@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "artwork/export_plan.h"
 #include "core/text.h"
 #include "dialect/metal/sound_script.h"
 #include "publish/portable_program.h"
@@ -188,7 +189,7 @@ LiveShader makeLiveShader(const Artwork& artwork) {
                      {"readsPixels", readsPixelPositions(program)},
                      {"isOrbited", artwork.scene().has_value()},
                      {"hasFeedback", hasFeedback(program)},
-                     {"length", isClocked ? program.episode.length.value_or(10) : 0},
+                     {"length", isClocked ? program.episode.length.value_or(defaultSeconds) : 0},
                      {"still", program.episode.still.value_or(0)}};
     for (const Parameter& parameter : program.parameters) document["parameters"].push_back(parameterJson(parameter));
     for (const Target& target : program.targets) document["targets"].push_back(targetJson(target, program));
