@@ -43,14 +43,6 @@ std::string titleFromName(std::string name) {
     return replaceAll(printable(name), "\n", " ");
 }
 
-std::optional<int> stageNumberOf(const fs::path& path) {
-    const std::string name = lowerCase(path.stem().string());
-    const std::vector<std::string_view> parts = split(name, '-');
-    if (!isShaderFile(path) || parts.size() < 2 || parts[0] != "stage" || parts[1].size() > 4) return std::nullopt;
-    if (parts[1].empty() || parts[1].find_first_not_of("0123456789") != std::string_view::npos) return std::nullopt;
-    return static_cast<int>(*parseNumber(parts[1]));
-}
-
 StageFile readStage(const fs::path& path, int number) {
     const std::string name = path.stem();
     const size_t dash = name.find('-', name.find('-') + 1);
@@ -72,7 +64,7 @@ void findCompanions(Publication& publication) {
         const fs::path file = path.parent_path() / entry.path().filename();
         if (entry.is_directory()) continue;
         if (extensionOf(file) == ".md" && file.stem() == path.stem()) publication.prose = file;
-        const std::optional<int> number = isStageFile(path) ? std::nullopt : stageNumberOf(file);
+        const std::optional<int> number = stageNumberOf(path) ? std::nullopt : stageNumberOf(file);
         if (!number) continue;
         if (publication.stages.size() == maxStages) fail("an episode may have at most {} stages", maxStages);
         publication.stages.push_back(readStage(file, *number));
@@ -130,8 +122,12 @@ bool isShaderFile(const fs::path& path) {
     return extensions.contains(extensionOf(path));
 }
 
-bool isStageFile(const fs::path& path) {
-    return stageNumberOf(path).has_value();
+std::optional<int> stageNumberOf(const fs::path& path) {
+    const std::string name = lowerCase(path.stem().string());
+    const std::vector<std::string_view> parts = split(name, '-');
+    if (!isShaderFile(path) || parts.size() < 2 || parts[0] != "stage" || parts[1].size() > 4) return std::nullopt;
+    if (parts[1].empty() || parts[1].find_first_not_of("0123456789") != std::string_view::npos) return std::nullopt;
+    return static_cast<int>(*parseNumber(parts[1]));
 }
 
 std::optional<StageHeading> readStageHeading(std::string_view text) {

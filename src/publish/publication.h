@@ -66,6 +66,7 @@ struct StageHeading {
 std::optional<StageHeading> readStageHeading(std::string_view text);
 
 bool isShaderFile(const std::filesystem::path& path);
-bool isStageFile(const std::filesystem::path& path);
+// Nothing unless it is a shader named stage-N-*.
+std::optional<int> stageNumberOf(const std::filesystem::path& path);
 
 }  // namespace kiln

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "studio/failure.h"
 
 namespace kiln::ui {
 namespace {
@@ -237,6 +238,11 @@ void Toast::say(std::string text, ImU32 color) {
     color_ = color;
     // Time to read it.
     until_ = Window::now() + 2 + static_cast<double>(text_.size()) / 25;
+}
+
+void Toast::sayIfFails(const std::function<void()>& action) {
+    const Failure failure = attempt(action);
+    if (!failure.diagnostics.empty()) say(failure.diagnostics.front().message, theme::error);
 }
 
 void Toast::draw(Window& window, Area area) const {

@@ -68,6 +68,8 @@ void listShortcuts(const std::vector<Shortcut>& shortcuts,
 class Toast {
 public:
     void say(std::string text, ImU32 color = theme::text);
+    // Does `action`, and says why if it fails.
+    void sayIfFails(const std::function<void()>& action);
     void draw(Window& window, Area area) const;
 
 private:

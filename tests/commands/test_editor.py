@@ -25,7 +25,7 @@ FORM = {"intersect": (1207, 269), "position y": (1155, 455), "colour": (1130, 56
         "mirror z": (1222, 667), "repeat x": (1088, 688), "background": (1130, 403), "intensity": (1155, 665),
         "width": (1090, 303), "height": (1200, 303), "seconds": (1200, 277), "export picture": (1120, 381),
         "export shader": (1120, 329), "export mesh": (1120, 407), "blend": (1160, 277), "size y": (1160, 277),
-        "file menu": (32, 22), "recent": (70, 99), "second recent": (340, 122)}
+        "title": (1150, 251), "file menu": (32, 22), "recent": (70, 99), "second recent": (340, 122)}
 
 
 def at(x, y):
@@ -392,3 +392,32 @@ def test_what_does_not_load_opens_no_window(kiln):
     state = {"XDG_STATE_HOME": str(kiln.folder / "state")}
     assert "a.kiln:1:" in kiln.fails("edit", kiln.write("a.kiln", "{broken"), env=state)
     assert ".kiln" in kiln.fails("edit", kiln.write("a.metal", ""), status=2, env=state)
+
+
+def test_text_that_is_still_being_typed_is_saved_and_asked_about(edit):
+    editor = edit(TWO)
+    editor.click(*SCENE_TAB)
+    editor.click(*FORM["title"])
+    editor.keys("shift", "shift")
+    editor.type("Pair")
+    assert editor.saved().get("title") == "Pair"
+    editor.click(*row(0))
+    editor.keys("F2", "shift", "shift", "ctrl+a")
+    editor.type("crate")
+    editor.keys("alt+F4")
+    editor.answer("Return")
+    assert editor.process.wait(60) == 0
+    assert json.loads(editor.file.read_text())["nodes"][0]["name"] == "crate"
+
+
+def test_an_export_never_replaces_the_code_of_a_shape(kiln, edit):
+    code = "float map(vec3 p) { return length(p) - 0.4; }"
+    file = kiln.write("ball.glsl", code)
+    editor = edit([{"shape": "code", "file": "ball.glsl"}], name="ball.kiln")
+    editor.keys("ctrl+shift+e")
+    editor.click(*FORM["export shader"])
+
+    def shows_an_error():
+        return (np.abs(editor.picture()[340:420, 960:] - (255, 116, 104)).max(-1) < 60).any()
+    wait_for(lambda: shows_an_error() or file.read_text() != code)
+    assert file.read_text() == code

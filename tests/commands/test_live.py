@@ -307,3 +307,49 @@ def test_each_starter_draws_something(kiln, kind):
     assert kiln.run("check", name).stderr == ""
     assert kiln.picture(name, "--time", 1, size="96x54")[..., :3].std() > 10
     assert "already exists" in kiln.fails("new", kind, name)
+
+
+def test_defaults_are_written_only_to_the_version_that_they_belong_to(kiln, open_window):
+    code = "uniform float red;\nvoid main() { gl_FragColor = vec4(red, 0, 0, 1); }\n"
+    file = kiln.write("a.frag", code)
+    window = open_window("live", file, "--paused", "--set", "red=0.8", "--size", "16x9")
+    shows(window, (204, 0, 0))
+    file.write_text(code + "broken\n")
+    wait_for(lambda: "(error)" in window.title())
+    window.keys("ctrl+s", "ctrl+s")
+    other = kiln.write("other.frag", "broken too\n")
+    window.drop(other)
+    wait_for(lambda: window.title().startswith("other.frag"))
+    window.keys("ctrl+s")
+    assert window.close() == 0
+    assert (file.read_text(), other.read_text()) == (code + "broken\n// @param red 0.8\n", "broken too\n")
+
+
+def test_defaults_that_would_break_the_file_are_not_written(kiln, open_window):
+    code = "struct Lamp { float red; };\nuniform Lamp lamps[1];\nvoid main() { gl_FragColor = vec4(lamps[0].red); }\n"
+    file = kiln.write("a.frag", code)
+    window = open_window("live", file, "--paused", "--set", "lamps[0].red=1")
+    shows(window, (255, 255, 255))
+    window.keys("ctrl+s")
+    assert window.close() == 0 and file.read_text() == code
+
+
+def test_progress_and_mouse_options_show_as_they_are_exported(kiln, open_window):
+    kiln.write("a.glsl", "uniform float amount;\n"
+                         "void mainImage(out vec4 c, vec2 at) { c = vec4(iMouse.xy / iResolution.xy, amount, 1); }")
+    window = open_window("live", "a.glsl", "--paused", "--set", "amount=@progress", "--progress", 0.6,
+                         "--size", "80x46", "--mouse", "16,18.4", "--duration", 0.1)
+    shows(window, (51, 102, 153))
+    window.keys("ctrl+e")
+    wait_for((kiln.folder / "a.png").exists)
+    assert (kiln.read_picture("a.png") == (51, 102, 153, 255)).all()
+    wait_for(lambda: window.keys("ctrl+shift+e") or (kiln.folder / "a.mp4").exists(), pause=0.5)
+
+
+def test_the_copied_command_keeps_a_single_sample(kiln, open_window, desktop):
+    kiln.write("a.kiln", '{"kiln": 1, "background": "#336699"}')
+    window = open_window("live", "a.kiln", "--paused", "--samples", 1)
+    shows(window, (51, 102, 153))
+    window.keys("ctrl+c")
+    wait_for(lambda: "a.kiln" in desktop.tool("xclip", "-o", "-selection", "clipboard", check=False))
+    assert "--samples 1" in desktop.tool("xclip", "-o", "-selection", "clipboard")

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 namespace {
 
 bool isEpisodeFile(const fs::path& path) {
-    if (!isShaderFile(path) || isStageFile(path) || path.stem().string().ends_with("-standalone")) return false;
+    if (!isShaderFile(path) || stageNumberOf(path) || path.stem().string().ends_with("-standalone")) return false;
     if (extensionOf(path) == ".kiln") return true;
     const std::vector<Directive> directives = findDirectives(readSource(path));
     return findNamed(directives, "episode") != nullptr;

@@ -56,6 +56,7 @@ public:
             perform([&] { handle(events); });
             draw(layout, events.key);
             endFormGesture(events.key);
+            perform(std::exchange(afterTyping_, nullptr));
             perform([&] { filing_.update(tools_.isBusy() || session_.history().hasProposal()); });
             pictures_.request(session_, view_.isMoving() || session_.history().hasProposal());
             if (prompts_.remark || prompts_.isWaiting() != ImGui::IsPopupOpen("dialog")) window_.redrawIn(0);
@@ -79,12 +80,21 @@ private:
 
     void handle(const WindowEvents& events) {
         if (events.wantsToClose || !events.dropped.empty()) tools_.confirm();
-        if (events.wantsToClose && !prompts_.isWaiting()) close();
-        if (!events.dropped.empty() && !prompts_.isWaiting()) filing_.open(events.dropped.front());
+        if (events.wantsToClose && !prompts_.isWaiting()) finishTypingThen([this] { close(); });
+        if (!events.dropped.empty() && !prompts_.isWaiting())
+            finishTypingThen([this, file = events.dropped.front()] { filing_.open(file); });
         if (!events.key || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || tools_.press(*events.key)) return;
         const bool isSave = events.key->key == SDLK_s && events.key->modifiers == KMOD_CTRL;
         if (ImGui::IsAnyItemActive() && !isSave) return;
-        if (const Command* command = commandFor(commands_, *events.key)) command->act();
+        const Command* command = commandFor(commands_, *events.key);
+        if (command && isSave) return finishTypingThen(command->act);
+        if (command) command->act();
+    }
+
+    // A text field changes the document only when it is next drawn after losing the keyboard.
+    void finishTypingThen(Action action) {
+        ImGui::ClearActiveID();
+        afterTyping_ = std::move(action);
     }
 
     void close() {
@@ -220,6 +230,7 @@ private:
     bool wantsAddMenu_ = false;
     bool showsKeys_ = false;
     ImGuiID activeField_ = 0;
+    Action afterTyping_;
     Workbench bench_ = {session_,
                         tools_,
                         filing_,

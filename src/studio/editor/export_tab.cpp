@@ -21,6 +21,19 @@ constexpr double simplifyingShare = 0.05;
 
 constexpr Size pageStillSize = {1280, 720};
 
+// A scene's shader is named after the scene, and so is often the code of one of its shapes, hidden or not.
+void checkIsNoSource(const fs::path& output, const Artwork& artwork, const fs::path& sceneFolder) {
+    std::vector<fs::path> sources = filesOf(artwork);
+    forEachNode(*artwork.scene()->document, [&](const Placed& placed) {
+        if (placed.node->shape == Shape::Code) sources.push_back(sceneFolder / placed.node->file);
+        return true;
+    });
+    for (const fs::path& source : sources) {
+        if (std::error_code isAbsent; equivalent(source, output, isAbsent))
+            fail("'{}' is the code of a shape; export under another name", output.filename().string());
+    }
+}
+
 std::string shaderFor(const fs::path& output, const Artwork& artwork, const DeviceChoice& device,
                       const Supervisor& supervisor) {
     const std::string ending = extensionOf(output);
@@ -90,8 +103,10 @@ void ExportTab::drawMesh() {
 
 void ExportTab::drawShader() {
     if (drawOutput(shaderName_, {"GLSL", "Metal", "Page"}, {".glsl", ".metal", ".html"})) {
-        const fs::path output = scene_.parent_path() / shaderName_;
-        start(output, 0, [output, device = device_](const Artwork& artwork, const Supervisor& supervisor) {
+        const fs::path folder = scene_.parent_path();
+        const fs::path output = folder / shaderName_;
+        start(output, 0, [folder, output, device = device_](const Artwork& artwork, const Supervisor& supervisor) {
+            checkIsNoSource(output, artwork, folder);
             writeFile(output, shaderFor(output, artwork, device, supervisor));
         });
     }
@@ -117,7 +132,7 @@ void ExportTab::start(const fs::path& output, double turntableSeconds,
                              document = withCameraOfView(session_)](const Supervisor& supervisor) {
         const ScratchFolder scratch;
         writeFile(scratch.path() / name, formatScene(document));
-        work(Artwork(scratch.path() / name, options, [](const Diagnostic&) {}), supervisor);
+        work(Artwork(scratch.path() / name, options, ignoreDiagnostic), supervisor);
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "artwork/artwork.h"
 #include "core/output_file.h"
 #include "scene/scene_file.h"
 #include "studio/editor/recent_files.h"
@@ -136,7 +137,7 @@ void Filing::write(const fs::path& file, const std::function<void()>& then) {
     session_.commit();
     const auto work = [&] {
         const Failure unloadable = attempt([&] {
-            if (const auto text = textIfThere(file)) loaded(file, *text, [](const Diagnostic&) {});
+            if (const auto text = textIfThere(file)) loaded(file, *text, ignoreDiagnostic);
         });
         if (!unloadable.diagnostics.empty()) {
             fail("'{}' does not load, so it is left as it is; save under another name ({})", file.string(),
@@ -226,7 +227,7 @@ void Filing::offer(std::vector<Backup> backups) {
 // Undo leads back to the file as it is on the disk.
 void Filing::recover(const Backup& backup) {
     tried("The work was not recovered", [&] {
-        Document work = readScene(backup.file, [](const Diagnostic&) {});
+        Document work = readScene(backup.file, ignoreDiagnostic);
         if (backup.origin.empty() || attempt([&] { load(backup.origin); })) begin({}, {}, {});
         session_.apply(Draft{std::move(work)});
         if (!session_.document().camera) session_.viewpoint.frame(session_.scene().flat->shapeBounds);

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/encoding.h"
+#include "core/named.h"
 #include "core/output_file.h"
 #include "core/source_file.h"
 #include "core/text.h"
+#include "dialect/directives.h"
 
 namespace kiln {
 namespace {
@@ -35,6 +36,17 @@ void appendDefault(std::string& bytes, const Parameter& parameter) {
     const char* lineEnd = bytes.find("\r\n") != std::string::npos ? "\r\n" : "\n";
     if (!bytes.ends_with('\n')) bytes += lineEnd;
     bytes += fmt::format("// @param {} {}{}", parameter.name, valueText(parameter), lineEnd);
+}
+
+// The file may have gained the same line since it was loaded, and @param cannot name every uniform.
+void checkDirectives(const std::filesystem::path& path, const std::string& bytes) {
+    try {
+        readDirectives({path, path, withUnixLineEnds(bytes)}, true);
+    } catch (const Error& error) {
+        const Diagnostic& fault = error.diagnostics().front();
+        fail("nothing was written, since '{}' would not load with the line `{}`: {}", path.filename().string(),
+             trim(fault.location.lineText), fault.message);
+    }
 }
 
 }  // namespace
@@ -107,46 +119,9 @@ size_t writeDefaults(const Adjustments& adjustments, const std::filesystem::path
         (hasLine ? replaceDefault : appendDefault)(files[path], parameter);
         ++count;
     }
+    for (const auto& [path, bytes] : files) checkDirectives(path, bytes);
     for (const auto& [path, bytes] : files) writeFile(path, bytes);
     return count;
-}
-
-std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOptions& artwork,
-                              const ExportOptions& exporting) {
-    const auto pathWord = [](const std::filesystem::path& path) {
-        return shellWord(path.string().starts_with('-') ? "./" + path.string() : path.string());
-    };
-    std::string line = fmt::format("kiln render {} -o {}", pathWord(file), pathWord(exporting.output));
-    const auto add = [&]<typename Value>(std::string_view option, const Value& value, const Value& usual = {}) {
-        if (value != usual) line += fmt::format(" {} {}", option, shellWord(fmt::format("{}", value)));
-    };
-    add("--size", fmt::format("{}x{}", exporting.size.width, exporting.size.height));
-    if (exporting.time) line += fmt::format(" --time {}", *exporting.time);
-    add("--duration", exporting.duration.value_or(0));
-    if (exporting.rate) add("--fps", fmt::format("{}/{}", exporting.rate->numerator, exporting.rate->denominator));
-    if (exporting.progress) line += fmt::format(" --progress {}", *exporting.progress);
-    add("--scale", exporting.pixelsPerPoint, 1.0);
-    if (exporting.mouse) add("--mouse", fmt::format("{},{}", (*exporting.mouse)[0], (*exporting.mouse)[1]));
-    add("--samples", exporting.samples.value_or(1), 1);
-    add("--shutter", exporting.shutterDegrees);
-    add("--loop", exporting.loopSeconds);
-    if (exporting.dither) line += " --dither";
-
-    const LoadOptions& load = artwork.load;
-    add("--entry", load.entry);
-    add("--effect", load.effect);
-    add("--dialect", load.dialect);
-    for (const std::filesystem::path& folder : load.includeFolders) add("-I", folder.string());
-    for (const std::string& macro : load.defines) add("-D", macro);
-    add("--media", load.mediaFolder.string());
-    add("--audio", artwork.audio.string());
-    if (load.sound == SoundPrecision::Single) line += " --sound-precision single";
-    if (artwork.kernel.math != Math::Strict)
-        line += artwork.kernel.math == Math::Fast ? " --math fast" : " --math portable";
-    add("--max-steps", artwork.kernel.maxSteps, defaultMaxSteps);
-    for (const auto& [name, path] : artwork.inputs) add("--input", fmt::format("{}={}", name, path));
-    for (const auto& [name, value] : artwork.settings) add("--set", fmt::format("{}={}", name, value));
-    return line;
 }
 
 }  // namespace kiln

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 
-#include "artwork/export.h"
-#include "device/choose.h"
+#include "program/parameter.h"
 
 namespace kiln {
 
@@ -38,9 +38,5 @@ std::string valueText(const Parameter& parameter);
 // Makes the adjusted values the @param defaults, changing no other byte. One with no @param line gets one at the end of
 // `mainFile`. Returns how many were written.
 size_t writeDefaults(const Adjustments& adjustments, const std::filesystem::path& mainFile);
-
-// The `kiln render` command for this export, quoted for a shell.
-std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOptions& artwork,
-                              const ExportOptions& exporting);
 
 }  // namespace kiln

@@ -105,8 +105,7 @@ void drawParameter(const Parameter& parameter, Adjustments& adjustments, ui::Toa
     ImGui::SameLine(fieldStart);
     ImGui::SetNextItemWidth(std::max(right - fieldStart - 4, 1.0F));
     if (const std::optional<std::string> text = textField("##value", "", valueText(parameter))) {
-        const Failure failure = attempt([&] { adjustments.setFromText(parameter.name, *text); });
-        if (failure) toast.say(failure.diagnostics.front().message, theme::error);
+        toast.sayIfFails([&] { adjustments.setFromText(parameter.name, *text); });
     }
     ui::tooltip("Type numbers, a colour, or @time, @mouse or @progress");
     ImGui::SameLine(right);
@@ -165,6 +164,23 @@ void drawSoundScope(const SoundPlayer::State& sound, float width) {
 }
 
 }  // namespace
+
+void drawFilePickers(Performance& performance) {
+    std::string name = performance.file().filename();
+    std::vector<std::string> stages;
+    for (const std::filesystem::path& stage : performance.stages()) stages.push_back(stage.filename());
+    ImGui::AlignTextToFramePadding();
+    if (stages.empty()) {
+        ui::label(name, theme::text, theme::Font::Strong);
+    } else if (ui::picker("##stage", stages, name, 250)) {
+        performance.open(performance.file().parent_path() / name, true);
+    }
+    if (performance.entries().size() < 2 && !performance.isBroken()) return;
+    std::string entry = performance.artworkOptions().load.entry;
+    if (entry.empty()) return;
+    ImGui::SameLine(0, 10);
+    if (ui::picker("##entry", performance.entries(), entry, 180)) performance.chooseEntry(entry);
+}
 
 void drawParameters(Adjustments& adjustments, ui::Toast& toast) {
     if (adjustments.parameters().empty())

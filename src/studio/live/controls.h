@@ -6,6 +6,8 @@
 // The live view's panels. Each draws into the ImGui window that is open.
 namespace kiln {
 
+// Of the stage and the entry point, where there is a choice.
+void drawFilePickers(Performance& performance);
 void drawParameters(Adjustments& adjustments, ui::Toast& toast);
 void drawInputs(Performance& performance);
 void drawTransport(Performance& performance);

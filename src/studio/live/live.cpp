@@ -3,11 +3,8 @@
 #include <algorithm>
 
 #include "core/source_file.h"
-#include "core/text.h"
-#include "render/uniform_values.h"
-#include "studio/export_panel.h"
 #include "studio/live/controls.h"
-#include "studio/live/viewport.h"
+#include "studio/live/export_desk.h"
 
 namespace kiln {
 namespace {
@@ -39,12 +36,12 @@ class LiveStudio {
 public:
     LiveStudio(const LiveOptions& options, const DeviceChoice& device, Window& window, const Reporter& report)
         : window_(window),
-          device_(device),
           report_(report),
           viewport_(window),
-          form_(options.exporting),
-          performance_(options, [device] { return openDevice(device); }, Window::wake, report) {
-        form_.nameAfter(options.file);
+          performance_(
+              options, [device] { return openDevice(device); }, Window::wake, report),
+          exports_(options, device, performance_, viewport_, toast_) {
+        viewport_.scrolled = options.exporting.progress;
     }
 
     void run() {
@@ -84,10 +81,10 @@ private:
             {SDLK_TAB, 0, "Hide or show the panels", flip(isBare_)},
             {SDLK_F11, 0, "Full screen", [this] { setFullScreen(!window_.isFullScreen()); }},
             {SDLK_ESCAPE, 0, "Leave full screen", [this] { setFullScreen(showsHelp_ = false); }},
-            {SDLK_s, KMOD_CTRL, "Write the values as the file's defaults", [this] { saveDefaults(); }},
-            {SDLK_c, KMOD_CTRL, "Copy the kiln render command", [this] { copyCommand(); }},
-            {SDLK_e, KMOD_CTRL, "Export a still", [this] { exportAs(false); }},
-            {SDLK_e, KMOD_CTRL | KMOD_SHIFT, "Export a video", [this] { exportAs(true); }},
+            {SDLK_s, KMOD_CTRL, "Write the values as the file's defaults", [this] { exports_.saveDefaults(); }},
+            {SDLK_c, KMOD_CTRL, "Copy the kiln render command", [this] { exports_.copyCommand(); }},
+            {SDLK_e, KMOD_CTRL, "Export a still", [this] { exports_.exportAs(false); }},
+            {SDLK_e, KMOD_CTRL | KMOD_SHIFT, "Export a video", [this] { exports_.exportAs(true); }},
             {SDLK_F1, 0, "This list", flip(showsHelp_)},
             {SDLK_q, KMOD_CTRL, "Quit", [this] { close(); }},
         };
@@ -96,7 +93,7 @@ private:
     void handle(const WindowEvents& events) {
         if (events.wantsToClose) close();
         if (events.lostFocus) viewport_.releaseKeys();
-        for (const fs::path& path : events.dropped) guarded([&] { openDropped(path); });
+        for (const fs::path& path : events.dropped) toast_.sayIfFails([&] { openDropped(path); });
         if (const std::optional<std::string> notice = performance_.takeNotice()) toast_.say(*notice, theme::warning);
         if (performance_.hasSound() && performance_.soundState().hasNoDevice && !std::exchange(hasSaidSilent_, true)) {
             report_({Severity::Note, "there is no audio device, so it plays without sound"});
@@ -108,15 +105,11 @@ private:
                                  viewport_.isHovered() && !ImGui::GetIO().WantTextInput &&
                                  (press.modifiers & KMOD_CTRL) == 0 && press.key != SDLK_F11 && press.key != SDLK_F1;
         if (isForShader || !press.isDown) return viewport_.pressKey(press);
-        guarded([&] { ui::runShortcut(shortcuts_, press); });
-    }
-
-    void guarded(const std::function<void()>& action) {
-        for (const Diagnostic& error : attempt(action).diagnostics) toast_.say(error.message, theme::error);
+        toast_.sayIfFails([&] { ui::runShortcut(shortcuts_, press); });
     }
 
     void close() {
-        isClosing_ = !exporter_.isBusy() || Window::now() < closeAgainBy_;
+        isClosing_ = !exports_.isBusy() || Window::now() < closeAgainBy_;
         closeAgainBy_ = Window::now() + 5;
         toast_.say("An export is running. Close again to cancel it.", theme::warning);
     }
@@ -129,7 +122,7 @@ private:
     void openDropped(const fs::path& path) {
         if (!isMediaFile(path)) {
             performance_.open(path, false);
-            return form_.nameAfter(path);
+            return exports_.form.nameAfter(path);
         }
         const Program* program = performance_.program();
         if (!program || program->inputs.empty())
@@ -163,48 +156,6 @@ private:
         }
     }
 
-    void saveDefaults() {
-        const size_t count = writeDefaults(performance_.adjustments, performance_.file());
-        toast_.say(count == 0 ? "The file already has these values"
-                              : fmt::format("Wrote {} default{} to {}", count, count == 1 ? "" : "s",
-                                            performance_.file().filename().string()));
-    }
-
-    ExportOptions exportOptions() const {
-        ExportOptions options = form_.options(performance_.transport.time, performance_.transport.length);
-        const Program* program = performance_.program();
-        if (const auto place = viewport_.heldPlace(options.size); place && program) {
-            options.mouse = programFromPixels(*place, program->coordinates,
-                                              {.size = options.size, .pixelsPerPoint = options.pixelsPerPoint});
-        }
-        if (!form_.isVideo()) options.progress = viewport_.scrolled;
-        return options;
-    }
-
-    void copyCommand() {
-        ImGui::SetClipboardText(
-            renderCommandLine(performance_.file(), performance_.artworkOptions(), exportOptions()).c_str());
-        toast_.say("Copied the kiln render command");
-    }
-
-    void exportAs(bool isVideo) {
-        if (exporter_.isBusy()) fail("an export is already running");
-        form_.setVideo(isVideo);
-        form_.moveToFreeName();
-        startExport();
-    }
-
-    // It reads the file again and opens a device of its own, so that it shares nothing with the preview.
-    void startExport() {
-        const ExportOptions options = exportOptions();
-        exporter_.start(options.output, [options, file = performance_.file(), settings = performance_.artworkOptions(),
-                                         device = device_](const Supervisor& supervisor) {
-            const Artwork artwork(file, settings, [](const Diagnostic&) {});
-            runExport(*openDevice(device), artwork, planExport(options, artwork.program(), supervisor.report),
-                      supervisor);
-        });
-    }
-
     void draw() {
         window_.setTitle(fmt::format("{}{} - Kiln", performance_.file().filename().string(),
                                      performance_.isBroken() ? " (error)" : ""));
@@ -214,11 +165,12 @@ private:
             ui::panel("transport", area.takeBottom(theme::barHeight), [&] { drawTransport(performance_); }, bar);
             ui::panel("top", area.takeTop(theme::barHeight), [&] { drawTopBar(); }, bar);
             ui::Area side = area.takeRight(theme::sidePanelWidth);
-            ui::panel("export", side.takeBottom(std::min(exportPanelHeight, side.size.y / 2)), [&] { drawExport(); });
+            ui::panel("export", side.takeBottom(std::min(exportPanelHeight, side.size.y / 2)),
+                      [&] { exports_.draw(); });
             side.takeBottom(2);
             ui::panel("controls", side, [&] { drawControls(); });
         }
-        const ExportOptions shape = form_.options(0, 0);
+        const ExportOptions shape = exports_.form.options(0, 0);
         viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_);
         ui::showDiagnostics(
             isBare_ && !performance_.isBroken() ? std::vector<Diagnostic>() : performance_.diagnostics(), area);
@@ -227,15 +179,15 @@ private:
     }
 
     void drawTopBar() {
-        drawFilePickers();
-        const Size size = form_.options(0, 0).size;
+        drawFilePickers(performance_);
+        const Size size = exports_.form.options(0, 0).size;
         float gap = 20;
         for (const Aspect& aspect : aspects) {
             ImGui::SameLine(0, std::exchange(gap, 2));
             const bool isChosen = !fillsView_ && size.width * aspect.size.height == size.height * aspect.size.width;
             if (!ui::toggleButton(aspect.name, isChosen, "The shape of the picture and of exports")) continue;
             fillsView_ = false;
-            form_.setSize(aspect.size);
+            exports_.form.setSize(aspect.size);
         }
         ImGui::SameLine(0, 2);
         if (ui::toggleButton("Fill", fillsView_, "Fill the view, whatever its shape")) fillsView_ = !fillsView_;
@@ -264,23 +216,6 @@ private:
         showsHelp_ ^= ui::toggleButton("Keys", showsHelp_, "The list of shortcuts (F1)");
     }
 
-    void drawFilePickers() {
-        std::string name = performance_.file().filename();
-        std::vector<std::string> stages;
-        for (const fs::path& stage : performance_.stages()) stages.push_back(stage.filename());
-        ImGui::AlignTextToFramePadding();
-        if (stages.empty()) {
-            ui::label(name, theme::text, theme::Font::Strong);
-        } else if (ui::picker("##stage", stages, name, 250)) {
-            performance_.open(performance_.file().parent_path() / name, true);
-        }
-        if (performance_.entries().size() < 2 && !performance_.isBroken()) return;
-        std::string entry = performance_.artworkOptions().load.entry;
-        if (entry.empty()) return;
-        ImGui::SameLine(0, 10);
-        if (ui::picker("##entry", performance_.entries(), entry, 180)) performance_.chooseEntry(entry);
-    }
-
     void drawControls() {
         drawParameters(performance_.adjustments, toast_);
         drawInputs(performance_);
@@ -289,17 +224,6 @@ private:
         ui::label(fmt::format("@progress is {:.2f}, from the wheel", *viewport_.scrolled), theme::accent);
         ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight());
         if (ui::iconButton("unscroll", ui::Icon::Reset, "Let it follow the clock again")) viewport_.scrolled.reset();
-    }
-
-    void drawExport() {
-        const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
-        if (ImGui::Button("Write defaults", {half, 0})) guarded([&] { saveDefaults(); });
-        ui::tooltip("Put these values into the file's @param lines (Ctrl+S)");
-        ImGui::SameLine();
-        if (ImGui::Button("Copy command", {half, 0})) copyCommand();
-        ui::tooltip("The kiln render command for this export (Ctrl+C)");
-        ImGui::Spacing();
-        if (form_.draw(performance_.transport.length, exporter_)) startExport();
     }
 
     void drawHelp(ui::Area area) {
@@ -313,13 +237,11 @@ private:
     }
 
     Window& window_;
-    DeviceChoice device_;
     Reporter report_;
     Viewport viewport_;
-    ExportForm form_;
-    Exporter exporter_;
     Performance performance_;
     ui::Toast toast_;
+    ExportDesk exports_;
     bool isBare_ = false;
     bool fillsView_ = false;
     bool showsHelp_ = false;

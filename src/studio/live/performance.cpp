@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "render/program_source.h"
+#include "render/uniform_values.h"
 
 namespace kiln {
 namespace {
@@ -180,6 +181,16 @@ void Performance::noteFailure(const Failure& failure, double delay) {
     errorsDue_ = now_ + delay;
 }
 
+// As in an export, --mouse holds the pointer down until the user presses it.
+std::optional<Pointer> Performance::pointerFor(const Viewing& viewing) const {
+    const ExportOptions& wanted = options_.exporting;
+    if (!wanted.mouse || viewing.wasPressed()) return viewing.pointer;
+    const auto [x, y] = pixelsFromProgram(*wanted.mouse, program()->coordinates,
+                                          {.size = wanted.size, .pixelsPerPoint = wanted.pixelsPerPoint});
+    const std::array place = {x * viewing.size.width / wanted.size.width, y * viewing.size.height / wanted.size.height};
+    return Pointer{place, place, place, true};
+}
+
 Moment Performance::momentFor(const Viewing& viewing) const {
     return {.size = viewing.size,
             .pixelsPerPoint = viewing.pixelsPerPoint,
@@ -187,7 +198,7 @@ Moment Performance::momentFor(const Viewing& viewing) const {
             .frame = transport.frame(),
             .frameSeconds = transport.rate.secondsAt(1),
             .progress = viewing.progress.value_or(transport.progress()),
-            .pointer = viewing.pointer,
+            .pointer = pointerFor(viewing),
             .keys = viewing.keys};
 }
 

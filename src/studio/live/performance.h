@@ -13,6 +13,8 @@ struct LiveOptions {
 
 // What the view asks of a frame.
 struct Viewing {
+    bool wasPressed() const { return pointer && pointer->clickPosition != Pointer().clickPosition; }
+
     Size size;
     double pixelsPerPoint = 1;
     std::optional<Pointer> pointer;
@@ -43,6 +45,8 @@ public:
     void setInput(const std::string& name, const std::string& path);
 
     const std::filesystem::path& file() const { return options_.file; }
+    // Otherwise the picture and the values are still those of the file before.
+    bool showsFile() const { return shown_.file == options_.file; }
     // Null until a version has loaded.
     const Program* program() const { return shown_.artwork ? &shown_.artwork->program() : nullptr; }
     const std::vector<std::string>& entries() const { return entries_; }
@@ -69,6 +73,7 @@ private:
     void showVersion(Reloaded loaded);
     void noteFailure(const Failure& failure, double delay);
     void runClock(double seconds);
+    std::optional<Pointer> pointerFor(const Viewing& viewing) const;
     Moment momentFor(const Viewing& viewing) const;
 
     LiveOptions options_;

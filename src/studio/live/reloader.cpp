@@ -3,10 +3,11 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <climits>
 #include <cmath>
 
 #include "core/source_file.h"
-#include "core/text.h"
+#include "publish/publication.h"
 #include "render/program_source.h"
 
 namespace kiln {
@@ -16,12 +17,6 @@ namespace fs = std::filesystem;
 
 fs::path folderOf(const fs::path& file) {
     return file.has_parent_path() ? file.parent_path() : ".";
-}
-
-std::optional<double> stageNumber(const fs::path& file) {
-    const std::string name = lowerCase(file.stem().string());
-    const std::vector<std::string_view> words = split(name, '-');
-    return words.size() > 1 && words[0] == "stage" ? parseNumber(words[1]) : std::nullopt;
 }
 
 // The stage-N files beside `file` in order, then the other shaders of their kind. Nothing if there are no stages.
@@ -34,8 +29,8 @@ std::vector<fs::path> stagesBeside(const fs::path& file) {
             files.push_back(file.parent_path() / name);
         }
     }
-    std::ranges::sort(files, {}, [](const fs::path& of) { return std::pair(stageNumber(of).value_or(1e9), of); });
-    return !files.empty() && stageNumber(files.front()) ? files : std::vector<fs::path>();
+    std::ranges::sort(files, {}, [](const fs::path& of) { return std::pair(stageNumberOf(of).value_or(INT_MAX), of); });
+    return !files.empty() && stageNumberOf(files.front()) ? files : std::vector<fs::path>();
 }
 
 std::vector<std::string> entriesOf(const Reload& reload) {
@@ -118,15 +113,14 @@ void Reloader::loadSound(const Reload& reload, Reloaded& result) {
     if (!soundDevice_) soundDevice_ = openDevice({.id = "cpu", .threads = 1});
     ArtworkOptions options = reload.options;
     options.settings.clear();
-    const Reporter alreadyReported = [](const Diagnostic&) {};
     const std::string& kind = result.artwork->program().kind;
     const bool mayHaveItsOwn = kind == "episode" || kind == "shadertoy";
-    const Artwork audible = mayHaveItsOwn ? Artwork(reload.file, options, alreadyReported) : *result.artwork;
+    const Artwork audible = mayHaveItsOwn ? Artwork(reload.file, options, ignoreDiagnostic) : *result.artwork;
 
     Clip clip{reload.moment};
     clip.first.time = 0;
     clip.frameCount = std::llround(reload.length * clip.rate.perSecond());
-    std::unique_ptr<SoundSource> source = audible.sound(*soundDevice_, clip, alreadyReported);
+    std::unique_ptr<SoundSource> source = audible.sound(*soundDevice_, clip, ignoreDiagnostic);
     if (!source) return;
     std::array<StereoSample, 1> rehearsal;
     source->read(reload.moment.time, 0, rehearsal);
@@ -134,12 +128,7 @@ void Reloader::loadSound(const Reload& reload, Reloaded& result) {
 }
 
 void Reloader::watchFilesOf(const Reload& reload, const Reloaded& result) {
-    if (result.artwork) {
-        const Program& program = result.artwork->program();
-        goodFiles_ = program.files;
-        for (const Input& input : program.inputs) goodFiles_.push_back(input.path);
-        std::erase(goodFiles_, fs::path());
-    }
+    if (result.artwork) goodFiles_ = filesOf(*result.artwork);
     std::vector<fs::path> files = goodFiles_;
     files.push_back(reload.file);
     if (!reload.options.audio.empty()) files.push_back(reload.options.audio);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "artwork/artwork.h"
+#include "artwork/export.h"
+#include "device/choose.h"
 #include "studio/file_watch.h"
 #include "studio/live/adjustments.h"
 #include "studio/live/sound_player.h"

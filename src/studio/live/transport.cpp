@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <tuple>
 
 #include "render/clip.h"
 
@@ -33,13 +32,6 @@ double Transport::progress() const {
 
 double Transport::wrapped(double at) const {
     return loops && at >= length ? std::fmod(at, length) : at;
-}
-
-bool Transport::operator==(const Transport& other) const {
-    const auto parts = [](const Transport& of) {
-        return std::tie(of.time, of.length, of.speed, of.isPlaying, of.loops, of.take);
-    };
-    return parts(*this) == parts(other);
 }
 
 }  // namespace kiln

@@ -26,8 +26,6 @@ struct Transport {
     double progress() const;
     // Brought back into the loop, if it has passed its end.
     double wrapped(double at) const;
-
-    bool operator==(const Transport& other) const;
 };
 
 }  // namespace kiln

@@ -138,7 +138,7 @@ void Viewport::pressKey(const KeyPress& press) {
 }
 
 std::optional<std::array<double, 2>> Viewport::heldPlace(Size size) const {
-    if (!viewing_.pointer || viewing_.pointer->clickPosition == Pointer().clickPosition) return std::nullopt;
+    if (!viewing_.wasPressed()) return std::nullopt;
     const auto [x, y] = viewing_.pointer->dragPosition;
     return {{std::round(x * size.width / viewing_.size.width), std::round(y * size.height / viewing_.size.height)}};
 }

@@ -1,0 +1,114 @@
+#include "studio/live/export_desk.h"
+
+#include "core/encoding.h"
+#include "render/uniform_values.h"
+
+namespace kiln {
+namespace {
+
+// Quoted for a shell.
+std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOptions& artwork,
+                              const ExportOptions& exporting) {
+    const auto pathWord = [](const std::filesystem::path& path) {
+        return shellWord(path.string().starts_with('-') ? "./" + path.string() : path.string());
+    };
+    std::string line = fmt::format("kiln render {} -o {}", pathWord(file), pathWord(exporting.output));
+    const auto add = [&]<typename Value>(std::string_view option, const Value& value, const Value& usual = {}) {
+        if (value != usual) line += fmt::format(" {} {}", option, shellWord(fmt::format("{}", value)));
+    };
+    add("--size", fmt::format("{}x{}", exporting.size.width, exporting.size.height));
+    if (exporting.time) line += fmt::format(" --time {}", *exporting.time);
+    add("--duration", exporting.duration.value_or(0));
+    if (exporting.rate) add("--fps", fmt::format("{}/{}", exporting.rate->numerator, exporting.rate->denominator));
+    if (exporting.progress) line += fmt::format(" --progress {}", *exporting.progress);
+    add("--scale", exporting.pixelsPerPoint, 1.0);
+    if (exporting.mouse) add("--mouse", fmt::format("{},{}", (*exporting.mouse)[0], (*exporting.mouse)[1]));
+    add("--samples", exporting.samples.value_or(0));
+    add("--shutter", exporting.shutterDegrees);
+    add("--loop", exporting.loopSeconds);
+    if (exporting.dither) line += " --dither";
+
+    const LoadOptions& load = artwork.load;
+    add("--entry", load.entry);
+    add("--effect", load.effect);
+    add("--dialect", load.dialect);
+    for (const std::filesystem::path& folder : load.includeFolders) add("-I", folder.string());
+    for (const std::string& macro : load.defines) add("-D", macro);
+    add("--media", load.mediaFolder.string());
+    add("--audio", artwork.audio.string());
+    if (load.sound == SoundPrecision::Single) line += " --sound-precision single";
+    if (artwork.kernel.math != Math::Strict)
+        line += artwork.kernel.math == Math::Fast ? " --math fast" : " --math portable";
+    add("--max-steps", artwork.kernel.maxSteps, defaultMaxSteps);
+    for (const auto& [name, path] : artwork.inputs) add("--input", fmt::format("{}={}", name, path));
+    for (const auto& [name, value] : artwork.settings) add("--set", fmt::format("{}={}", name, value));
+    return line;
+}
+
+}  // namespace
+
+ExportDesk::ExportDesk(const LiveOptions& options, DeviceChoice device, Performance& performance,
+                       const Viewport& viewport, ui::Toast& toast)
+    : form(options.exporting),
+      device_(std::move(device)),
+      performance_(performance),
+      viewport_(viewport),
+      toast_(toast) {
+    form.nameAfter(options.file);
+}
+
+void ExportDesk::saveDefaults() {
+    const std::filesystem::path& file = performance_.file();
+    if (!performance_.showsFile()) fail("'{}' has not loaded, so nothing was written", file.filename().string());
+    const size_t count = writeDefaults(performance_.adjustments, file);
+    toast_.say(count == 0
+                   ? "The file already has these values"
+                   : fmt::format("Wrote {} default{} to {}", count, count == 1 ? "" : "s", file.filename().string()));
+}
+
+ExportOptions ExportDesk::exportOptions() const {
+    ExportOptions options = form.options(performance_.transport.time, performance_.transport.length);
+    const Program* program = performance_.program();
+    if (const auto place = viewport_.heldPlace(options.size); place && program) {
+        options.mouse = programFromPixels(*place, program->coordinates,
+                                          {.size = options.size, .pixelsPerPoint = options.pixelsPerPoint});
+    }
+    options.progress = form.isVideo() ? std::nullopt : viewport_.scrolled;
+    return options;
+}
+
+void ExportDesk::copyCommand() {
+    ImGui::SetClipboardText(
+        renderCommandLine(performance_.file(), performance_.artworkOptions(), exportOptions()).c_str());
+    toast_.say("Copied the kiln render command");
+}
+
+void ExportDesk::exportAs(bool isVideo) {
+    if (isBusy()) fail("an export is already running");
+    form.setVideo(isVideo);
+    form.moveToFreeName();
+    startExport();
+}
+
+// It reads the file again and opens a device of its own, so that it shares nothing with the preview.
+void ExportDesk::startExport() {
+    const ExportOptions options = exportOptions();
+    exporter_.start(options.output, [options, file = performance_.file(), settings = performance_.artworkOptions(),
+                                     device = device_](const Supervisor& supervisor) {
+        const Artwork artwork(file, settings, ignoreDiagnostic);
+        runExport(*openDevice(device), artwork, planExport(options, artwork.program(), supervisor.report), supervisor);
+    });
+}
+
+void ExportDesk::draw() {
+    const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
+    if (ImGui::Button("Write defaults", {half, 0})) toast_.sayIfFails([&] { saveDefaults(); });
+    ui::tooltip("Put these values into the file's @param lines (Ctrl+S)");
+    ImGui::SameLine();
+    if (ImGui::Button("Copy command", {half, 0})) copyCommand();
+    ui::tooltip("The kiln render command for this export (Ctrl+C)");
+    ImGui::Spacing();
+    if (form.draw(performance_.transport.length, exporter_)) startExport();
+}
+
+}  // namespace kiln
