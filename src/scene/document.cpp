@@ -1,7 +1,9 @@
 #include "scene/document.h"
 
+#include <algorithm>
 #include <atomic>
-#include <cmath>
+
+#include "media/picture.h"
 
 namespace kiln::scene {
 
@@ -31,10 +33,7 @@ const Names& namesOf(Unit) {
 Vec3 Color::linear() const {
     static const std::array<double, 256> table = [] {
         std::array<double, 256> values{};
-        for (int code = 0; code < 256; ++code) {
-            const double share = code / 255.0;
-            values[code] = share > 0.04045 ? std::pow((share + 0.055) / 1.055, 2.4) : share / 12.92;
-        }
+        for (int code = 0; code < 256; ++code) values[code] = linearFromSrgb(static_cast<float>(code) / 255);
         return values;
     }();
     return {table[channels[0]], table[channels[1]], table[channels[2]]};

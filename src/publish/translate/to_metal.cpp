@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <bit>
 
 #include "core/encoding.h"
 #include "core/text.h"
@@ -92,6 +93,14 @@ std::string hostArgumentsOf(const std::vector<Definition>& definitions, std::str
     return arguments;
 }
 
+// Those with an @param line, in the order of those lines, which is their order in Params.
+std::vector<Parameter> declaredParameters(const Program& program) {
+    std::vector<Parameter> parameters = program.parameters;
+    std::ranges::sort(parameters, {}, [](const Parameter& each) { return std::pair(each.location.line, each.name); });
+    std::erase_if(parameters, [](const Parameter& each) { return each.location.line == 0; });
+    return parameters;
+}
+
 std::string paramsStructure(const std::vector<Parameter>& parameters) {
     std::string text = "struct Params {\n";
     for (const Parameter& parameter : parameters) {
@@ -181,11 +190,22 @@ std::string crossCompiledMetal(const Program& program) {
 
 }  // namespace
 
-std::vector<Parameter> declaredParameters(const Program& program) {
-    std::vector<Parameter> parameters = program.parameters;
-    std::ranges::sort(parameters, {}, [](const Parameter& each) { return std::pair(each.location.line, each.name); });
-    std::erase_if(parameters, [](const Parameter& each) { return each.location.line == 0; });
-    return parameters;
+// Metal aligns a float2 to two floats, and gives a float3 the room of four.
+std::string paramsAsFloats(const Program& program) {
+    std::vector<std::string> floats;
+    size_t widest = 1;
+    for (const Parameter& parameter : declaredParameters(program)) {
+        const size_t width = std::bit_ceil(static_cast<size_t>(parameter.type.rows));
+        widest = std::max(widest, width);
+        floats.resize(divideRoundingUp(floats.size(), width) * width, "0");
+        const size_t end = floats.size() + width * std::max(parameter.type.arrayLength, 1);
+        if (const auto* numbers = std::get_if<Numbers>(&parameter.value)) {
+            for (const double number : *numbers) floats.push_back(fmt::format("{}", static_cast<float>(number)));
+        }
+        floats.resize(end, "0");
+    }
+    floats.resize(divideRoundingUp(std::max<size_t>(floats.size(), 1), widest) * widest, "0");
+    return join(floats, ", ");
 }
 
 std::string translateToMetal(const Program& program, const std::vector<std::string>& defines) {

@@ -19,8 +19,8 @@ TranslatedFiles translateToSpirv(const Program& program, const std::filesystem::
 // `defines` are those that it was loaded with.
 std::string translateToMetal(const Program& program, const std::vector<std::string>& defines);
 
-// Those with an @param line, in the order of those lines, which is their order in Params.
-std::vector<Parameter> declaredParameters(const Program& program);
+// The values of an episode's Params as a list of floats, laid out as its standalone file has them.
+std::string paramsAsFloats(const Program& program);
 
 // "out.glsl" and "sound" make "out.sound.glsl".
 std::filesystem::path companionPath(const std::filesystem::path& output, std::string_view part);

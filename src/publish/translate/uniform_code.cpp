@@ -8,20 +8,17 @@
 #include "artwork/export_plan.h"
 #include "core/text.h"
 #include "dialect/glsl/program_builder.h"
+#include "scene/shape_code.h"
 
 namespace kiln {
 namespace {
 
+using scene::glslNumber;
 using Scalars = std::vector<std::string>;
-
-std::string realCode(double number) {
-    const std::string text = fmt::format("{}", static_cast<float>(number));
-    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
-}
 
 std::string numberCode(double number, Scalar scalar) {
     if (scalar == Scalar::Bool) return number != 0 ? "true" : "false";
-    if (scalar == Scalar::Float) return realCode(number);
+    if (scalar == Scalar::Float) return glslNumber(number);
     const auto whole = static_cast<int64_t>(std::floor(number));
     return scalar == Scalar::Uint ? fmt::format("{}u", static_cast<uint32_t>(whole)) : std::to_string(whole);
 }
@@ -59,7 +56,7 @@ Scalars signalCode(const Program& program, const Pass& pass, const Source& sourc
         case Signal::Mouse: return {across + " * " + width, up + " * " + height};
         case Signal::UnitMouse: return {across, up};
         case Signal::Progress:
-            return {fmt::format("fract(iTime / {})", realCode(program.episode.length.value_or(defaultSeconds)))};
+            return {fmt::format("fract(iTime / {})", glslNumber(program.episode.length.value_or(defaultSeconds)))};
         case Signal::Bounds: return {"0.0", "0.0", width, height};
         case Signal::Width: return {width};
         case Signal::Height: return {height};
@@ -77,7 +74,7 @@ Scalars signalCode(const Program& program, const Pass& pass, const Source& sourc
             const Parameter& array = *findNamed(program.parameters, source.subject);
             const auto* numbers = std::get_if<Numbers>(&array.value);
             const size_t count = numbers ? numbers->size() / array.type.elementComponents() : 1;
-            return {realCode(static_cast<double>(count))};
+            return {glslNumber(static_cast<double>(count))};
         }
         case Signal::SoundOffset: return {"0.0"};
         case Signal::SampleRate: break;
@@ -117,8 +114,8 @@ std::string valueOnShadertoy(const Program& program, const Pass& pass, const Uni
             parameter ? std::get_if<Source>(&parameter->value) : std::get_if<Source>(&uniform.feed)) {
         scalars = signalCode(program, pass, *source, textures);
         for (std::string& scalar : scalars) {
-            if (source->scale != 1) scalar += " * " + realCode(source->scale);
-            if (source->offset != 0) scalar += " + " + realCode(source->offset);
+            if (source->scale != 1) scalar += " * " + glslNumber(source->scale);
+            if (source->offset != 0) scalar += " + " + glslNumber(source->offset);
             if (type.scalar != Scalar::Float) scalar = fmt::format("{}({})", glsl::glslName({type.scalar}), scalar);
         }
         if (scalars.size() == 1) scalars = Scalars(type.components(), scalars[0]);

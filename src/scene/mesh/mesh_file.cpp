@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "media/picture.h"
 #include "scene/mesh/formats.h"
 
 namespace kiln::scene {
@@ -38,10 +39,7 @@ private:
 }  // namespace
 
 glm::vec3 srgbOf(const glm::vec3& linear) {
-    const auto encode = [](float light) {
-        return light > 0.0031308F ? 1.055F * std::pow(light, 1 / 2.4F) - 0.055F : 12.92F * light;
-    };
-    return {encode(linear.x), encode(linear.y), encode(linear.z)};
+    return {srgbFromLinear(linear.x), srgbFromLinear(linear.y), srgbFromLinear(linear.z)};
 }
 
 void writeStl(const Mesh& mesh, OutputFile& file) {
