@@ -178,9 +178,10 @@ Variation readVariation(std::string_view text, const Location& location) {
 }
 
 Publication readPublication(const fs::path& path) {
-    Publication publication{readSource(path)};
+    Publication publication{readSource(path, scene::isScenePath(path) ? scene::maxSceneBytes : maxSourceBytes)};
     publication.episode = readDirectives(publication.source).episode;
-    if (scene::isScenePath(path)) publication.episode.title = scene::readScene(path, ignoreDiagnostic).title;
+    if (scene::isScenePath(path))
+        publication.episode.title = scene::parseScene(publication.source, ignoreDiagnostic).title;
     publication.kind = scene::isScenePath(path) ? "Scene" : "Shader";
     publication.title = titleOf(publication.episode, path);
     publication.summary = readSummary(publication.source);

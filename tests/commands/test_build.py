@@ -257,3 +257,11 @@ def test_a_build_does_not_forget_what_another_made_meanwhile(kiln):
     other = shlex.join(kiln.command("build", "a.glsl", "-o", "site", *DRAFT, "--only", "thumbnail"))
     build(kiln, "a.glsl", "--only", "page", env=before_ffmpeg(kiln, other))
     assert remade(kiln, "a.glsl", "--only", "page,thumbnail") == set()
+
+
+def test_a_scene_may_be_larger_than_a_shader(kiln):
+    scene = kiln.write("a.kiln", '{"kiln": 1, "title": "Large",' + " " * (17 << 20) + '"nodes": [{"shape": "box"}]}')
+    build(kiln, "a.kiln", "--only", "page")
+    page = (kiln.folder / "site/index.html").read_text()
+    assert len(page) < 1 << 20 and 'href="a.kiln" download' in page
+    assert (kiln.folder / "site/a.kiln").read_bytes() == scene.read_bytes()

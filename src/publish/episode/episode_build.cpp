@@ -8,6 +8,7 @@
 #include "publish/episode/description.h"
 #include "publish/episode/stills.h"
 #include "publish/translate/translate.h"
+#include "scene/scene_file.h"
 
 namespace kiln {
 
@@ -42,7 +43,7 @@ std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
             std::error_code isAbsent;
             if (file.empty() || *name.begin() == ".." || fs::equivalent(file, ledger_.folder() / name, isAbsent))
                 continue;
-            copies[name] = readFile(file, maxSourceBytes);
+            copies[name] = readFile(file, scene::maxSceneBytes);
         }
     };
     copy(episode_->artwork);

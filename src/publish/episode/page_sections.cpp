@@ -29,6 +29,11 @@ struct PageSection {
     std::string step;
     bool hasSoundButton = false;
     bool hasAuthorsProse = false;
+
+    bool isEmpty() const {
+        return prose.empty() && !player.is_object() && listings.empty() && videos.empty() && parameters.empty() &&
+               downloads.empty() && !hasSoundButton;
+    }
 };
 
 std::string paragraphOf(const std::string& text) {
@@ -94,9 +99,7 @@ public:
         placeProse();
         FieldList list;
         for (const PageSection& each : sections_) {
-            const bool isEmpty = each.prose.empty() && each.videos.empty() && each.parameters.empty();
-            if (!isEmpty || each.player.is_object() || each.hasSoundButton || !each.listings.empty())
-                list.push_back(sectionFields(each));
+            if (!each.isEmpty()) list.push_back(sectionFields(each));
         }
         return list;
     }
@@ -191,7 +194,10 @@ private:
 
     void addSource() {
         PageSection& section = sections_.emplace_back(PageSection{"source", "The full source"});
-        section.listings.push_back(listingOf(sourceName(), publication_.source.text, sourceName()));
+        // A generated scene can be far longer than anyone would read, or a phone could lay out.
+        constexpr size_t longestListing = size_t{1} << 20;
+        if (publication_.source.text.size() <= longestListing)
+            section.listings.push_back(listingOf(sourceName(), publication_.source.text, sourceName()));
         const auto offer = [&](const std::string& name, const char* label) {
             section.downloads.push_back(fieldsOf({{"url", urlOfPath(name)}, {"label", label}}));
         };
