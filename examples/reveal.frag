@@ -2,6 +2,7 @@
 // @length 4
 //
 // Drops of a picture well up in rings from the middle, and run together until it is whole.
+//
 //     kiln render examples/reveal.frag --input uPicture=photo.jpg -o reveal.mov
 precision highp float;
 

@@ -44,10 +44,13 @@ def draw_in_browser(options: argparse.Namespace, files: list[Path]) -> list[str]
         page.write_text(f'<body><script id="job" type="application/json">{job}</script>'
                         f'<script src="{(ROOT / "tools" / "webgl_reference.js").as_uri()}"></script>')
         command = ["timeout", "--kill-after=2", str(options.timeout), options.chromium, "--headless", "--dump-dom",
-                   "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-first-run", "--disable-quic",
-                   "--disable-background-networking", "--disable-component-update", "--disable-sync",
+                   f"--use-angle={options.angle}", "--enable-gpu", "--ignore-gpu-blocklist",
+                   "--enable-unsafe-swiftshader", "--no-first-run", "--disable-quic", "--disable-sync",
+                   "--disable-background-networking", "--disable-component-update",
                    f"--user-data-dir={folder}", *(["--no-sandbox"] if os.geteuid() == 0 else []), page.as_uri()]
-        found = re.search(r"<body>(\[.*\])", subprocess.run(command, capture_output=True, text=True).stdout)
+        environment = {**os.environ, "EGL_PLATFORM": "surfaceless"}
+        done = subprocess.run(command, capture_output=True, text=True, env=environment)
+        found = re.search(r"<body>(\[.*\])", done.stdout)
     if found:
         return list(json.loads(html.unescape(found[1])))
     if len(files) == 1:
@@ -86,6 +89,8 @@ def main() -> int:
     parser.add_argument("--timeout", type=float, default=60, help="seconds for each start of the browser (60)")
     parser.add_argument("--kiln", default=ROOT / "build" / "kiln")
     parser.add_argument("--chromium", default="chromium")
+    parser.add_argument("--angle", choices=["gl-egl", "swiftshader"], default="gl-egl",
+                        help="what the browser draws with: the system's OpenGL (the default), or its own SwiftShader")
     parser.add_argument("--device", default="auto")
     options = parser.parse_args()
     for folder in ("browser", "kiln"):

@@ -56,7 +56,7 @@ void print(const Program& program, const std::filesystem::path& file) {
         const std::string range =
             parameter.range ? fmt::format("{} to {}", parameter.range->min, parameter.range->max) : "";
         rows.push_back(
-            {parameter.name, typeName(parameter.type), formatSetting(parameter.value), range, parameter.description});
+            {parameter.name, typeName(parameter.type), formatValue(parameter), range, parameter.description});
     }
     for (const Input& input : program.inputs)
         rows.push_back({input.name, "input", input.path.empty() ? "a stand-in" : input.path.string()});

@@ -56,6 +56,7 @@ Parameter readParameter(const Directive& directive) {
     if (const auto* numbers = std::get_if<Numbers>(&*setting)) {
         const int count = static_cast<int>(numbers->size());
         (count <= 4 ? parameter.type.rows : parameter.type.arrayLength) = count;
+        if (value == "true" || value == "false") parameter.type.scalar = Scalar::Bool;
     } else if (const Signal signal = std::get<Source>(*setting).signal;
                signal == Signal::Size || signal == Signal::Mouse) {
         parameter.type.rows = 2;
@@ -78,11 +79,19 @@ bool isProse(const Directive& directive) {
     return !looksLikeValue && !hasRange;
 }
 
-void addParameter(const Directive& directive, std::vector<Parameter>& parameters) {
+void addParameter(const Directive& directive, Directives& result) {
+    std::vector<Parameter>& parameters = result.parameters;
     if (parameters.size() == maxParameters) failAt(directive.location, "more than {} parameters", maxParameters);
     Parameter parameter = readParameter(directive);
     if (const Parameter* earlier = findNamed(parameters, parameter.name)) {
         failAt(directive.location, "'{}' was already declared on line {}", parameter.name, earlier->location.line);
+    }
+    if (isOutsideRange(parameter)) {
+        result.warnings.push_back(
+            {Severity::Warning,
+             fmt::format("the default of '{}', a {}, is outside its range of {} to {}", parameter.name,
+                         typeName(parameter.type), parameter.range->min, parameter.range->max),
+             parameter.location});
     }
     parameters.push_back(std::move(parameter));
 }
@@ -158,7 +167,7 @@ Directives readDirectives(const SourceFile& source, bool allowsProse) {
     std::map<std::string, int> firstLines;
     for (const Directive& directive : findDirectives(source)) {
         if (directive.name == "param") {
-            if (!allowsProse || !isProse(directive)) addParameter(directive, result.parameters);
+            if (!allowsProse || !isProse(directive)) addParameter(directive, result);
         } else if (const auto reader = episodeReaders().find(directive.name); reader != episodeReaders().end()) {
             const auto [first, isNew] = firstLines.emplace(directive.name, directive.location.line);
             if (!isNew) failAt(directive.location, "@{} was already given on line {}", directive.name, first->second);
@@ -190,6 +199,10 @@ std::vector<Parameter> applyDirectives(const Directives& directives, Program& pr
         // The default is read again, now that its type is known.
         std::string_view rest = std::string_view(declared.location.lineText).substr(declared.location.column - 1);
         parameter->isColor = parameter->isColor || declared.isColor;
+        // SPIR-V holds a bool uniform as an unsigned integer.
+        if (declared.type.scalar == Scalar::Bool && parameter->type.scalar == Scalar::Uint)
+            parameter->type.scalar = Scalar::Bool;
+        parameter->isUnset = false;
         parameter->value = settingFor(*parameter, takeWord(rest), declared.location);
         parameter->location = declared.location;
         if (declared.range) parameter->range = declared.range;

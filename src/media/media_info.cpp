@@ -42,6 +42,8 @@ void readFrameTimes(const std::filesystem::path& path, double start, MediaInfo& 
 
 MediaInfo probeMedia(const std::filesystem::path& path) {
     using nlohmann::json;
+    if (std::error_code error; !std::filesystem::exists(std::filesystem::status(path, error)))
+        fail("cannot read '{}': {}", path.string(), error.message());
     const json report = json::parse(probe(
         path, {"-show_entries", "stream=codec_type:stream_disposition=attached_pic:format=start_time", "-of", "json"}));
     MediaInfo info;

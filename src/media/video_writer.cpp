@@ -27,6 +27,8 @@ struct Codec {
     std::string usualPreset;
     double maxCrf = 0;
     Arguments options;
+    // The extensions that ffmpeg 5.1 can write it in.
+    std::string containers;
 };
 
 const std::vector<Container>& containers() {
@@ -44,12 +46,28 @@ const std::vector<Container>& containers() {
 const std::vector<Codec>& codecs() {
     constexpr PixelFormat yuv = PixelFormat::Yuv420;
     static const std::vector<Codec> all = {
-        {"h264", "libx264", yuv, true, "17", "veryfast", 51, {}},
-        {"h265", "libx265", yuv, true, "19", "veryfast", 51, {"-x265-params", "log-level=error", "-tag:v", "hvc1"}},
-        {"vp9", "libvpx-vp9", yuv, false, "24", "", 63, {"-b:v", "0", "-row-mt", "1", "-cpu-used", "4"}},
-        {"av1", "libsvtav1", yuv, true, "26", "8", 63, {}},
-        {"prores", "prores_ks", PixelFormat::Yuva444, false, "", "", 0, {"-profile:v", "4444"}},
-        {"ffv1", "ffv1", yuv, false, "", "", 0, {"-level", "3"}},
+        {"h264", "libx264", yuv, true, "17", "veryfast", 51, {}, ".mp4 .mov .mkv"},
+        {"h265",
+         "libx265",
+         yuv,
+         true,
+         "19",
+         "veryfast",
+         51,
+         {"-x265-params", "log-level=error", "-tag:v", "hvc1"},
+         ".mp4 .mov .mkv"},
+        {"vp9",
+         "libvpx-vp9",
+         yuv,
+         false,
+         "24",
+         "",
+         63,
+         {"-b:v", "0", "-row-mt", "1", "-cpu-used", "4"},
+         ".webm .mp4 .mkv"},
+        {"av1", "libsvtav1", yuv, true, "26", "8", 63, {}, ".webm .mp4 .mkv"},
+        {"prores", "prores_ks", PixelFormat::Yuva444, false, "", "", 0, {"-profile:v", "4444"}, ".mov .mkv"},
+        {"ffv1", "ffv1", yuv, false, "", "", 0, {"-level", "3"}, ".mkv .mov"},
         // A palette for each frame: one for the whole clip would hold every frame in memory.
         {"gif",
          "gif",
@@ -58,7 +76,8 @@ const std::vector<Codec>& codecs() {
          "",
          "",
          0,
-         {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"}},
+         {"-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"},
+         ".gif .mov"},
     };
     return all;
 }
@@ -174,6 +193,8 @@ void checkVideo(const std::filesystem::path& path, Size size, const VideoSetting
     if (!canHoldSound(path) && !settings.codec.empty()) failUsage("--codec does not apply to {}", codec.name);
     // Kiln cannot tell the options of an encoder that it does not know.
     if (!isY4m(path) && !findNamed(codecs(), codec.name)) return checkEncoderExists(codec.encoder);
+    if (!isY4m(path) && codec.containers.find(extensionOf(path)) == std::string::npos)
+        failUsage("{} cannot hold {}; use one of {}", extensionOf(path), codec.name, codec.containers);
     if (settings.crf && codec.usualCrf.empty()) failUsage("--crf does not apply to {}", codec.name);
     if (settings.crf > codec.maxCrf) failUsage("--crf for {} is at most {}", codec.name, codec.maxCrf);
     if (!settings.preset.empty() && codec.usualPreset.empty()) failUsage("--preset does not apply to {}", codec.name);

@@ -154,6 +154,23 @@ std::string formatSetting(const Setting& setting) {
     return text;
 }
 
+std::string formatValue(const Parameter& parameter) {
+    const auto* numbers = std::get_if<Numbers>(&parameter.value);
+    if (!numbers || !parameter.isColor || parameter.type.arrayLength > 0) return formatSetting(parameter.value);
+    std::string hex = "#";
+    for (const double channel : *numbers)
+        hex += fmt::format("{:02x}", std::lround(std::clamp(channel, 0.0, 1.0) * 255));
+    return parseFor(parameter, hex) == parameter.value ? hex : formatSetting(parameter.value);
+}
+
+bool isOutsideRange(const Parameter& parameter) {
+    const auto* numbers = std::get_if<Numbers>(&parameter.value);
+    const auto isOutside = [&](double number) {
+        return number < parameter.range->min || number > parameter.range->max;
+    };
+    return numbers && parameter.range && std::ranges::any_of(*numbers, isOutside);
+}
+
 Setting settingFor(const Parameter& parameter, std::string_view text, const Location& location) {
     std::optional<Setting> setting = parseFor(parameter, text);
     if (!setting) {

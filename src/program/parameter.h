@@ -88,6 +88,8 @@ struct Parameter {
     bool isPremultiplied = false;
     // An array that holds as many elements as it is given, up to type.arrayLength.
     bool isResizable = false;
+    // Nothing has given it a value, so it is zero.
+    bool isUnset = false;
     // Its @param line, if it has one.
     Location location;
 };
@@ -95,6 +97,10 @@ struct Parameter {
 // Reads "0.5", "1,2,3", "true", "#rrggbb", "#rrggbbaa", a list of those, or "@time*2+1". Nothing if it is none.
 std::optional<Setting> parseSetting(std::string_view text);
 std::string formatSetting(const Setting& setting);
+// The same, but a colour is #rrggbb where that is exact.
+std::string formatValue(const Parameter& parameter);
+
+bool isOutsideRange(const Parameter& parameter);
 
 // Reads `text` as a value for this parameter: one number fills a vector, and a colour gains or loses its alpha.
 // Errors name the parameter, at `location`.

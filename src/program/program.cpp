@@ -1,7 +1,5 @@
 #include "program/program.h"
 
-#include <algorithm>
-
 #include "core/text.h"
 
 namespace kiln {
@@ -11,13 +9,10 @@ void setParameter(Program& program, std::string_view name, std::string_view valu
     if (!parameter && findNamed(program.inputs, name)) fail("'{0}' is an input; use --input {0}=PATH", name);
     if (!parameter) fail("no parameter is named '{}'{}", name, suggestion(name, namesOf(program.parameters)));
     parameter->value = settingFor(*parameter, value);
-
-    const auto* numbers = std::get_if<Numbers>(&parameter->value);
-    if (!numbers || !parameter->range) return;
-    const Range range = *parameter->range;
-    if (std::ranges::any_of(*numbers, [&](double number) { return number < range.min || number > range.max; })) {
-        report(warning("{}={} is outside its range of {} to {}", name, value, range.min, range.max));
-    }
+    parameter->isUnset = false;
+    if (!isOutsideRange(*parameter)) return;
+    report(
+        warning("{}={} is outside its range of {} to {}", name, value, parameter->range->min, parameter->range->max));
 }
 
 void setInput(Program& program, std::string_view name, const std::filesystem::path& path) {

@@ -88,6 +88,8 @@ Parameter parameterFor(const std::string& name, ValueType type, const Declaratio
         parameter.value = *written;
     } else if (const std::optional<Signal> signal = signalNamed(name, type)) {
         parameter.value = Source{*signal};
+    } else {
+        parameter.isUnset = type.columns == 1;
     }
     return parameter;
 }

@@ -125,11 +125,12 @@ void guessValue(Parameter& parameter, int colorsSoFar) {
     }
 }
 
-void guessAsShare(Parameter& parameter) {
+void guessInMeasure(Parameter& parameter, Measure measure) {
     const std::vector<std::string_view> guesses = split(lookUp(parameter.name, parameter.type.rows), '|');
+    const size_t choice = measure == Measure::Share ? 1 : 2;
     const bool isPlain = parameter.type == ValueType{.rows = parameter.type.rows} && !parameter.isColor;
-    if (guesses.size() == 2 && isPlain && parameter.value == settingFor(parameter, guesses[0])) {
-        parameter.value = settingFor(parameter, guesses[1]);
+    if (choice < guesses.size() && isPlain && parameter.value == settingFor(parameter, guesses[0])) {
+        parameter.value = settingFor(parameter, guesses[choice]);
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dialect/metal/measures.h"
 #include "program/program.h"
 
 namespace kiln::metal {
@@ -12,8 +13,8 @@ bool nameHasWord(std::string_view name, std::initializer_list<std::string_view> 
 // colours differ.
 void guessValue(Parameter& parameter, int colorsSoFar);
 
-// A length or a place is first guessed in points. This gives it the rule's value as a share of the size.
-void guessAsShare(Parameter& parameter);
+// Gives a length, a place or a speed the rule's value for the unit that it turns out to be in.
+void guessInMeasure(Parameter& parameter, Measure measure);
 
 // Either of `width` and `height` alone may be that of a line, but together they are the size of the picture.
 void guessSize(std::vector<Parameter>& parameters);

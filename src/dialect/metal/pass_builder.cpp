@@ -102,9 +102,11 @@ void PassBuilder::settleMeasures(const Variable& pixel) {
     const std::map<const Variable*, Measure> measures = inferMeasures(module_, inPoints);
     for (const auto& [variable, parameter] : guessed) {
         const auto found = measures.find(variable);
-        const bool isShare = found != measures.end() ? found->second == Measure::Share
-                                                     : program_.coordinates != Coordinates::PointsFromTopLeft;
-        if (isShare) guessAsShare(*parameter);
+        if (found != measures.end()) {
+            guessInMeasure(*parameter, found->second);
+        } else if (program_.coordinates != Coordinates::PointsFromTopLeft) {
+            guessInMeasure(*parameter, Measure::Share);
+        }
     }
 }
 
