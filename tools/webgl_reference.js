@@ -106,7 +106,7 @@ function drawShader(job, passes) {
     const common = ofType("common").map((pass) => `${pass.code}\n`).join("");
     const stages = [...ofType("buffer"), ...ofType("image")].map((pass) => ({
         pass,
-        program: link(gl, declarations + common + pass.code),
+        program: link(gl, `${declarations}${common}#line 1\n${pass.code}\n`),
         textures: pass.type === "buffer" ? [floatTexture(gl, job), floatTexture(gl, job)] : [],
     }));
     const framebuffer = gl.createFramebuffer();
@@ -134,6 +134,7 @@ function drawShader(job, passes) {
         }
     }
     const picture = canvas.toDataURL();
+    if (gl.getError() !== gl.NO_ERROR) throw new Error("WebGL failed, or lost its context");
     gl.getExtension("WEBGL_lose_context")?.loseContext();
     return picture;
 }

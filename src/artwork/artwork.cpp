@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text.h"
 #include "media/media_info.h"
 #include "media/picture.h"
 #include "render/program_sound.h"
@@ -22,6 +23,12 @@ Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Repor
         if (input.path.empty() && input.standIn == StandIn::Music) input.path = options_.audio;
         if (input.path.empty() && !input.standInNotice.empty()) report(warning("{}", input.standInNotice));
     }
+    std::vector<std::string> unset;
+    for (const Parameter& parameter : program_.parameters) {
+        if (parameter.isUnset) unset.push_back(parameter.name);
+    }
+    if (!unset.empty())
+        report({Severity::Note, fmt::format("left at zero, for want of --set or @param: {}", join(unset, ", "))});
 }
 
 std::unique_ptr<FrameSource> Artwork::frames(Device& device) const {
@@ -77,6 +84,13 @@ std::vector<std::filesystem::path> filesOf(const Artwork& artwork) {
     std::ranges::sort(files);
     files.erase(std::unique(files.begin(), files.end()), files.end());
     return files;
+}
+
+void checkIsNoSource(const std::filesystem::path& output, const Artwork& artwork) {
+    for (const std::filesystem::path& source : filesOf(artwork)) {
+        std::error_code isAbsent;
+        if (equivalent(source, output, isAbsent)) fail("the output would replace its source, '{}'", source.string());
+    }
 }
 
 void ignoreDiagnostic(const Diagnostic&) {}

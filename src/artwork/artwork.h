@@ -51,6 +51,9 @@ private:
 // Every file that the artwork reads.
 std::vector<std::filesystem::path> filesOf(const Artwork& artwork);
 
+// Fails if `output` is one of those files.
+void checkIsNoSource(const std::filesystem::path& output, const Artwork& artwork);
+
 // For loading a second time what has been reported on.
 void ignoreDiagnostic(const Diagnostic& diagnostic);
 

@@ -8,7 +8,9 @@ namespace {
 
 void exportSound(Device& device, const Artwork& artwork, const ExportPlan& plan, const Supervisor& supervisor) {
     const std::unique_ptr<SoundSource> sound = artwork.sound(device, plan.clip, supervisor.report);
-    if (!sound) fail("'{}' makes no sound; an episode needs a `sound` function for that", artwork.path().string());
+    if (!sound)
+        fail("'{}' makes no sound; that takes `sound` in a Metal episode, or a Shadertoy Sound tab",
+             artwork.path().string());
     writeSoundTrack(*sound, plan.clip, plan.seconds, plan.output, supervisor.report, supervisor.stop);
 }
 
@@ -33,6 +35,7 @@ void exportVideo(Device& device, const Artwork& artwork, const ExportPlan& plan,
 }  // namespace
 
 void runExport(Device& device, const Artwork& artwork, const ExportPlan& plan, const Supervisor& supervisor) {
+    checkIsNoSource(plan.output, artwork);
     if (plan.kind == OutputKind::Sound) return exportSound(device, artwork, plan, supervisor);
     if (plan.kind == OutputKind::Video) return exportVideo(device, artwork, plan, supervisor);
     // Compiled first: a second Ctrl-C, for a driver that is slow to compile, then leaves no file behind.

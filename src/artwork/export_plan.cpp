@@ -50,7 +50,7 @@ void timeClip(const ExportOptions& options, ExportPlan& plan) {
         failUsage("{} numbered frames are more than the limit of {}", clip.frameCount, maxNumberedFrames);
     }
     if (options.loopSeconds > plan.seconds) {
-        failUsage("--loop {} is longer than the clip, which lasts {} seconds", options.loopSeconds, plan.seconds);
+        failUsage("--loop {} is longer than the clip, which lasts {} s", options.loopSeconds, plan.seconds);
     }
     clip.loopSeconds = options.loopSeconds;
 }

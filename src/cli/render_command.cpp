@@ -22,6 +22,8 @@ struct RenderRequest {
 
 void renderAsJob(const RenderRequest& request) {
     const ExportOptions& exporting = request.exporting;
+    if (exists(exporting.output))
+        checkIsNoSource(exporting.output, Artwork(request.file, request.artwork, ignoreDiagnostic));
     const Reel reel{exporting, {{request.file, request.artwork, exporting.time, exporting.duration}}};
     const std::filesystem::path folder =
         request.jobFolder.empty() ? std::filesystem::path(exporting.output.string() + ".job") : request.jobFolder;

@@ -4,6 +4,7 @@
 #include "cli/terminal.h"
 #include "cli/values.h"
 #include "core/output_file.h"
+#include "core/text.h"
 #include "job/reel.h"
 #include "publish/portable_program.h"
 #include "publish/translate/translate.h"
@@ -40,6 +41,13 @@ TranslatedFiles translated(const Artwork& artwork, const TranslateRequest& reque
     return {{output, translateToHtml(artwork, *openDevice(request.device), request.size, {printDiagnostic})}};
 }
 
+// The user did not name this file, so only an earlier translation may be replaced.
+void checkIsKilnsTab(const std::filesystem::path& path) {
+    if (!exists(path) || split(readSource(path).text, '\n').at(0).ends_with("translated for Shadertoy by Kiln."))
+        return;
+    fail("'{}' is in the way of another tab of the translation; move it, or choose another name", path.string());
+}
+
 int translate(TranslateRequest request) {
     if (request.scrolls && request.language != Language::Html) failUsage("--scroll applies to --to html");
     if (request.scrolls && request.pictures.empty()) failUsage("--scroll takes one or more pictures");
@@ -57,11 +65,8 @@ int translate(TranslateRequest request) {
 
     std::deque<OutputFile> outputs;
     for (const TranslatedFile& file : translated(artwork, request)) {
-        for (const std::filesystem::path& source : filesOf(artwork)) {
-            std::error_code isAbsent;
-            if (equivalent(source, file.path, isAbsent))
-                fail("the translation would replace its source, '{}'", source.string());
-        }
+        checkIsNoSource(file.path, artwork);
+        if (!outputs.empty() && request.language == Language::Shadertoy) checkIsKilnsTab(file.path);
         outputs.emplace_back(file.path).write(file.contents);
     }
     for (OutputFile& output : outputs) {

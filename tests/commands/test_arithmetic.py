@@ -1,4 +1,4 @@
-"""--math portable against NumPy, and between devices."""
+"""Arithmetic against NumPy, and between devices."""
 import numpy as np
 import pytest
 
@@ -67,3 +67,9 @@ def test_a_sine_hash_is_the_same_on_each_device(kiln):
     pictures = [kiln.picture("a.frag", "--math", "portable", "--device", device, size="256x256")
                 for device in ("cpu", "vulkan")]
     assert pictures[0][..., :3].std() > 70 and np.array_equal(*pictures)
+
+
+@pytest.mark.parametrize("math", ["strict", "portable"])
+def test_mod_by_zero_changes_nothing(kiln_on_each_device, math):
+    result = computed(kiln_on_each_device, "mod(x, range.x)", 0, 4, "--math", math)
+    assert np.array_equal(result, arguments(0, 4)[0])

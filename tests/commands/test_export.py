@@ -280,3 +280,23 @@ def test_help_and_version(kiln):
     assert kiln.run("--version").stdout.startswith("kiln 0.")
     assert "kiln render week.metal" in kiln.run("render", "--help").stdout
     assert "render" in kiln.fails("rendr", status=2)
+
+
+def test_an_output_never_replaces_a_source_or_a_file_that_was_not_named(kiln):
+    kiln.write("a.metal", GRADIENT)
+    kiln.write("show.frag", "uniform sampler2D photo; void main() { gl_FragColor = texture2D(photo, vec2(0)); }")
+    for name in "a.png", "a.wav":
+        kiln.run("render", "a.metal", "--size", "4x4", "--duration", 0.1, "-o", name)
+    for more in [], ["--job", "work"]:
+        assert "its source" in kiln.fails("render", "show.frag", "--input", "photo=a.png", "-o", "./a.png", *more)
+    assert "its source" in kiln.fails("render", "a.metal", "--audio", "a.wav", "-o", "a.wav")
+    for _ in range(2):
+        kiln.run("translate", "a.metal", "--to", "shadertoy", "-o", "toy.glsl")
+    kiln.write("toy.sound.glsl", "// mine")
+    assert "in the way" in kiln.fails("translate", "a.metal", "--to", "shadertoy", "-o", "toy.glsl")
+
+
+@pytest.mark.parametrize("codec, name", [("av1", "a.mov"), ("prores", "a.mp4"), ("h264", "a.webm")])
+def test_a_codec_that_its_container_cannot_hold_is_refused(kiln, codec, name):
+    kiln.write("a.metal", GRADIENT)
+    assert f"cannot hold {codec}" in kiln.fails("render", "a.metal", "--codec", codec, "-o", name, status=2)

@@ -120,7 +120,8 @@ Id expand(Rewriter& out, const Instruction& instruction) {
                 return matrixTimesVector(out, operands[0], out.element(operands[1], i));
             });
         case spv::OpFMod: {
-            const Id quotient = out.binary(spv::OpFDiv, operands[0], operands[1]);
+            // A finite quotient makes mod(x, 0) x. Shaders use that to leave one axis unrepeated.
+            const Id quotient = clamp(out, out.binary(spv::OpFDiv, operands[0], operands[1]), -3e38, 3e38);
             const Id whole = out.standard(GLSLstd450Floor, instruction.type, {quotient});
             return out.binary(spv::OpFSub, operands[0], out.binary(spv::OpFMul, operands[1], whole));
         }
