@@ -9,6 +9,7 @@
 #include "device/cpu/cpu_device.h"
 #include "device/vulkan/vulkan_device.h"
 #include "dialect/load.h"
+#include "peak_flops.h"
 #include "render/program_source.h"
 
 namespace kiln {
@@ -138,6 +139,13 @@ std::vector<Entrant> race(const std::string& shader, const std::vector<Contender
     return entrants;
 }
 
+void printShareOfPeak(const Entrant& clouds, const Options& options) {
+    const double pixels = static_cast<double>(options.size.first) * options.size.second;
+    const double reached = cloudOperationsPerPixel * pixels / clouds.bestMilliseconds * 1000;
+    const double peak = measurePeakFlops(options.threads[0]);
+    fmt::print("  {:.0f} of a peak of {:.0f} GFLOP/s, or {:.0f}%\n", reached / 1e9, peak / 1e9, 100 * reached / peak);
+}
+
 int run(const Options& options) {
     const std::vector<Contender> contenders = openContenders(options);
     std::vector<double> logRatios(contenders.size());
@@ -156,6 +164,7 @@ int run(const Options& options) {
                            std::max(0.0, entrant.startMilliseconds - entrant.bestMilliseconds),
                            peakSignalToNoise(reference, entrant.readPicture()));
             }
+            if (entrants.size() > contenders.size()) printShareOfPeak(entrants[0], options);
             ++finished;
         } catch (const Error& error) {
             fmt::print("  {}\n", error.what());
