@@ -12,8 +12,9 @@ std::atomic<bool> stopRequested = false;
 void catchSignals() {
     struct sigaction action = {};
     action.sa_handler = [](int) { stopRequested = true; };
-    action.sa_flags = SA_RESETHAND;
     for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        // Only a second Ctrl-C means haste: `timeout` and a closing terminal send their signal twice.
+        action.sa_flags = signal == SIGINT ? SA_RESETHAND : 0;
         struct sigaction inherited = {};
         sigaction(signal, nullptr, &inherited);
         // nohup ignores SIGHUP, and must go on working.

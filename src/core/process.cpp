@@ -32,10 +32,21 @@ void killAndWait(pid_t id) {
     waitFor(id);
 }
 
+// ffmpeg begins a line with "[name @ 0x...] " for each of its parts that the message came through.
+std::string_view withoutLogPrefixes(std::string_view line) {
+    while (line.starts_with('[')) {
+        const size_t end = line.find("] ");
+        if (end == std::string_view::npos || line.find(" @ 0x") > end) break;
+        line.remove_prefix(end + 2);
+    }
+    return line;
+}
+
 std::string lastLines(std::string_view text) {
     constexpr size_t count = 3;
     std::vector<std::string_view> lines = split(trim(text), '\n');
     if (lines.size() > count) lines.erase(lines.begin(), lines.end() - count);
+    std::ranges::transform(lines, lines.begin(), withoutLogPrefixes);
     return join({lines.begin(), lines.end()}, "; ");
 }
 
@@ -102,6 +113,7 @@ void Process::finish(std::string_view doing) {
     lseek(errors_.number(), 0, SEEK_SET);
     std::string cause = lastLines(errors_.readToEnd());
     if (WIFSIGNALED(status)) cause = strsignal(WTERMSIG(status));
+    if (cause.empty() && !doing.empty()) throw Error(std::string(doing));
     if (cause.empty()) cause = fmt::format("exit status {}", WEXITSTATUS(status));
     fail("{}: {}", doing.empty() ? name_ + " failed" : std::string(doing), cause);
 }

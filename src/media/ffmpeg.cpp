@@ -57,16 +57,4 @@ std::optional<Picture> readFrame(const Process& ffmpeg, const std::filesystem::p
     return picture;
 }
 
-Picture decodeStill(const std::filesystem::path& path, const std::string& demuxer) {
-    // Without these, a file that is cut short comes out partly grey.
-    Arguments arguments = {"-xerror", "-err_detect",    "explode",   "-f", demuxer,
-                           "-i",      ffmpegPath(path), "-frames:v", "1"};
-    const std::unique_ptr<Process> ffmpeg = startFfmpeg(arguments += frameOutput());
-    std::optional<Picture> picture = readFrame(*ffmpeg, path);
-    const std::string damaged = fmt::format("'{}' is a damaged picture", path.string());
-    ffmpeg->finish(damaged);
-    if (!picture) throw Error(damaged);
-    return std::move(*picture);
-}
-
 }  // namespace kiln

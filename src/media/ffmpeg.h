@@ -26,6 +26,4 @@ Arguments frameOutput();
 // Nothing at the end of the stream.
 std::optional<Picture> readFrame(const Process& ffmpeg, const std::filesystem::path& path);
 
-Picture decodeStill(const std::filesystem::path& path, const std::string& demuxer);
-
 }  // namespace kiln

@@ -18,7 +18,7 @@ std::string probe(const std::filesystem::path& path, Arguments arguments) {
 }
 
 // Packets have their times without being decoded. Those that an edit list hides are flagged D.
-void readFrameTimes(const std::filesystem::path& path, double start, MediaInfo& info) {
+void readFrameTimes(const std::filesystem::path& path, MediaInfo& info) {
     const std::string packets = probe(path, {"-select_streams", "v:0", "-show_entries",
                                              "packet=pts_time,dts_time,duration_time,flags", "-of", "csv=p=0"});
     for (const std::string_view line : split(packets, '\n')) {
@@ -26,8 +26,8 @@ void readFrameTimes(const std::filesystem::path& path, double start, MediaInfo& 
         if (fields.size() < 4 || fields[3].find('D') != std::string_view::npos) continue;
         const std::optional<double> time = parseNumber(fields[0]) ? parseNumber(fields[0]) : parseNumber(fields[1]);
         if (!time) continue;
-        info.frameTimes.push_back(*time - start);
-        info.videoSeconds = std::max(info.videoSeconds, *time - start + parseNumber(fields[2]).value_or(0));
+        info.frameTimes.push_back(*time - info.startTime);
+        info.videoSeconds = std::max(info.videoSeconds, *time - info.startTime + parseNumber(fields[2]).value_or(0));
     }
     if (info.frameTimes.empty()) fail("'{}' is a video with no frames", path.string());
     std::ranges::sort(info.frameTimes);
@@ -38,6 +38,14 @@ void readFrameTimes(const std::filesystem::path& path, double start, MediaInfo& 
     }
 }
 
+// WebM keeps alpha beside the frames, where only libvpx looks for it.
+std::string decoderFor(const nlohmann::json& stream) {
+    const nlohmann::json tags = stream.value("tags", nlohmann::json::object());
+    if (tags.value("alpha_mode", tags.value("ALPHA_MODE", "")) != "1") return "";
+    const std::string codec = stream.value("codec_name", "");
+    return codec == "vp9" ? "libvpx-vp9" : codec == "vp8" ? "libvpx" : "";
+}
+
 }  // namespace
 
 MediaInfo probeMedia(const std::filesystem::path& path) {
@@ -45,18 +53,22 @@ MediaInfo probeMedia(const std::filesystem::path& path) {
     if (std::error_code error; !std::filesystem::exists(std::filesystem::status(path, error)))
         fail("cannot read '{}': {}", path.string(), error.message());
     const json report = json::parse(probe(
-        path, {"-show_entries", "stream=codec_type:stream_disposition=attached_pic:format=start_time", "-of", "json"}));
+        path, {"-show_entries",
+               "stream=codec_type,codec_name:stream_tags=alpha_mode:stream_disposition=attached_pic:format=start_time",
+               "-of", "json"}));
     MediaInfo info;
     bool hasVideo = false;
     for (const json& stream : report.value("streams", json::array())) {
         const std::string type = stream.value("codec_type", "");
         info.hasSound = info.hasSound || type == "audio";
         // A song's cover is not a video.
-        hasVideo = hasVideo || (type == "video" && stream.value("/disposition/attached_pic"_json_pointer, 0) == 0);
+        if (hasVideo || type != "video" || stream.value("/disposition/attached_pic"_json_pointer, 0) != 0) continue;
+        hasVideo = true;
+        info.videoDecoder = decoderFor(stream);
     }
     if (!hasVideo && !info.hasSound) fail("'{}' holds no picture, video or sound", path.string());
-    if (hasVideo)
-        readFrameTimes(path, parseNumber(report.value("/format/start_time"_json_pointer, "0")).value_or(0), info);
+    info.startTime = parseNumber(report.value("/format/start_time"_json_pointer, "0")).value_or(0);
+    if (hasVideo) readFrameTimes(path, info);
     return info;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace kiln {
@@ -12,6 +13,10 @@ struct MediaInfo {
     std::vector<double> frameTimes;
     // When the last frame ends.
     double videoSeconds = 0;
+    // The file's start on its own clock, which in MPEG-TS is seldom 0.
+    double startTime = 0;
+    // The decoder to ask ffmpeg for. Empty if its own choice will do.
+    std::string videoDecoder;
 };
 
 MediaInfo probeMedia(const std::filesystem::path& path);

@@ -8,8 +8,8 @@
 
 #include "core/source_file.h"
 #include "media/exr.h"
-#include "media/ffmpeg.h"
 #include "media/png.h"
+#include "media/still_reader.h"
 
 namespace kiln {
 namespace {
@@ -43,22 +43,16 @@ Picture readVolume(const std::filesystem::path& path) {
 struct Format {
     size_t offset = 0;
     std::string_view signature;
-    // Null for those that ffmpeg reads.
     Picture (*read)(const std::filesystem::path&) = nullptr;
-    const char* demuxer = "";
 };
 
 const Format* formatOf(const std::filesystem::path& path) {
     using namespace std::string_view_literals;
     static constexpr std::array formats = {
-        Format{1, "PNG", readPng},
-        Format{0, "\x76\x2F\x31\x01", readExr},
-        Format{0, "BIN", readVolume},
-        Format{0, "\xFF\xD8\xFF", nullptr, "jpeg_pipe"},
-        Format{8, "WEBP", nullptr, "webp_pipe"},
-        Format{0, "BM", nullptr, "bmp_pipe"},
-        Format{0, "II*\0"sv, nullptr, "tiff_pipe"},
-        Format{0, "MM\0*"sv, nullptr, "tiff_pipe"},
+        Format{1, "PNG", readPng},      Format{0, "\x76\x2F\x31\x01", readExr},
+        Format{0, "BIN", readVolume},   Format{0, "\xFF\xD8\xFF", readJpeg},
+        Format{8, "WEBP", readWebp},    Format{0, "BM", readBmp},
+        Format{0, "II*\0"sv, readTiff}, Format{0, "MM\0*"sv, readTiff},
     };
     std::error_code error;
     if (std::filesystem::file_size(path, error) == 0) fail("cannot read '{}': it is empty", path.string());
@@ -111,7 +105,7 @@ bool isPictureFile(const std::filesystem::path& path) {
 Picture readPicture(const std::filesystem::path& path) {
     const Format* format = formatOf(path);
     if (!format) fail("'{}' is not a PNG, JPEG, WebP, EXR, BMP or TIFF picture", path.string());
-    return format->read ? format->read(path) : decodeStill(path, format->demuxer);
+    return format->read(path);
 }
 
 Picture readCube(const std::filesystem::path& firstFace) {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "core/source_file.h"
+#include "media/orientation.h"
 
 namespace kiln {
 namespace {
@@ -43,10 +44,17 @@ public:
         for (size_t y = 0; y < rows.size(); ++y) rows[y] = reinterpret_cast<png_bytep>(&picture.texels[y * rowBytes]);
         png_read_image(png_, rows.data());
         if (isDeep) widenInPlace(picture);
-        return picture;
+        return upright(std::move(picture), exif());
     }
 
 private:
+    std::string_view exif() const {
+        png_uint_32 length = 0;
+        png_bytep block = nullptr;
+        png_get_eXIf_1(png_, info_, &length, &block);
+        return {reinterpret_cast<const char*>(block), length};
+    }
+
     // From the end, so that no 16-bit pixel is overwritten before it is read.
     static void widenInPlace(Picture& picture) {
         for (size_t i = picture.pixelCount(); i-- > 0;) {

@@ -28,6 +28,8 @@ public:
                       "-f",
                       "f32le",
                       ffmpegPath(decoded)};
+        // In MPEG-TS, ffmpeg counts time from the first of the streams in use, so the video must be one of them.
+        arguments += {"-map", "0:V:0?", "-map", "0:a:0", "-c", "copy", "-f", "null", "-"};
         startFfmpeg(arguments)->finish(fmt::format("cannot read the sound of '{}'", path.string()));
         samples_ = Descriptor(open(decoded.c_str(), O_RDONLY | O_CLOEXEC));
     }

@@ -17,16 +17,17 @@ size_t VideoReader::frameAt(double seconds) const {
 
 void VideoReader::seek(size_t frame) {
     Arguments arguments;
+    if (!info_.videoDecoder.empty()) arguments += {"-c:v", info_.videoDecoder};
     if (frame > 0) {
         // Some containers seek to a key frame after the time asked for, so start well before and drop the rest.
         constexpr double margin = 10;
         const double between = (info_.frameTimes[frame - 1] + info_.frameTimes[frame]) / 2;
-        const double early = std::max(between - margin, 0.0);
-        if (early > 0) arguments += {"-ss", fmt::format("{:.6f}", early)};
+        if (between > margin) arguments += {"-ss", fmt::format("{:.6f}", between - margin)};
         arguments += mediaInput(path_);
-        arguments += {"-vf", fmt::format("select=gte(t\\,{:.6f})", between - early)};
+        // On the file's own clock, since where ffmpeg puts 0 depends on the container and on the streams in use.
+        arguments += {"-copyts", "-vf", fmt::format("select=gte(t\\,{:.6f})", info_.startTime + between)};
     } else {
-        arguments = mediaInput(path_);
+        arguments += mediaInput(path_);
     }
     ffmpeg_ = startFfmpeg(arguments += frameOutput());
     next_ = frame;
