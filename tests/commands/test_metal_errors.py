@@ -92,3 +92,25 @@ def test_what_cannot_run_leaves_the_rest_of_the_file(kiln):
     source = kiln.write("mixed.metal", MIXED)
     assert kiln.picture(source, "--entry", "works")[0, 0].tolist() == [255, 0, 255, 255]
     assert len(json.loads(kiln.run("check", "--json", source, status=1).stdout)["entries"]) == 7
+
+
+@pytest.mark.parametrize("statement, name", [
+    ("p.x = fmod(p.x, 2.0);", "fmod"), ("p.x = fast::sin(p.x);", "fast"), ("sampler s;", "sampler"),
+    ("array<float, 2> a;", "array"), ("p.x = dot(p, p);", "dot"),
+])
+def test_missing_namespace_says_what_to_write(kiln, statement, name):
+    source = f"[[stitchable]] half4 f(float2 p) {{ {statement} return 1; }}"
+    assert f"'{name}'; begin the file with" in kiln.fails("check", kiln.write("a.metal", source))
+    kiln.run("check", kiln.write("a.metal", "#include <metal_stdlib>\nusing namespace metal;\n" + source))
+    assert "begin the file" not in kiln.fails("check", kiln.write("a.metal", source.replace(name, "unheard")))
+
+
+def test_header_above_a_linked_folder_is_the_one_that_is_named(kiln):
+    kiln.write("deep/art/a.metal", '#include "../red.h"\n' + SHADE + "return float4(red(), 0, 0, 1); }")
+    kiln.write("deep/red.h", "float red() { return 0.2; }")
+    (kiln.folder / "link").symlink_to("deep/art")
+    assert kiln.picture("link/a.metal")[0, 0].tolist() == [51, 0, 0, 255]
+    kiln.write("red.h", "// Another file of the same name.")
+    kiln.write("deep/red.h", "float red() { return crimson; }")
+    message = kiln.fails("check", "link/a.metal")
+    assert "deep/red.h:1:22: error" in message and "return crimson;" in message

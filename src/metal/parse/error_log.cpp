@@ -1,5 +1,6 @@
 #include "metal/parse/error_log.h"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
 #include <clang/Basic/DiagnosticSema.h>
@@ -64,6 +65,16 @@ std::string inMetalWords(std::string text) {
                    "\\4");
     for (const auto& [pattern, replacement] : rules) text = rewrite(std::move(text), pattern, replacement);
     return text;
+}
+
+std::string withNamespaceAdvice(const std::string& message, const clang::ASTContext& context) {
+    const llvm::Regex unknownName("^(use of undeclared identifier|unknown type name|no template named) '([^']+)'");
+    llvm::SmallVector<llvm::StringRef> match;
+    if (!unknownName.match(message, &match)) return message;
+    const auto* metal =
+        context.getTranslationUnitDecl()->lookup(&context.Idents.get("metal")).find_first<clang::NamespaceDecl>();
+    if (!metal || metal->lookup(&context.Idents.get(match[2])).empty()) return message;
+    return match[0].str() + "; begin the file with `#include <metal_stdlib>` and `using namespace metal;`";
 }
 
 bool ErrorLog::isHarmless(const clang::Diagnostic& diagnostic) const {

@@ -4,6 +4,10 @@
 
 #include "metal/parse/token_log.h"
 
+namespace clang {
+class ASTContext;
+}
+
 namespace kiln::metal {
 
 // Of templates, the prelude's too.
@@ -35,5 +39,8 @@ private:
 
 // Clang's text, with the names that a Metal programmer knows.
 std::string inMetalWords(std::string text);
+
+// An error about an unknown name that the namespace metal has says how to reach it. Any other is left as it is.
+std::string withNamespaceAdvice(const std::string& message, const clang::ASTContext& context);
 
 }  // namespace kiln::metal

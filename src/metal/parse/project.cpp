@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "metal/parse/normal_path.h"
 #include "metal/words.h"
 
 namespace kiln::metal {
@@ -37,7 +38,7 @@ std::vector<fs::path> metalFilesIn(const fs::path& folder) {
     std::error_code ignored;
     for (const auto& entry : fs::directory_iterator(folder.empty() ? "." : folder, ignored)) {
         if (extensionOf(entry.path()) == ".metal" && entry.is_regular_file(ignored)) {
-            files.push_back(entry.path().lexically_normal());
+            files.push_back(normalPath(entry.path()));
         }
     }
     std::ranges::sort(files);

@@ -14,6 +14,7 @@
 
 #include "core/folder.h"
 #include "metal/parse/error_log.h"
+#include "metal/parse/normal_path.h"
 #include "metal/parse/prelude.h"
 
 namespace kiln::metal {
@@ -42,7 +43,7 @@ public:
                             clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
                             const clang::Module*, bool, clang::SrcMgr::CharacteristicKind) override {
         if (!file || file->getName().starts_with("/<kiln>/")) return;
-        auto path = std::filesystem::path(file->getName().str()).lexically_normal();
+        auto path = normalPath(file->getName().str());
         if (!mayRead(file->getName().str())) {
             diagnostics_.Report(
                 hash,
@@ -181,6 +182,7 @@ void Unit::sortErrors(const ParseOptions& options) {
         const TokenLog::Chunk* chunk = tokens_->chunkAt(entry.error.location);
         if (heldBack_.contains(chunk)) continue;
         std::vector<Diagnostic> diagnostics = {describe(entry.error, Severity::Error)};
+        diagnostics.front().message = withNamespaceAdvice(diagnostics.front().message, context());
         for (const TokenLog::Remark& note : entry.notes) {
             Diagnostic described = describe(note, Severity::Note);
             if (described.location.line > 0) diagnostics.push_back(std::move(described));
@@ -213,7 +215,7 @@ Position Unit::positionOf(clang::SourceLocation location) {
         text->second = source_;
     } else if (const auto entry = sources.getFileEntryRefForID(file);
                isNew && entry && !entry->getName().starts_with("/<kiln>/")) {
-        const auto path = std::filesystem::path(entry->getName().str()).lexically_normal();
+        const auto path = normalPath(entry->getName().str());
         text->second = std::make_shared<SourceFile>(readSource(path));
     }
     return {text->second, static_cast<int>(sources.getLineNumber(file, offset)),
