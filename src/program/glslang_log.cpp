@@ -28,6 +28,7 @@ GlslangMessage readMessage(std::string_view entry) {
     message.file = entry.substr(0, colon);
     message.token = entry.substr(placeEnd + 3, tokenEnd - placeEnd - 3);
     message.text = trim(entry.substr(tokenEnd + 4));
+    if (message.token == "#include") message.text = message.text.substr(0, message.text.find(" for header name: "));
     return message;
 }
 

@@ -9,6 +9,7 @@
 #include <span>
 
 #include "core/text.h"
+#include "core/unicode.h"
 #include "program/glslang_log.h"
 #include "program/glslang_process.h"
 
@@ -17,13 +18,54 @@ namespace {
 
 constexpr size_t maxIncludeDepth = 64;
 constexpr int cpuSeconds = 4;
+constexpr std::string_view strayMark = "kiln_stray_";
+
+std::string_view directiveOf(std::string_view line) {
+    line = trim(line);
+    return line.starts_with('#') ? takeWord(line = line.substr(1)) : "";
+}
+
+// glslang does not say which character it cannot read, or where. So each run of them becomes a name that holds its
+// file's number and its offset, and is an error only if it outlives comments, #if and unused macros.
+std::string withStraysMarked(const std::string& text, size_t file) {
+    std::string marked;
+    for (const std::string_view line : split(text, '\n')) {
+        const bool holdsProse = directiveOf(line).starts_with("include") || directiveOf(line) == "error";
+        bool followsStray = false;
+        for (const char& byte : line) {
+            const bool isStray = !holdsProse && static_cast<unsigned char>(byte) >= 0x80;
+            if (!isStray) marked += byte;
+            if (isStray && !followsStray) marked += fmt::format(" {}{}_{} ", strayMark, file, &byte - text.data());
+            followsStray = isStray;
+        }
+        marked += '\n';
+    }
+    return marked;
+}
+
+void refuseStrays(std::string_view output, const SourceFiles& files) {
+    const size_t start = output.find(strayMark);
+    if (start == std::string_view::npos) return;
+    output.remove_prefix(start + strayMark.size());
+    const std::vector<std::string_view> numbers = split(output.substr(0, output.find_first_not_of("0123456789_")), '_');
+    const auto below = [](std::string_view digits, size_t limit) -> std::optional<size_t> {
+        const double value = parseNumber(digits).value_or(static_cast<double>(limit));
+        return value < static_cast<double>(limit) ? std::optional(static_cast<size_t>(value)) : std::nullopt;
+    };
+    const std::optional<size_t> number = numbers.size() == 2 ? below(numbers[0], files.size()) : std::nullopt;
+    if (!number) return;
+    const SourceFile& file = *files[*number];
+    if (const std::optional<size_t> offset = below(numbers[1], file.text.size())) {
+        failAt(file.locateOffset(*offset), "{} is allowed only in a comment",
+               describeFirstCharacter(std::string_view(file.text).substr(*offset)));
+    }
+}
 
 // Keeps every line in its place.
 std::string withoutHostDirectives(const std::string& text) {
     std::string kept;
     for (const std::string_view line : split(text, '\n')) {
-        std::string_view rest = trim(line);
-        const std::string_view directive = rest.starts_with('#') ? takeWord(rest = rest.substr(1)) : "";
+        const std::string_view directive = directiveOf(line);
         const bool isDropped =
             directive == "version" || directive == "extension" || directive == "line" || directive == "pragma";
         kept.append(isDropped ? line.substr(std::min(line.find("/*"), line.size())) : line).push_back('\n');
@@ -104,7 +146,7 @@ private:
             const size_t known = files_.all().size();
             const size_t number = depth == 1 ? std::stoul(name) : files_.include(std::stoul(from), isSystem, name);
             if (number == known) requests_ += fmt::format("{} {}{}\n", from, isSystem ? '<' : '"', name);
-            const std::string& text = files_.all()[number]->text;
+            const std::string text = withStraysMarked(withAsciiBlanks(files_.all()[number]->text), number);
             const bool isSpent = depth > 1 && number < known && saysPragmaOnce(text);
             const std::string& kept =
                 texts_.emplace_back(isSpent ? "\n" : withEmptyArgumentsFilled(withoutHostDirectives(text), macros_));
@@ -193,6 +235,7 @@ Preprocessed preprocess(const SourceFiles& files, const std::vector<std::string>
         const auto from = static_cast<size_t>(*parseNumber(takeWord(request)));
         numbered.include(from, request.front() == '<', std::string(request.substr(1)));
     }
+    refuseStrays(body, numbered.all());
     if (!succeeded) {
         const GlslangMessage message = readGlslangErrors(body).front();
         const auto file = fileNamed(message.file, numbered.all());

@@ -260,3 +260,47 @@ def test_the_reveal_example_uncovers_its_picture(kiln):
                           size="64x32") for progress in (0, 0.3, 0.6, 1)]
     assert (shown[0][..., 3] == 0).all() and near(shown[3], np.dstack([BLOCKS, np.full((32, 64), 255)]))
     assert 0 < shown[1][..., 3].mean() < shown[2][..., 3].mean() < 255
+
+
+def test_blanks_of_web_pages_are_spaces(kiln):
+    kiln.write("é.glsl", "#define\u00a0RED\u20030.2\n")
+    kiln.write("a.frag", '\u00a0#include "é.glsl"\n#if 0\nπ\n#endif\n#define UNUSED −1\n'
+               "void\u00a0main() {\n\u00a0\u00a0gl_FragColor\u200b = vec4(RED, /* × */ 0, 1,\u30001); // ½\n}")
+    assert near(kiln.picture("a.frag"), (51, 0, 255, 255))
+
+
+@pytest.mark.parametrize("source, start", [
+    ("void main() {\n/* é */ gl_FragColor = vec4(1.−.5); }", "a.frag:2:32: error: the character U+2212 (−) is"),
+    ("#define HALF (1.–.5)\nvoid main() { gl_FragColor = vec4(HALF); }", "a.frag:1:17: error: the character U+2013"),
+    (b"void main() { float caf\xe9; }", "a.frag:1:24: error: the byte 0xE9"),
+])
+def test_character_that_glsl_lacks_is_named(kiln, source, start):
+    assert kiln.fails("check", kiln.write("a.frag", source).name, errors="replace").startswith(start)
+
+
+def test_the_camera_of_three_js(kiln):
+    kiln.write("a.frag", """float depthOfOrigin(mat4 viewMatrix) { return -(viewMatrix * vec4(0, 0, 0, 1)).z; }
+    void main() {
+        float depth = depthOfOrigin(viewMatrix);
+        gl_FragColor = vec4(cameraPosition.z * 0.2, depth * 0.4, isOrthographic ? 1 : 0, 1); }""")
+    assert near(kiln.picture("a.frag"), (51, 102, 0, 255))
+    assert near(kiln.picture("a.frag", "--set", "cameraPosition=0,0,3", "--set", "isOrthographic=true"),
+                (153, 102, 255, 255))
+    kiln.write("own.frag", "void main() { vec3 cameraPosition = vec3(0.2); gl_FragColor = vec4(cameraPosition, 1); }")
+    assert near(kiln.picture("own.frag"), (51, 51, 51, 255))
+    assert "cameraPosition" not in kiln.run("check", "own.frag").stdout
+
+
+def test_member_of_an_array_of_structures_is_set(kiln):
+    kiln.write("a.frag", "struct Light { vec3 color; }; uniform Light lights[2];\n"
+               "void main() { gl_FragColor = vec4(lights[1].color, 1); }")
+    assert near(kiln.picture("a.frag", "--set", "lights[1].color=1,0,0"), (255, 0, 0, 255))
+
+
+@pytest.mark.parametrize("source, ending", [
+    ('#include "a.frag"\n', "or in a circle"),
+    ('#include "../b.glsl"\n', "name its folder with -I"),
+    ("void main() { gl_Position = vec4(position, 1); }", "give Kiln the fragment shader"),
+])
+def test_message_ends_with_its_point(kiln, source, ending):
+    assert kiln.fails("check", kiln.write("a.frag", source).name).splitlines()[0].endswith(ending)

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/text.h"
+#include "core/unicode.h"
 
 namespace kiln::glsl {
 namespace {
@@ -43,7 +44,7 @@ size_t tokenLength(std::string_view text) {
 size_t gapLength(std::string_view text) {
     if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
     if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
-    return trim(text.substr(0, 1)).empty() ? 1 : 0;
+    return trim(text.substr(0, 1)).empty() ? 1 : wideBlankLength(text);
 }
 
 bool isOneOf(const Token& token, std::initializer_list<std::string_view> texts) {

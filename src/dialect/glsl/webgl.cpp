@@ -47,6 +47,52 @@ std::string varyingValue(const Declaration& varying) {
     return varying.type == "vec2" || has("uv") || has("coord") ? "vec4(kiln_uv, 0.0, 1.0)" : "";
 }
 
+// Ray marchers often have a cameraPosition of their own.
+bool isUsedWhereNoLocalHidesIt(const Unit& unit, const std::string& name) {
+    const Tokens tokens = tokenize(unit.glsl().text());
+    int depth = 0;
+    // The depth of the braces that hold a local or a parameter of that name, or 0.
+    int hiddenFrom = 0;
+    for (size_t at = 1; at < tokens.size(); ++at) {
+        if (tokens[at] == "{") ++depth;
+        if (tokens[at] == "}") --depth;
+        if ((tokens[at] == "}" || tokens[at] == ";") && depth < hiddenFrom) hiddenFrom = 0;
+        const Token& before = tokens[at - 1];
+        if (tokens[at] != name || before == "." || hiddenFrom > 0) continue;
+        if (!isIdentifier(before.text) || before == "return" || before == "else") return true;
+        hiddenFrom = std::max(depth, 1);
+    }
+    return false;
+}
+
+// What three.js declares in every fragment shader.
+struct CameraUniform {
+    std::string type;
+    std::string name;
+    Numbers value;
+};
+
+// The camera is on the z axis, where a view of 90 degrees holds the rectangle exactly.
+std::vector<CameraUniform> cameraUniformsNeededBy(const Unit& unit) {
+    std::vector<CameraUniform> uniforms = {{"vec3", "cameraPosition", {0, 0, 1}},
+                                           {"mat4", "viewMatrix", {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, -1, 1}},
+                                           {"bool", "isOrthographic", {0}}};
+    std::erase_if(uniforms, [&](const CameraUniform& uniform) {
+        return !unit.needs(uniform.name) || !isUsedWhereNoLocalHidesIt(unit, uniform.name);
+    });
+    return uniforms;
+}
+
+void placeCamera(const Unit& unit, Program& program) {
+    for (const CameraUniform& uniform : cameraUniformsNeededBy(unit)) {
+        Parameter* parameter = findNamed(program.parameters, uniform.name);
+        if (!parameter) continue;
+        if (uniform.type == "bool") parameter->type.scalar = Scalar::Bool;
+        parameter->value = uniform.value;
+        parameter->isUnset = false;
+    }
+}
+
 Wrapper wrapperFor(const Unit& unit, std::vector<Diagnostic>& warnings) {
     Wrapper wrapper{.uniforms = {{"vec2", "kiln_size", {Signal::PixelSize}}}};
     std::string output = "kiln_FragColor";
@@ -59,6 +105,10 @@ Wrapper wrapperFor(const Unit& unit, std::vector<Diagnostic>& warnings) {
                                      : fmt::format("vec4({})", out->compiledName);
     } else {
         wrapper.before = "vec4 kiln_FragColor;\n";
+    }
+
+    for (const CameraUniform& uniform : cameraUniformsNeededBy(unit)) {
+        wrapper.before += fmt::format("uniform {} {};\n", uniform.type, uniform.name);
     }
 
     wrapper.after = "void main() {\n    vec2 kiln_uv = gl_FragCoord.xy / kiln_size;\n";
@@ -135,6 +185,9 @@ Program loadWebGl(const SourceFile& source, const LoadOptions& options) {
                 {source.name},
                 "there is no entry point: expected `main`, Shadertoy's `mainImage` or a gl-transitions `transition`");
         }
+        if (unit.mentions("gl_Position")) {
+            failAt({source.name}, "this is a vertex shader, since it sets gl_Position; give Kiln the fragment shader");
+        }
         std::vector<Diagnostic> warnings;
         Wrapper wrapper = wrapperFor(unit, warnings);
         if (stage.macro.empty()) program.warnings = warnings;
@@ -142,6 +195,7 @@ Program loadWebGl(const SourceFile& source, const LoadOptions& options) {
         if (stages.size() > 1) wrapper.uniforms.push_back({"vec2", "u_resolution", {Signal::PixelSize}});
         Pass pass = builder.compile(stage.name.empty() ? "main" : stage.name, unit, wrapper);
         pass.target = stage.name;
+        placeCamera(unit, program);
         wireTextures(builder, unit, pass, isGlslViewer);
         program.passes.push_back(std::move(pass));
     }
