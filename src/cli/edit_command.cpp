@@ -16,13 +16,10 @@ Subcommand editCommand() {
           {pathOption("SCENE", "", "A .kiln file, which need not exist yet", options.file),
            {"-I,--include", "FOLDER", "Where else to look for the code of shapes",
             [&](Text text) { options.load.includeFolders.emplace_back(text); }, Option::Count::Any},
-           {"--device", "ID", "auto (the default), cpu, vulkan or vulkan:N",
-            [&](Text text) { options.device.id = text; }},
-           {"--threads", "N", "Limits the CPU engine's threads",
-            [&](Text text) { options.device.threads = readInteger(text, 1, 1024); }},
            {"--log-frames", "", "Prints the time and size of each picture that the view shows",
             [&](Text) { options.logsFrames = true; }}}},
-         windowOptions(options.window)},
+         windowOptions(options.window),
+         {"Device", deviceChoiceOptions(options.device)}},
         {"kiln edit mug.kiln"},
         [request] {
             runEditor(*request, printDiagnostic);

@@ -53,9 +53,8 @@ scene::Scene sceneToMesh(MeshRequest& request) {
 int makeMesh(MeshRequest request) {
     scene::checkMeshPath(request.mesh.output);
     const scene::Scene scene = sceneToMesh(request);
-    const auto [triangles, size, volume] = scene::exportMesh(*openDevice(request.device), scene, request.mesh);
-    fmt::print("Wrote {}: {} triangles, {:.4g} x {:.4g} x {:.4g}, volume {:.6g}\n", request.mesh.output.string(),
-               triangles, size.x, size.y, size.z, volume);
+    const scene::MeshSummary summary = exportMesh(*openDevice(request.device), scene, request.mesh, printDiagnostic);
+    fmt::print("Wrote {}: {}\n", request.mesh.output.string(), describe(summary));
     return 0;
 }
 
@@ -76,11 +75,7 @@ OptionGroup meshOptions(MeshRequest& request) {
           [&](Text text) { mesh.scale = readNumber(text, scene::minLength, scene::maxLength); }},
          {"--up", "AXIS", "y (the default), or z as slicers expect",
           [&](Text text) { mesh.isZUp = readChoice(text, {"y", "z"}) == 1; }},
-         pruneOption(mesh.pruning),
-         {"--device", "ID", "auto (the default), cpu, vulkan or vulkan:N",
-          [&](Text text) { request.device.id = text; }},
-         {"--threads", "N", "Limits the CPU engine's threads",
-          [&](Text text) { request.device.threads = readInteger(text, 1, 1024); }}}};
+         pruneOption(mesh.pruning)}};
 }
 
 OptionGroup distanceFunctionOptions(MeshRequest& request) {
@@ -108,7 +103,7 @@ Subcommand meshCommand() {
     return {
         "mesh",
         "Make a watertight mesh of a scene or a distance function",
-        {meshOptions(*request), distanceFunctionOptions(*request)},
+        {meshOptions(*request), distanceFunctionOptions(*request), {"Device", deviceChoiceOptions(request->device)}},
         {"kiln mesh mug.kiln -o mug.3mf --unit cm --up z --simplify 0.005",
          "kiln mesh gyroid.glsl --entry map --bounds -1,-1,-1,1,1,1 -o gyroid.stl --resolution 400"},
         [request] { return makeMesh(*request); },

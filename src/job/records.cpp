@@ -94,20 +94,29 @@ json jsonOf(const JobRecord& record) {
     return document;
 }
 
+bool meansNothing(const json& value) {
+    return value.empty() || value == json("") || value == json(0) || value == json(false);
+}
+
 std::string shown(const json& value) {
-    if (value.is_null() || value.empty() || value == json("")) return "not given";
     if (value.contains("width")) return value["width"].dump() + "x" + value["height"].dump();
     if (value.contains("numerator")) return fmt::format("{:g}", value.get<FrameRate>().perSecond());
-    if (!value.is_array() || !value[0].is_array()) return value.dump(-1, ' ', false, json::error_handler_t::replace);
+    if (!value.is_array() || value.empty() || !value[0].is_array())
+        return value.dump(-1, ' ', false, json::error_handler_t::replace);
     std::vector<std::string> assignments;
     for (const json& pair : value) assignments.push_back(pair[0].get<std::string>() + "=" + pair[1].get<std::string>());
     return join(assignments, " ");
 }
 
-void compareOptions(const json& was, const json& now, std::vector<std::string>& differences) {
-    for (const auto& [name, value] : was.items()) {
-        if (value == now[name]) continue;
-        differences.push_back(fmt::format("{} was {} and is now {}", name, shown(value), shown(now[name])));
+// `usual` has the value of each option that is left out.
+void compareOptions(const json& was, const json& now, const json& usual, std::vector<std::string>& differences) {
+    for (const auto& [name, before] : was.items()) {
+        const json& after = now[name];
+        if (before == after) continue;
+        const json& leftOut = usual[name];
+        const auto isLeftOut = [&](const json& value) { return value == leftOut && meansNothing(value); };
+        differences.push_back(fmt::format("{} was {} and is {}", name, isLeftOut(before) ? "not given" : shown(before),
+                                          isLeftOut(after) ? "not given" : "now " + shown(after)));
     }
 }
 
@@ -150,10 +159,11 @@ std::vector<std::string> differencesBetween(const JobRecord& was, const JobRecor
     std::vector<std::string> differences;
     const json before = jsonOf(was);
     const json after = jsonOf(now);
-    compareOptions(before["options"], after["options"], differences);
+    const json usual = jsonOf({.reel = {.shots = {Shot{}}}});
+    compareOptions(before["options"], after["options"], usual["options"], differences);
     if (before["shots"].size() != after["shots"].size()) return {"it has another number of shots"};
     for (size_t i = 0; i < before["shots"].size(); ++i) {
-        compareOptions(before["shots"][i], after["shots"][i], differences);
+        compareOptions(before["shots"][i], after["shots"][i], usual["shots"][0], differences);
     }
     for (const auto& [path, digest] : now.digests) {
         const auto old = was.digests.find(path);

@@ -20,7 +20,7 @@ GlslText sourceOf(Task task, const ShapeCode& code) {
     glsl.append(fmt::format("#version 450\n#define GRID_ACCESS {}\n", task == Task::Prune ? "" : "readonly"));
     append({prelude_glsl, extent_glsl, shapes_glsl});
     glsl.append(code.glsl);
-    append({records_glsl});
+    append({task == Task::SampleCode ? sample_code_comp : records_glsl});
     if (task == Task::Prune) append({prune_comp});
     if (task == Task::Query) append({field_glsl, trace_glsl, query_comp});
     if (task == Task::Draw) append({field_glsl, trace_glsl, look_glsl, picture_glsl, shading_glsl, draw_comp});

@@ -5,7 +5,7 @@
 
 namespace kiln::scene {
 
-enum class Task { Prune, Draw, Query };
+enum class Task { Prune, Draw, Query, SampleCode };
 
 struct TaskKernel {
     Spirv spirv;

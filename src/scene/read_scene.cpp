@@ -1,4 +1,5 @@
 #include <charconv>
+#include <set>
 
 #include "core/text.h"
 #include "dialect/json_source.h"
@@ -14,7 +15,32 @@ struct Reading {
     const SourceFile& source;
     const Reporter& report;
     size_t warnings = 0;
+
+    bool mayWarn() {
+        constexpr size_t maxWarnings = 20;
+        return ++warnings <= maxWarnings;
+    }
 };
+
+// The parser keeps the last of them and says nothing, so this reads the text, which is known to be JSON.
+void warnOfRepeatedKeys(Reading& reading) {
+    const std::string_view text = reading.source.text;
+    std::vector<std::set<std::string_view>> openObjects;
+    size_t lastQuote = 0;
+    std::string_view lastText;
+    for (size_t at = 0; at < text.size(); ++at) {
+        if (text[at] == '{') openObjects.emplace_back();
+        if (text[at] == '}') openObjects.pop_back();
+        if (text[at] == ':' && !openObjects.back().insert(lastText).second && reading.mayWarn()) {
+            reading.report({Severity::Warning,
+                            fmt::format("the key {} is repeated, and only the last counts", lastText),
+                            reading.source.locateOffset(lastQuote)});
+        }
+        if (text[at] != '"') continue;
+        for (lastQuote = at++; text[at] != '"';) at += text[at] == '\\' ? 2 : 1;
+        lastText = text.substr(lastQuote, at + 1 - lastQuote);
+    }
+}
 
 // Reads the keys of one object, and keeps those that nothing asked for.
 class ObjectReader {
@@ -49,23 +75,36 @@ public:
     }
 
     Extras extras() const {
-        constexpr size_t maxWarnings = 20;
         Extras kept;
         if (used_ == object_.size()) return kept;
         for (const auto& [key, value] : object_.items()) {
             if (std::ranges::find(known_, key) != known_.end()) continue;
             kept.emplace_back(key, value.dump());
-            if (++reading_.warnings > maxWarnings) continue;
-            const auto meant = nearestName(key, {known_.begin(), known_.end()});
+            if (!reading_.mayWarn()) continue;
+            const std::string meant = join(keysMeantBy(key), R"(" or ")");
             reading_.report({Severity::Warning,
                              fmt::format("{}: the key {} has no meaning here{}", place_, shown(key),
-                                         meant ? fmt::format("; did you mean \"{}\"?", *meant) : ""),
+                                         meant.empty() ? "" : fmt::format("; did you mean \"{}\"?", meant)),
                              {reading_.source.name}});
         }
         return kept;
     }
 
 private:
+    // A measure of another shape stands for those of this one.
+    std::vector<std::string> keysMeantBy(const std::string& key) const {
+        static const std::set<std::string_view> measures = {"size", "radius", "tube", "height", "points", "bounds"};
+        std::vector<std::string> meant;
+        if (measures.contains(key) && object_.contains("shape")) {
+            for (const std::string_view known : known_) {
+                if (measures.contains(known)) meant.emplace_back(known);
+            }
+        } else if (auto nearest = nearestName(key, {known_.begin(), known_.end()})) {
+            meant.push_back(std::move(*nearest));
+        }
+        return meant;
+    }
+
     static std::string shown(const json& value) {
         constexpr size_t longest = 60;
         const std::string text = value.dump();
@@ -150,7 +189,8 @@ private:
         read(given, text);
         const std::vector<std::string>& names = namesOf(choice);
         const auto found = std::ranges::find(names, text);
-        if (found == names.end()) refuse(key_, fmt::format("is unknown: {}{}", shown(given), suggestion(text, names)));
+        if (found == names.end())
+            refuse(key_, fmt::format("is unknown: {}; choose from {}", shown(given), join(names, ", ")));
         choice = static_cast<Choice>(found - names.begin());
     }
 
@@ -244,6 +284,7 @@ Document parseScene(const SourceFile& source, const Reporter& report) {
     Reading reading{source, report};
     ObjectReader scene(reading, root, "the scene");
     checkVersion(scene);
+    warnOfRepeatedKeys(reading);
 
     Document document;
     forEachKey(document, document, scene);

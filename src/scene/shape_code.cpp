@@ -106,19 +106,37 @@ struct Loaded {
     std::vector<std::filesystem::path> files;
 };
 
+[[noreturn]] void failToFind(const SourceFile& source, const std::string& entry, std::string_view point, bool hasName,
+                             const std::vector<std::string>& candidates) {
+    if (!hasName)
+        fail("'{}' has no function `float {}({})`{}", source.name, entry, point, suggestion(entry, candidates));
+    fail(
+        "`{}` in '{}' must take one {} and no other argument, and return a distance; write a `float f({})` that calls "
+        "it, and name that as the entry",
+        entry, source.name, point, point);
+}
+
+SourceFile readCodeFile(const std::string& name, const CodeOptions& options) {
+    const auto path = glsl::Folders(options.origin, options.load).find(name, options.origin, {options.origin});
+    if (!path) failAt({options.origin}, "cannot find '{}' beside the scene or in a folder named with -I", name);
+    return readSource(*path);
+}
+
 Loaded loadGlslFunction(const SourceFile& source, const std::string& entry, const std::string& suffix,
                         const CodeOptions& options) {
     glsl::ProgramBuilder builder(source, options.load, "shape", options.load.entry);
     const glsl::Unit unit = builder.read({std::make_shared<const SourceFile>(source)}, {}, suffix);
     std::vector<std::string> candidates;
+    bool hasName = false;
     for (const glsl::Declaration& function : unit.declarations()) {
+        hasName = hasName || (function.storage == glsl::Storage::Function && function.name == entry);
         if (function.storage != glsl::Storage::Function || function.parameterCount != 1) continue;
         candidates.push_back(function.name);
         if (function.name != entry) continue;
         const std::string& name = function.compiledName;
         return {extract(unit, name, suffix, constantsOf(unit, source, options.time)), name, builder.program().files};
     }
-    fail("'{}' has no function `float {}(vec3)`{}", source.name, entry, suggestion(entry, candidates));
+    failToFind(source, entry, "vec3", hasName, candidates);
 }
 
 const metal::Signature& findMetalFunction(const metal::Library& library, const SourceFile& source,
@@ -132,7 +150,8 @@ const metal::Signature& findMetalFunction(const metal::Library& library, const S
         if (function.name == entry) return function;
         candidates.push_back(function.name);
     }
-    fail("'{}' has no function `float {}(float3)`{}", source.name, entry, suggestion(entry, candidates));
+    failToFind(source, entry, "float3", std::ranges::count(library.functions(), entry, &metal::Signature::name) > 0,
+               candidates);
 }
 
 Loaded loadMetalFunction(const SourceFile& source, const std::string& entry, const std::string& suffix,
@@ -179,8 +198,7 @@ ShapeCode loadShapeCode(const std::vector<CodeReference>& references, const Code
     std::string choices;
     for (size_t number = 0; number < references.size(); ++number) {
         const CodeReference& reference = references[number];
-        const SourceFile source = readSource(
-            glsl::Folders(options.origin, options.load).require(reference.file, options.origin, {options.origin}));
+        const SourceFile source = readCodeFile(reference.file, options);
         const auto load = extensionOf(source.path) == ".metal" ? loadMetalFunction : loadGlslFunction;
         const Loaded loaded = load(source, reference.entry, fmt::format("_shape{}", number), options);
         code.glsl.append(loaded.glsl);

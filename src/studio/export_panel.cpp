@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "studio/decimal_comma.h"
 #include "studio/widgets.h"
 
 namespace kiln {
@@ -32,34 +33,40 @@ void Exporter::start(const std::filesystem::path& output, Work work) {
     share_ = 0;
     outcomes_.take();
     outcome_.reset();
-    warning_.reset();
     thread_ = std::jthread([this, job = std::move(work)](const std::stop_token& stop) {
         const auto progress = [this](double share, int64_t) {
             if (static_cast<int>(share_.exchange(share) * 100) != static_cast<int>(share * 100)) Window::wake();
         };
-        const auto report = [this](const Diagnostic& diagnostic) { warnings_.put(diagnostic); };
-        outcomes_.put(attempt([&] { job({report, progress, stop}); }));
+        Outcome outcome;
+        std::mutex reporting;
+        const auto report = [&](const Diagnostic& diagnostic) {
+            const std::scoped_lock lock(reporting);
+            outcome.remarks.push_back(diagnostic);
+        };
+        outcome.failure = attempt([&] { job({report, progress, stop}); });
+        outcomes_.put(std::move(outcome));
         isBusy_ = false;
         Window::wake();
     });
 }
 
 void Exporter::draw() {
-    if (std::optional<Diagnostic> warning = warnings_.take()) warning_ = std::move(warning);
-    if (std::optional<Failure> outcome = outcomes_.take()) outcome_ = std::move(outcome);
+    if (std::optional<Outcome> outcome = outcomes_.take()) outcome_ = std::move(outcome);
     const std::string name = output_.filename().string();
     if (isBusy_) {
         ImGui::ProgressBar(static_cast<float>(share_), {ImGui::GetContentRegionAvail().x - 76, 0});
         ui::tooltip(name);
         ImGui::SameLine();
         if (ImGui::Button("Cancel", {-FLT_MIN, 0})) thread_.request_stop();
-    } else if (outcome_ && outcome_->wasStopped) {
+    } else if (outcome_ && outcome_->failure.wasStopped) {
         ui::note(fmt::format("Cancelled {}", name));
-    } else if (outcome_ && *outcome_) {
-        ui::note(outcome_->diagnostics.front().message, theme::error);
+    } else if (outcome_ && outcome_->failure) {
+        ui::note(outcome_->failure.diagnostics.front().message, theme::error);
     } else if (outcome_) {
-        ui::note(warning_ ? fmt::format("Wrote {}; {}", name, warning_->message) : fmt::format("Wrote {}", name),
-                 warning_ ? theme::warning : theme::faintText);
+        std::string text = "Wrote " + name;
+        for (const Diagnostic& remark : outcome_->remarks) text += "; " + remark.message;
+        const bool warns = std::ranges::count(outcome_->remarks, Severity::Warning, &Diagnostic::severity) > 0;
+        ui::note(text, warns ? theme::warning : theme::faintText);
     }
 }
 
@@ -106,7 +113,8 @@ bool ExportForm::draw(double& length, Exporter& exporter) {
     if (isVideo()) {
         ImGui::SameLine();
         ImGui::SetNextItemWidth(-FLT_MIN);
-        if (ImGui::InputDouble("##length", &length, 0, 0, "%g s")) length = std::clamp(length, 0.1, maxSeconds);
+        if (ui::withDecimalComma([&] { return ImGui::InputDouble("##length", &length, 0, 0, "%g s"); }))
+            length = std::clamp(length, 0.1, maxSeconds);
     }
 
     field("Pixels");

@@ -20,13 +20,17 @@ public:
     void draw();
 
 private:
+    struct Outcome {
+        Failure failure;
+        // What the work reported.
+        std::vector<Diagnostic> remarks;
+    };
+
     std::filesystem::path output_;
     std::atomic<bool> isBusy_ = false;
     std::atomic<double> share_ = 0;
-    Mailbox<Failure> outcomes_;
-    Mailbox<Diagnostic> warnings_;
-    std::optional<Failure> outcome_;
-    std::optional<Diagnostic> warning_;
+    Mailbox<Outcome> outcomes_;
+    std::optional<Outcome> outcome_;
     std::jthread thread_;
 };
 

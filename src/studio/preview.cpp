@@ -14,8 +14,9 @@ constexpr Size rehearsalSize = {48, 27};
 constexpr int coarsestLevel = 12;
 // While feedback catches up, a picture is shown this often.
 constexpr double catchUpSeconds = 0.1;
-// Past this frame, a change of size would cost feedback too long a replay.
+// A change of size makes feedback replay. Past this frame it only grows, and only if the replay is this short.
 constexpr int64_t settlingFrames = 30;
+constexpr double longestReplaySeconds = 4;
 
 // Each level has half the pixels of the one before.
 Size sizeAtLevel(Size full, int level) {
@@ -134,9 +135,15 @@ Size Preview::drawFeedback(const PreviewRequest& request) {
     Subject& subject = *shown_;
     WorkQueue& queue = subject.renderer_.queue();
     const bool isRewound = std::exchange(take_, request.take) != request.take;
-    const bool mayResize = isRewound || subject.nextFrame_ < settlingFrames;
-    const Size size =
-        mayResize ? quickSize(request, request.rate.secondsAt(1) * 0.75) : sizeAtLevel(request.moment.size, level_);
+    const double frameSeconds = request.rate.secondsAt(1) * 0.75;
+    if (isRewound || subject.nextFrame_ < settlingFrames) {
+        quickSize(request, frameSeconds);
+    } else if (request.canReplay && request.isMoving) {
+        const int settledLevel = level_;
+        quickSize(request, std::min(frameSeconds, longestReplaySeconds / static_cast<double>(subject.nextFrame_)));
+        level_ = std::min(level_, settledLevel);
+    }
+    const Size size = sizeAtLevel(request.moment.size, level_);
     if (size != subject.historySize_ || request.moment.frame + 1 < subject.nextFrame_) {
         if (subject.nextFrame_ > 0) subject.frames_ = subject.frames_->twin();
         subject.nextFrame_ = 0;

@@ -136,6 +136,31 @@ def test_prose_is_placed_by_its_headings(kiln):
     assert "<em>Mine</em>" in page and '<span class="keyword">return</span> <span class="number">1</span>' in page
 
 
+@pytest.mark.parametrize("text", ["## The idea\nA\n## Stage 1: Over\nB\n## Try this\nC\n# Credits\nD",
+                                  "# Title\n## The idea\nA\n## Stage 1: Over\nB\n# Try this\nC\n# Credits\nD",
+                                  "# The idea\nA\n# Stage 1: Over\nB\n# Try this\nC\n# Credits\nD"])
+def test_greater_headings_begin_sections_too(kiln, text):
+    kiln.write("a.metal", EPISODE)
+    kiln.write("stage-1-across.metal", STAGE)
+    kiln.write("a.md", text)
+    build(kiln, "a.metal", "--only", "page")
+    page = (kiln.folder / "site/index.html").read_text()
+    parts = [re.sub("<.*?>", "", each) for each in re.findall("<h2.*?</h2>|<p>[A-D]</p>", page)]
+    assert parts[:4] == ["The idea", "A", "Stage 1 Over", "B"]
+    assert parts[parts.index("Try this"):][:4] == ["Try this", "C", "Credits", "D"]
+
+
+def test_the_source_has_the_pictures_that_it_names(kiln):
+    for name, red in ("my photo.png", 10), ("thumbnail.png", 20), ("private.png", 30):
+        Image.new("RGB", (4, 4), (red, 0, 0)).save(kiln.folder / name)
+    kiln.write("a.glsl", "// @channel 0 my photo.png\n// @channel 1 thumbnail.png\n"
+                         "void mainImage(out vec4 c, vec2 at) {\n"
+                         "  c = texture(iChannel0, at) + texture(iChannel1, at) + texture(iChannel2, at); }")
+    said = build(kiln, "a.glsl", "--only", "source", "--input", "iChannel2=private.png").stderr
+    assert set(stamps(kiln)) == {"a.glsl", "my photo.png"} and "thumbnail.png' is left out" in said
+    assert (kiln.folder / "site/my photo.png").read_bytes() == (kiln.folder / "my photo.png").read_bytes()
+
+
 def test_a_folder_gets_an_index_and_a_feed(kiln):
     kiln.write("all/one/a b.metal", EPISODE.replace("Climb", AWKWARD) + "// @date 2026-02-03\n")
     kiln.write("all/one/stage-1-across.metal", STAGE)

@@ -361,13 +361,13 @@ def test_the_file_on_disk_is_followed_and_never_spoilt(kiln, edit):
 
     editor.file.write_text("{broken")
     editor.keys("ctrl+s")
-    editor.answer("Return")
+    editor.answer("Escape")
     assert "left as it is" in editor.messages() and editor.file.read_text() == "{broken"
     editor.file.unlink()
     editor.file.parent.rmdir()
     editor.keys("ctrl+s")
     wait_for(lambda: "there is no folder" in editor.messages())
-    editor.answer("Return")
+    editor.answer("Escape")
     editor.file.parent.mkdir()
     assert editor.nodes()[0]["shape"] == "torus"
 
@@ -421,3 +421,45 @@ def test_an_export_never_replaces_the_code_of_a_shape(kiln, edit):
         return (np.abs(editor.picture()[340:420, 960:] - (255, 116, 104)).max(-1) < 60).any()
     wait_for(lambda: shows_an_error() or file.read_text() != code)
     assert file.read_text() == code
+
+
+def test_the_typed_size_is_that_of_the_trimmed_surface(kiln, edit):
+    editor = edit([{"shape": "sphere", "radius": 1}, {"shape": "box", "size": 3, "position": [0, 1.5, 0],
+                                                      "op": "subtract"}], name="bowl.kiln")
+    editor.keys("ctrl+e")
+    editor.enter(FORM["size y"], "50")
+    editor.click(*FORM["export mesh"])
+    wait_for((kiln.folder / "bowl.stl").exists)
+    figures = inspect_stl(kiln.folder / "bowl.stl")
+    assert [figures[f"Max {axis}"] - figures[f"Min {axis}"] for axis in "XYZ"] == near(100, 100, 50, within=0.1)
+
+
+def test_a_comma_is_a_decimal_point_only_in_numbers(edit):
+    editor = edit(TWO)
+    editor.keys("a")
+    editor.enter(FORM["position y"], "0,05")
+    editor.click(*SCENE_TAB)
+    editor.enter(FORM["title"], "1,5")
+    editor.click(*FORM["title"])
+    editor.keys("shift", "shift", "ctrl+a", "ctrl+c", "Return")
+    editor.click(*FORM["intensity"])
+    editor.keys("shift", "shift", "ctrl+a", "ctrl+v", "Return")
+    scene = editor.saved()
+    assert (scene["nodes"][0]["position"], scene["title"], scene["lights"][0]) == ([-2, 0.05, 0], "1,5",
+                                                                                   {"intensity": 1.5})
+
+
+def test_a_refused_save_offers_another_name(kiln, edit):
+    editor = edit(TWO)
+    editor.file.write_text("{broken")
+    editor.keys("ctrl+s")
+    editor.answer("s")
+    editor.write("rescued")
+    wait_for((kiln.folder / "rescued.kiln").exists)
+    assert json.loads((kiln.folder / "rescued.kiln").read_text())["nodes"] == TWO
+
+
+def test_the_list_grows_with_its_rows(edit):
+    editor = edit([{"name": str(number), "shape": "box"} for number in range(12)])
+    editor.click(*row(11))
+    assert editor.selected() == ["11"]

@@ -98,6 +98,14 @@ def test_feedback_replays_from_the_snapshot(kiln):
     assert contents(kiln, "out.mkv") == truth
 
 
+def test_an_option_that_is_left_out_is_said_to_be(kiln):
+    kiln.write("a.metal", EPISODE)
+    kiln.run(*job(), "--prepare", "--loop", 0.3)
+    message = kiln.fails(*job()[:-2], "--shutter", 90, "--time", 0)
+    assert "--chunk was 5 and is not given" in message and "--loop was 0.3 and is not given" in message
+    assert "--shutter was not given and is now 90" in message and "--time was 0.3 and is now 0" in message
+
+
 def test_a_changed_job_is_refused_by_name(kiln):
     kiln.write("a.metal", '#include "tone.h"\n' + EPISODE)
     kiln.write("tone.h", "// One.")

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from desktop import wait_for
 from PIL import Image
+from samples import SHOW_TRAIL, TRAIL
 
 MIDDLE = 480, 200
 SLIDER_LEFT, SLIDER_RIGHT, FIRST_SLIDER, FIRST_FIELD, FIRST_RESET = 980, 1260, 93, (1180, 66), (1253, 66)
@@ -39,6 +40,8 @@ def test_slider_typing_and_reset_change_the_picture(kiln, open_window):
     shows(window, (128, 0, 0))
     enter(window, FIRST_FIELD, "0.8")
     shows(window, (204, 0, 0))
+    enter(window, FIRST_FIELD, "0,4")
+    shows(window, (102, 0, 0))
     window.click(*FIRST_RESET)
     shows(window, (51, 0, 0))
     assert window.close() == 0
@@ -159,7 +162,7 @@ def test_feedback_is_replayed_on_a_seek_and_its_buffer_can_be_seen(kiln, open_wi
                                 "#else\ngl_FragColor = vec4(n.rg, 1, 1);\n#endif\n}")
     window = open_window("live", file, "--paused", "--time", 1)
     shows(window, (61, 0, 255))
-    enter(window, TIME_FIELD, "0.5")
+    enter(window, TIME_FIELD, "0,5")
     shows(window, (31, 0, 255))
     window.keys("b")
     shows(window, (31, 0, 0))
@@ -353,3 +356,28 @@ def test_the_copied_command_keeps_a_single_sample(kiln, open_window, desktop):
     window.keys("ctrl+c")
     wait_for(lambda: "a.kiln" in desktop.tool("xclip", "-o", "-selection", "clipboard", check=False))
     assert "--samples 1" in desktop.tool("xclip", "-o", "-selection", "clipboard")
+
+
+def test_the_copied_time_is_short_and_in_the_same_frame(kiln, open_window, desktop):
+    window = open_window("live", kiln.write("a.metal", flat("u.time * 6, 1, 0")), "--paused")
+    shows(window, (0, 255, 0))
+    window.keys("Right", "Right")
+    shows(window, (51, 255, 0))
+    window.keys("ctrl+c")
+    wait_for(lambda: "--time 0.0334 " in desktop.tool("xclip", "-o", "-selection", "clipboard", check=False))
+
+
+def test_a_buffer_is_named_without_the_folder_of_its_shader(kiln, open_window):
+    kiln.write("trail.glsl", TRAIL)
+    file = kiln.write("a.glsl", SHOW_TRAIL)
+
+    def picker_of(name):
+        window = open_window("live", name, "--paused")
+        wait_for(lambda: window.pixel(*MIDDLE)[2] == 31)
+        window.keys("b")
+        wait_for(lambda: window.pixel(*MIDDLE)[2] == 5)
+        return window
+
+    with_relative_path = picker_of("a.glsl").picture()[:44, 150:700]
+    window = picker_of(file)
+    wait_for(lambda: np.array_equal(window.picture()[:44, 150:700], with_relative_path))

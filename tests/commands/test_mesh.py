@@ -134,3 +134,47 @@ def test_bad_requests(kiln):
     assert "b.glsl:2" in kiln.fails("mesh", broken, "-o", "out.stl", "--bounds", 1)
     endless = kiln.fails("mesh", shader, "-o", "out.stl", "--bounds", 1, "--entry", "scene")
     assert "a.glsl:3" in endless and "endless" in endless
+
+
+@pytest.mark.parametrize("output, options, words", [
+    ("a.stl", [], "1 x 2 x 3 with no unit, volume 6, "),
+    ("a.stl", ["--unit", "cm", "--up", "z"], "10 x 30 x 20 mm, volume 6 cm³, "),
+    ("a.glb", ["--unit", "m", "--scale", 5], "5000 x 10000 x 15000 mm, volume "),
+    ("a.3mf", ["--unit", "in"], "25.4 x 50.8 x 76.2 mm, volume 98.3"),
+])
+def test_it_says_the_real_size(kiln, output, options, words):
+    said = kiln.run("mesh", write_scene(kiln, TWO_COLOURS[:1]), "-o", output, "--resolution", 96, *options).stdout
+    assert said.startswith(f"Wrote {output}: {words}") and said.endswith(" triangles in 1 piece\n")
+
+
+def test_pieces_are_counted_and_a_thin_shell_is_warned_of(kiln):
+    source = write_scene(kiln, [{"shape": "sphere", "shell": 0.05, "repeat": [2, 1, 1], "spacing": [2, 0, 0]}])
+    coarse = kiln.run("mesh", source, "-o", "a.stl", "--resolution", 30)
+    assert "a shell of 0.05 is thinner than a cell of 0.1" in coarse.stderr and "resolution to 60" in coarse.stderr
+    fine = kiln.run("mesh", source, "-o", "a.stl", "--resolution", 60)
+    assert fine.stderr == "" and fine.stdout.endswith("in 2 pieces\n")
+
+
+def test_nan_is_solid_in_the_mesh_and_the_picture_alike(kiln_on_each_device):
+    kiln = kiln_on_each_device
+    kiln.write("half.glsl", "float map(vec3 p) { return p.x + 0.0 * sqrt(p.x); }")
+    camera = {"position": [0, 0, 5], "target": [0, 0, 0], "fov": 2 * math.degrees(math.atan(0.2)), "orthographic": True}
+    source = write_scene(kiln, [{"shape": "code", "file": "half.glsl"}], camera=camera, background="#000000",
+                         ground={"visible": False})
+    for command in ["mesh", "-o", "a.stl", "--resolution", 64], ["render", "-o", "a.png", "--size", "200x200"]:
+        assert kiln.run(command[0], source, *command[1:]).stderr.count("'half.glsl' gives NaN in about 50%") == 1
+    assert inspect_stl(kiln.folder / "a.stl")["Volume"] == pytest.approx(0.5, rel=0.03)
+    assert (kiln.read_picture("a.png")[..., :3].sum(axis=2) > 0).sum() == pytest.approx(50 * 100, rel=0.08)
+
+
+@pytest.mark.parametrize("name, text", [
+    ("a.glsl", "float map(vec3 p, float radius) { return length(p) - radius; }"),
+    ("a.metal", "// @param radius 1\nfloat map(float3 p, constant Params& params) { return p.x - params.radius; }"),
+])
+def test_a_function_with_a_further_argument_is_explained(kiln, name, text):
+    assert "and no other argument" in kiln.fails("mesh", kiln.write(name, text), "-o", "a.stl", "--bounds", 1)
+
+
+def test_a_field_that_is_everywhere_near_zero_is_refused(kiln):
+    source = kiln.write("a.glsl", "float map(vec3 p) { return 0.0; }")
+    assert "too many cells" in kiln.fails("mesh", source, "-o", "a.stl", "--bounds", 1, "--resolution", 4096)

@@ -90,6 +90,8 @@ def test_groups_nest_to_the_limit(kiln):
 
 @pytest.mark.parametrize("node, words", [
     ({"shape": "spere"}, ['"shape"', "spere", "sphere"]),
+    ({"shape": "cube"}, ['"shape"', "cube", "choose from", "box"]),
+    ({"shape": "code", "file": "gone.glsl"}, ['"file" is "gone.glsl"', "beside the scene"]),
     ({"size": [1, 1, 1]}, ['"shape" is missing']),
     ({"shape": "box", "size": [1, -1, 1]}, ['"size"', "greater than zero"]),
     ({"shape": "box", "scale": [1, 0, 1]}, ['"scale"', "zero"]),
@@ -121,6 +123,17 @@ def test_limits_and_broken_files(kiln):
 def test_a_misspelt_key_warns(kiln):
     message = kiln.run("check", scene(kiln, [{"shape": "sphere", "raduis": 2}])).stderr
     assert "warning" in message and "nodes[0]" in message and 'did you mean "radius"' in message
+
+
+def test_a_measure_of_another_shape_warns(kiln):
+    message = kiln.run("check", scene(kiln, [{"shape": "sphere", "size": 2}, {"shape": "cone", "size": 2}])).stderr
+    assert 'did you mean "radius"?' in message and 'did you mean "radius" or "height"?' in message
+
+
+def test_a_repeated_key_warns(kiln):
+    text = '{"kiln": 1, "title": "a\\": {", "nodes": [{"shape": "box"},\n{"shape": "box", "size": 1, "size" : 2}]}'
+    message = kiln.run("check", kiln.write("a.kiln", text)).stderr
+    assert message.count("warning") == 1 and 'a.kiln:2:29: warning: the key "size" is repeated' in message
 
 
 def test_the_starter_renders_however_it_is_saved(kiln):

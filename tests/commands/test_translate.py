@@ -62,8 +62,19 @@ def test_every_dialect_becomes_shadertoy_and_metal(kiln, kind):
         return
     kiln.run("translate", source, *inputs, "--to", "metal", "-o", "out.metal")
     copy = picture(kiln, "out.metal", "--entry", "rk_fragment", *inputs)
-    # SwiftUI's colours stay premultiplied, so they are already over black.
-    assert share_that_differs(original, copy[..., :3] if kind == "swiftui" else copy, levels) < share
+    assert share_that_differs(original, copy, levels) < share
+
+
+def test_translucent_swiftui_colours_survive_in_metal(kiln):
+    Image.new("RGBA", (64, 36), (200, 100, 40, 128)).save(kiln.folder / "glass.png")
+    kiln.write("a.metal", """#include <SwiftUI/SwiftUI_Metal.h>
+        [[stitchable]] half4 f(float2 at, SwiftUI::Layer layer) {
+            return at.x < 32 ? half4(0.25, 0.1, 0, 0.5) : layer.sample(at);
+        }""")
+    kiln.run("translate", "a.metal", "--to", "metal", "-o", "b.metal")
+    for name in "a.metal", "b.metal":
+        seen = picture(kiln, name, "--input", "layer=glass.png")[18, [16, 48]]
+        assert np.abs(seen - [(128, 51, 0, 128), (200, 100, 40, 128)]).max() <= 1
 
 
 def test_arrays_survive_in_both_directions(kiln):

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "core/interrupt.h"
 #include "scene/mesh/contour.h"
 #include "support.h"
 
@@ -102,6 +103,13 @@ TEST(Simplification, LeavesFewTrianglesOfABoxAndKeepsASphereWithinTheTolerance) 
     EXPECT_LT(ball.triangles.size(), before / 4);
     for (const auto& [a, b, c] : ball.triangles)
         ASSERT_NEAR(glm::length(ball.positions[a] + ball.positions[b] + ball.positions[c]) / 3, 0.5, 0.01);
+}
+
+TEST(Simplification, StopsWhenAskedTo) {
+    Mesh box = meshOf(R"({"shape": "box"})", 8);
+    std::stop_source stop;
+    stop.request_stop();
+    EXPECT_THROW(simplify(box, 0.002, stop.get_token()), Interrupted);
 }
 
 }  // namespace

@@ -99,6 +99,28 @@ TEST_F(PerformanceTest, FeedbackGoesOnFromTheLastVersionsBuffers) {
               (Color{61, 1, 0, 0}));
 }
 
+// It is costly only at the size of a rehearsal, as one that is slow to start is.
+TEST_F(PerformanceTest, FeedbackThatWasTakenForHeavyGrowsToFullSizeWhileItPlays) {
+    viewing = {.size = {192, 108}};
+    start(
+        "uniform sampler2D u_doubleBuffer0; uniform vec2 u_resolution;\n"
+        "void main() { gl_FragColor = texture2D(u_doubleBuffer0, vec2(0.5));\n#ifdef DOUBLE_BUFFER_0\n"
+        "if (u_resolution.x < 50.0) for (int i = 0; i < 8000; ++i) gl_FragColor.x = sin(gl_FragColor.x) + 1.0;\n"
+        "#endif\n}",
+        {.exporting = {.time = 1}});
+    await([&](const PreviewResult& result) { return result.picture.size == viewing.size; });
+    EXPECT_TRUE(performance->transport.isPlaying);
+}
+
+TEST_F(PerformanceTest, AnotherFileStartsFromZeroHoweverLongItTakesToLoad) {
+    Performance& live = start("void main() { gl_FragColor = vec4(0); }", {.startsPaused = true});
+    await([](const PreviewResult&) { return true; });
+    writeFile(folder.path() / "b.frag", "void main() { gl_FragColor = vec4(1); }");
+    live.open(folder.path() / "b.frag", false);
+    live.transport.time = 3;
+    EXPECT_EQ(await([](const PreviewResult& result) { return result.picture.at(0)[0] == 1; }).moment.time, 0);
+}
+
 class Sine : public SoundSource {
 public:
     int sampleRate() const override { return 48000; }

@@ -14,6 +14,35 @@ namespace kiln {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+// Its code, and the pictures and sounds that the code names. What only the command line names is no part of it.
+std::vector<fs::path> sourceFilesOf(Artwork artwork) {
+    for (const auto& [name, path] : artwork.options().inputs) {
+        if (Input* given = findNamed(artwork.program().inputs, name)) given->path.clear();
+    }
+    std::vector<fs::path> files = filesOf(artwork);
+    std::erase(files, artwork.options().audio);
+    return files;
+}
+
+std::set<std::string> namesMadeFor(const Publication& publication, const BuildOptions& options) {
+    std::set<std::string> names;
+    const auto add = [&](Part part, std::initializer_list<std::string> files) {
+        if (options.wants(part)) names.insert(files);
+    };
+    add(Part::Video, {"video.mp4"});
+    add(Part::Short, {"short.mp4"});
+    add(Part::Thumbnail, {"thumbnail.png", "thumbnail.jpg"});
+    add(Part::Variations, {"variations.mp4", "chapters.txt"});
+    add(Part::Description, {"description.txt"});
+    add(Part::Page, {"index.html", finishedStillName, shortStillName});
+    for (const StageFile& stage : publication.stages) add(Part::Page, {stillNameOf(stage)});
+    return names;
+}
+
+}  // namespace
+
 EpisodeBuild::EpisodeBuild(Publication publication, const fs::path& folder, SitePlace place, Workshop& workshop)
     : publication_(std::move(publication)), ledger_(folder), place_(std::move(place)), workshop_(workshop) {}
 
@@ -35,14 +64,18 @@ std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
     std::map<std::string, std::string> copies;
     if (!workshop_.options.wants(Part::Source) && !workshop_.options.wants(Part::Page)) return copies;
     const fs::path home = fs::absolute(publication_.source.path).lexically_normal().parent_path();
+    const std::set<std::string> taken = namesMadeFor(publication_, {});
     const auto copy = [&](const Artwork& artwork) {
-        std::vector<fs::path> files = artwork.program().files;
-        files.push_back(artwork.path());
-        for (const fs::path& file : files) {
+        for (const fs::path& file : sourceFilesOf(artwork)) {
             const fs::path name = fs::absolute(file).lexically_normal().lexically_relative(home);
             std::error_code isAbsent;
-            if (file.empty() || *name.begin() == ".." || fs::equivalent(file, ledger_.folder() / name, isAbsent))
+            if (*name.begin() == ".." || fs::equivalent(file, ledger_.folder() / name, isAbsent)) continue;
+            if (taken.contains(name) || fs::file_size(file) > scene::maxSceneBytes) {
+                workshop_.reporter()(
+                    warning("'{}' is left out of the published source, since {}", file.string(),
+                            taken.contains(name) ? "a build makes a file of that name" : "it is too large"));
                 continue;
+            }
             copies[name] = readFile(file, scene::maxSceneBytes);
         }
     };
@@ -55,17 +88,7 @@ std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
 }
 
 std::set<std::string> EpisodeBuild::outputNames() const {
-    std::set<std::string> names;
-    const auto add = [&](Part part, std::initializer_list<std::string> files) {
-        if (workshop_.options.wants(part)) names.insert(files);
-    };
-    add(Part::Video, {"video.mp4"});
-    add(Part::Short, {"short.mp4"});
-    add(Part::Thumbnail, {"thumbnail.png", "thumbnail.jpg"});
-    add(Part::Variations, {"variations.mp4", "chapters.txt"});
-    add(Part::Description, {"description.txt"});
-    add(Part::Page, {"index.html", finishedStillName, shortStillName});
-    for (const StageFile& stage : publication_.stages) add(Part::Page, {stillNameOf(stage)});
+    std::set<std::string> names = namesMadeFor(publication_, workshop_.options);
     for (const auto& [name, contents] : copies_) names.insert(name);
     return names;
 }

@@ -173,14 +173,17 @@ std::string crossCompiledMetal(const Program& program) {
         before += fmt::format("layout(binding = {}) uniform {} {};\n", use.slot, samplerTypeOf(use.shape), name);
         if (isIdentifier(use.source)) use.name = use.source;
     }
-    if (std::ranges::any_of(textures, &TextureUse::bottomRowFirst)) {
-        before += embedded::metal_host_flips_glsl;
+    // Only SwiftUI premultiplies, and its pictures need no flip.
+    const bool isPremultiplied = program.alpha == Alpha::Premultiplied;
+    if (isPremultiplied || std::ranges::any_of(textures, &TextureUse::bottomRowFirst)) {
+        before += isPremultiplied ? embedded::metal_host_premultiplies_glsl : embedded::metal_host_flips_glsl;
         for (const std::string name : {"texture", "textureLod", "textureGrad", "texelFetch"}) {
             options.renamings[name] = "host_" + name;
         }
     }
     const Rehosted code = rehost(program, pass, options);
-    const std::string color = program.alpha == Alpha::Ignored ? "vec4(" + code.output + ".rgb, 1.0)" : code.output;
+    std::string color = isPremultiplied ? "host_straight(" + code.output + ")" : code.output;
+    if (program.alpha == Alpha::Ignored) color = "vec4(" + color + ".rgb, 1.0)";
     GlslText glsl;
     glsl.append(before + code.definitions +
                 replaceAll(replaceAll(embedded::metal_host_after_glsl, "COLOR", color), "SETUP", code.setup));

@@ -9,6 +9,7 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
+#include "publish/publication.h"
 #include "publish/web/embed_picture.h"
 #include "publish/web/highlight.h"
 
@@ -83,15 +84,19 @@ void makeFitForPage(cmark_node* node, const SourceFile& source, Prose& prose) {
     }
 }
 
-// A lone first heading above all the others is the file's title, and begins no section.
-int levelOfSections(const std::vector<cmark_node*>& blocks) {
-    std::vector<int> levels;
-    for (cmark_node* block : blocks) {
-        if (const int level = cmark_node_get_heading_level(block)) levels.push_back(level);
-    }
-    if (levels.size() < 2) return levels.empty() ? 0 : levels[0];
-    const int rest = *std::min_element(levels.begin() + 1, levels.end());
-    return levels[0] == 1 ? rest : std::min(levels[0], rest);
+int levelOf(cmark_node* block) {
+    return cmark_node_get_heading_level(block);
+}
+
+// A first `#` with a lesser heading after it is the file's title, and begins no section. Null if there is none.
+cmark_node* titleAmong(const std::vector<cmark_node*>& headings) {
+    const bool standsAbove = headings.size() > 1 && levelOf(headings[0]) == 1 && levelOf(headings[1]) > 1;
+    return standsAbove && !readStageHeading(plainTextOf(headings[0])) ? headings[0] : nullptr;
+}
+
+// Headings down to this level begin sections: `##`, or in a file with none, whatever it begins with.
+int levelOfSections(const std::vector<cmark_node*>& headings) {
+    return headings.empty() || std::ranges::count(headings, 2, levelOf) > 0 ? 2 : levelOf(headings[0]);
 }
 
 }  // namespace
@@ -113,11 +118,17 @@ Prose readProse(const fs::path& path) {
     std::vector<cmark_node*> blocks;
     for (cmark_node* each = cmark_node_first_child(document.get()); each; each = cmark_node_next(each))
         blocks.push_back(each);
-    const int sectionLevel = levelOfSections(blocks);
+    std::vector<cmark_node*> headings = blocks;
+    std::erase_if(headings, [](cmark_node* block) { return levelOf(block) == 0; });
+    cmark_node* title = titleAmong(headings);
+    std::erase(headings, title);
+    std::erase(blocks, title);
+    const int sectionLevel = levelOfSections(headings);
     for (cmark_node* block : blocks) {
-        const int level = cmark_node_get_heading_level(block);
-        if (level > 0 && level == sectionLevel) prose.sections.push_back({plainTextOf(block)});
-        if (level > 0 && level <= sectionLevel) continue;
+        if (levelOf(block) > 0 && levelOf(block) <= sectionLevel) {
+            prose.sections.push_back({plainTextOf(block)});
+            continue;
+        }
         const std::unique_ptr<char, decltype(&std::free)> html(
             cmark_render_html(block, CMARK_OPT_DEFAULT, cmark_parser_get_syntax_extensions(parser.get())), std::free);
         prose.sections.back().html += html.get();

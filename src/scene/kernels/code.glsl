@@ -1,6 +1,10 @@
-float codeDistance(uint number, vec3 p, vec4 sizes) {
-    vec3 within = clamp(p, -sizes.xyz, sizes.xyz);
+// `within` is from the middle of the function's bounds.
+float codeValue(uint number, vec3 within) {
     float measured = 0.0;
     // CHOICES
-    return boundedDistance(p, sizes, measured);
+    return measured;
+}
+
+float codeDistance(uint number, vec3 p, vec4 sizes) {
+    return boundedDistance(p, sizes, codeValue(number, clamp(p, -sizes.xyz, sizes.xyz)));
 }

@@ -80,7 +80,8 @@ float revolveDistance(vec3 p, vec4 sizes) { return polygonDistance(vec2(length(p
 // A user's function, cut off at its bounds. `measured` is its value at the point within them that is nearest to p.
 float boundedDistance(vec3 p, vec4 sizes, float measured) {
     float toBounds = cornerDistance(beyondBox(p, sizes));
-    float known = isnan(measured) ? 0.0 : clamp(measured, -1e15, 1e15);
+    // NaN is a little way inside. Zero would be solid to a ray and empty to a mesh.
+    float known = isnan(measured) ? -0.1 * min(sizes.x, min(sizes.y, sizes.z)) : clamp(measured, -1e15, 1e15);
     return (toBounds > 0.0 ? length(vec2(toBounds, max(known, 0.0))) : max(known, toBounds)) - sizes.w;
 }
 

@@ -4,33 +4,51 @@
 #include <bit>
 #include <glm/vector_relational.hpp>
 #include <unordered_set>
+#include <utility>
 
 namespace kiln::scene {
 namespace {
 
 // About 60 million triangles.
 constexpr size_t maxBricks = 500'000;
+// A function that understates its distances leaves a thick layer of cubes round its surface.
+constexpr size_t maxCandidates = 16 * maxBricks;
+
+// Those eighths of `cubes`, each of `side` cells, that the surface may pass through.
+std::vector<glm::ivec3> partsNearSurface(Field& field, WorkQueue& queue, const Lattice& lattice,
+                                         const glm::ivec3& cells, std::span<const glm::ivec3> cubes, int side) {
+    std::vector<glm::ivec3> parts;
+    std::vector<Probe> centres;
+    for (const glm::ivec3& cube : cubes) {
+        for (int corner = 0; corner < 8; ++corner) {
+            const glm::ivec3 part = cube + glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2) * side;
+            if (glm::any(glm::greaterThanEqual(part, cells))) continue;
+            parts.push_back(part);
+            centres.push_back({lattice.origin + glm::vec3(part + side / 2) * lattice.spacing});
+        }
+    }
+    const std::vector<float> distances = field.distances(queue, centres);
+    const float radius = 0.875F * static_cast<float>(side) * lattice.spacing;
+    std::vector<glm::ivec3> near;
+    for (size_t index = 0; index < parts.size(); ++index) {
+        if (std::abs(distances[index]) <= radius) near.push_back(parts[index]);
+    }
+    return near;
+}
 
 std::vector<glm::ivec3> candidateBricks(Field& field, WorkQueue& queue, const Lattice& lattice,
                                         const glm::ivec3& cells) {
+    constexpr size_t batchSize = 1 << 15;
     std::vector<glm::ivec3> cubes = {glm::ivec3(0)};
     const auto longest = static_cast<unsigned>(std::max({cells.x, cells.y, cells.z, brickSide}));
     for (int side = static_cast<int>(std::bit_ceil(longest)) / 2; side >= brickSide; side /= 2) {
-        std::vector<glm::ivec3> parts;
-        std::vector<Probe> centres;
-        for (const glm::ivec3& cube : cubes) {
-            for (int corner = 0; corner < 8; ++corner) {
-                const glm::ivec3 part = cube + glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2) * side;
-                if (glm::any(glm::greaterThanEqual(part, cells))) continue;
-                parts.push_back(part);
-                centres.push_back({lattice.origin + glm::vec3(part + side / 2) * lattice.spacing});
-            }
-        }
-        const std::vector<float> distances = field.distances(queue, centres);
-        const float radius = 0.875F * static_cast<float>(side) * lattice.spacing;
-        cubes.clear();
-        for (size_t index = 0; index < parts.size(); ++index) {
-            if (std::abs(distances[index]) <= radius) cubes.push_back(parts[index]);
+        const std::vector<glm::ivec3> larger = std::exchange(cubes, {});
+        for (size_t done = 0; done < larger.size(); done += batchSize) {
+            const auto batch = std::span(larger).subspan(done, std::min(batchSize, larger.size() - done));
+            const std::vector<glm::ivec3> parts = partsNearSurface(field, queue, lattice, cells, batch, side);
+            cubes.insert(cubes.end(), parts.begin(), parts.end());
+            if (cubes.size() > maxCandidates)
+                fail("too many cells may hold the surface; lower --resolution, or the Lipschitz bound of any code");
         }
     }
     return cubes;

@@ -292,11 +292,15 @@ private:
 
 }  // namespace
 
+double cellSize(const FlatScene& flat, int resolution) {
+    return std::max(largest(flat.shapeBounds.size()), largest(flat.bounds.size()) / 4) / resolution;
+}
+
 Mesh contour(Device& device, const Scene& scene, int resolution, const Pruning& pruning, std::stop_token stop) {
     if (scene.flat->bounds.isEmpty()) fail("the scene has no surface to mesh");
     const auto flat = std::make_shared<FlatScene>(*scene.flat);
     const Box& shapes = flat->shapeBounds;
-    const double spacing = std::max(largest(shapes.size()), largest(flat->bounds.size()) / 4) / resolution;
+    const double spacing = cellSize(*flat, resolution);
     if (spacing < 4e-6 * largest(glm::max(-flat->bounds.low, flat->bounds.high)))
         fail("the scene is too far from the origin for cells this small; move it nearer, or lower --resolution");
     flat->reach = spacing;

@@ -1,9 +1,18 @@
 #include "scene/mesh/mesh.h"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
+#include <unordered_map>
 
 namespace kiln::scene {
+
+Box boundsOf(const Mesh& mesh) {
+    Box box;
+    for (const glm::vec3& position : mesh.positions) box.include(Vec3(position));
+    return box;
+}
 
 double volumeOf(const Mesh& mesh) {
     double volume = 0;
@@ -12,6 +21,27 @@ double volumeOf(const Mesh& mesh) {
         volume += glm::dot(fromFirst, areaVector(mesh.positions[a], mesh.positions[b], mesh.positions[c])) / 6;
     }
     return volume;
+}
+
+size_t countPieces(const Mesh& mesh) {
+    std::vector<uint32_t> parents(mesh.positions.size());
+    std::iota(parents.begin(), parents.end(), 0);
+    const auto rootOf = [&](uint32_t vertex) {
+        while (parents[vertex] != vertex) vertex = parents[vertex] = parents[parents[vertex]];
+        return vertex;
+    };
+    for (const auto& [a, b, c] : mesh.triangles) {
+        const uint32_t root = rootOf(a);
+        parents[rootOf(b)] = root;
+        parents[rootOf(c)] = root;
+    }
+    std::unordered_map<uint32_t, double> volumes;
+    for (const auto& [a, b, c] : mesh.triangles) {
+        const uint32_t root = rootOf(a);
+        volumes[root] += glm::dot(Vec3(mesh.positions[a]) - Vec3(mesh.positions[root]),
+                                  areaVector(mesh.positions[a], mesh.positions[b], mesh.positions[c]));
+    }
+    return std::ranges::count_if(volumes, [](const auto& surface) { return surface.second > 0; });
 }
 
 void separateVertices(Mesh& mesh) {

@@ -4,14 +4,33 @@
 
 #include "media/picture.h"
 #include "scene/mesh/formats.h"
+#include "scene/nan_search.h"
 
 namespace kiln::scene {
 namespace {
 
 // STL and OBJ have no unit, and slicers take them as millimetres. glTF is in metres, and 3MF names its unit.
-double scaleFor(const std::string& extension, Unit unit) {
-    if (unit == Unit::None || extension == ".3mf") return 1;
-    return millimetresIn(unit) / (extension == ".glb" ? 1000 : 1);
+double millimetresInFile(const std::string& extension, Unit unit) {
+    if (unit == Unit::None || extension == ".3mf") return millimetresIn(unit);
+    return extension == ".glb" ? 1000 : 1;
+}
+
+void warnOfThinShells(const FlatScene& flat, int resolution, const Reporter& report) {
+    const double cell = cellSize(flat, resolution);
+    double thinnest = INFINITY;
+    for (const Record& record : flat.records) {
+        if (record.shell > 0) thinnest = std::min<double>(thinnest, record.shell);
+    }
+    const double needed = std::ceil(resolution * cell / thinnest - 1e-3);
+    if (needed <= resolution) return;
+    report(warning("a shell of {:.3g} is thinner than a cell of {:.3g}, and may break up; {}", thinnest, cell,
+                   needed <= maxResolution ? fmt::format("raise the resolution to {}", static_cast<int>(needed))
+                                           : "make it thicker"));
+}
+
+// To four figures, but a large number in full.
+std::string rounded(double number) {
+    return number < 1000 ? fmt::format("{:.4g}", number) : fmt::format("{:.0f}", number);
 }
 
 // Gathers small pieces into large writes.
@@ -77,19 +96,34 @@ void checkMeshPath(const std::filesystem::path& path) {
         failUsage("cannot tell what to make of '{}': end it in .stl, .glb, .3mf or .obj", path.string());
 }
 
-MeshSummary exportMesh(Device& device, const Scene& scene, const MeshOptions& options, std::stop_token stop) {
+std::string describe(const MeshSummary& summary) {
+    const auto& [triangles, pieces, size, volume, hasUnit] = summary;
+    return fmt::format("{} x {} x {} {}, volume {}, {} triangles in {} piece{}", rounded(size.x), rounded(size.y),
+                       rounded(size.z), hasUnit ? "mm" : "with no unit",
+                       hasUnit ? rounded(volume / 1000) + " cm³" : rounded(volume), triangles, pieces,
+                       pieces == 1 ? "" : "s");
+}
+
+MeshSummary exportMesh(Device& device, const Scene& scene, const MeshOptions& options, const Reporter& report,
+                       const std::stop_token& stop) {
     checkMeshPath(options.output);
     OutputFile file(options.output);
-    Mesh mesh = contour(device, scene, options.resolution, options.pruning, std::move(stop));
-    if (options.tolerance > 0) simplify(mesh, options.tolerance);
-    Box box;
-    for (const glm::vec3& position : mesh.positions) box.include(Vec3(position));
-    const MeshSummary summary = {mesh.triangles.size(), box.size() * options.scale,
-                                 volumeOf(mesh) * std::pow(options.scale, 3)};
+    warnOfNan(scene, report);
+    Mesh mesh = contour(device, scene, options.resolution, options.pruning, stop);
+    warnOfThinShells(*scene.flat, options.resolution, report);
+    if (options.tolerance > 0) simplify(mesh, options.tolerance, stop);
+
+    const Unit unit = options.unit.value_or(scene.document->unit);
+    Vec3 size = boundsOf(mesh).size();
+    // Millimetres to a length of 1 in the scene.
+    const double zoom =
+        options.length ? options.length->millimetres / size[options.length->axis] : millimetresIn(unit) * options.scale;
+    if (options.isZUp) std::swap(size.y, size.z);
+    const MeshSummary summary = {mesh.triangles.size(), countPieces(mesh), size * zoom,
+                                 volumeOf(mesh) * std::pow(zoom, 3), unit != Unit::None};
 
     const std::string extension = extensionOf(options.output);
-    const Unit unit = options.unit.value_or(scene.document->unit);
-    const double scale = scaleFor(extension, unit) * options.scale;
+    const double scale = zoom / millimetresInFile(extension, unit);
     for (glm::vec3& p : mesh.positions) p = Vec3(options.isZUp ? glm::vec3(p.x, -p.z, p.y) : p) * scale;
     separateVertices(mesh);
 

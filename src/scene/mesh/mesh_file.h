@@ -6,6 +6,12 @@
 
 namespace kiln::scene {
 
+// How long the surface is to be along one of the scene's axes.
+struct WantedLength {
+    int axis = 0;
+    double millimetres = 1;
+};
+
 struct MeshOptions {
     std::filesystem::path output;
     int resolution = 256;
@@ -13,6 +19,8 @@ struct MeshOptions {
     double tolerance = 0;
     // Multiplies every length.
     double scale = 1;
+    // In place of the scale.
+    std::optional<WantedLength> length;
     // In place of the scene's own.
     std::optional<Unit> unit;
     // As slicers expect. Otherwise Y is up, as in the scene.
@@ -22,10 +30,15 @@ struct MeshOptions {
 
 struct MeshSummary {
     size_t triangles = 0;
-    // In the scene's units, times the scale.
+    size_t pieces = 0;
+    // Along the file's axes. In millimetres, if it has a unit.
     Vec3 size{0};
     double volume = 0;
+    bool hasUnit = false;
 };
+
+// "117.2 x 82.72 x 89.78 mm, volume 147.1 cm³, 90210 triangles in 1 piece"
+std::string describe(const MeshSummary& summary);
 
 // A scene with no unit counts as in millimetres, as slicers take it.
 double millimetresIn(Unit unit);
@@ -33,7 +46,8 @@ double millimetresIn(Unit unit);
 // Fails unless the name ends in .stl, .glb, .3mf or .obj.
 void checkMeshPath(const std::filesystem::path& path);
 
-// Makes the file, whole or not at all.
-MeshSummary exportMesh(Device& device, const Scene& scene, const MeshOptions& options, std::stop_token stop = {});
+// Makes the file, whole or not at all. Warns of what may spoil the mesh.
+MeshSummary exportMesh(Device& device, const Scene& scene, const MeshOptions& options, const Reporter& report,
+                       const std::stop_token& stop = {});
 
 }  // namespace kiln::scene

@@ -39,12 +39,12 @@ public:
     }
 
     // No vertex takes part twice, which keeps triangles even. Returns how many went.
-    size_t sweep(double maxError) {
-        throwIfInterrupted();
+    size_t sweep(double maxError, const std::stop_token& stop) {
         std::vector<bool> hasGrown(fans_.size());
         size_t removed = 0;
         for (uint32_t vertex = 0; vertex < fans_.size(); ++vertex) {
             if (hasGrown[vertex] || fans_[vertex].empty()) continue;
+            if (interrupted() || stop.stop_requested()) throw Interrupted();
             std::vector<uint32_t> ring = ringOf(vertex);
             if (!std::ranges::all_of(ring, [&](uint32_t other) { return haveOneColor(vertex, other); })) continue;
             std::ranges::sort(ring, {}, [&](uint32_t other) { return glm::distance(place(vertex), place(other)); });
@@ -138,12 +138,12 @@ private:
 
 }  // namespace
 
-void simplify(Mesh& mesh, double tolerance) {
+void simplify(Mesh& mesh, double tolerance, const std::stop_token& stop) {
     Simplifier simplifier(mesh);
     // What costs least goes first.
     for (const double share : {0.01, 0.1, 1.0}) {
         constexpr int mostSweeps = 30;
-        for (int sweep = 0; sweep < mostSweeps && simplifier.sweep(share * tolerance * tolerance) > 0;) ++sweep;
+        for (int sweep = 0; sweep < mostSweeps && simplifier.sweep(share * tolerance * tolerance, stop) > 0;) ++sweep;
     }
     simplifier.compact();
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "studio/decimal_comma.h"
 #include "studio/editor/menus.h"
 #include "studio/editor/paint.h"
 #include "studio/editor/place_tool.h"
@@ -111,7 +112,9 @@ void drawSettingsBar(Settings& settings) {
     ImGui::SameLine(0, 2);
     ImGui::SetNextItemWidth(58);
     if (double step = settings.snapStep;
-        ImGui::InputDouble("##step", &step, 0, 0, "%g", ImGuiInputTextFlags_AutoSelectAll) && step >= minLength)
+        ui::withDecimalComma(
+            [&] { return ImGui::InputDouble("##step", &step, 0, 0, "%g", ImGuiInputTextFlags_AutoSelectAll); }) &&
+        step >= minLength)
         settings.snapStep = std::min(step, maxLength);
     ImGui::SameLine(0, 20);
     settings.showsGhosts ^=

@@ -14,14 +14,17 @@ namespace {
 
 constexpr float statusHeight = 26;
 constexpr float menusWidth = 380;
-constexpr float outlinerShare = 0.27F;
+// Of the side panel. Until the divider is dragged, the list grows between these with its rows.
+constexpr float leastOutlinerShare = 0.27F;
+constexpr float mostOutlinerShare = 0.5F;
 constexpr ImGuiWindowFlags bar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 struct Layout {
-    explicit Layout(float outlinerHeight) : view{{0, 0}, ImGui::GetIO().DisplaySize} {
+    Layout(std::optional<float> outlinerShare, float wantedHeight) : view{{0, 0}, ImGui::GetIO().DisplaySize} {
         status = view.takeBottom(statusHeight);
         form = view.takeRight(theme::sidePanelWidth);
-        outliner = form.takeTop(std::round(form.size.y * outlinerHeight));
+        const float fitting = std::clamp(wantedHeight / form.size.y, leastOutlinerShare, mostOutlinerShare);
+        outliner = form.takeTop(std::round(form.size.y * outlinerShare.value_or(fitting)));
         divider = form.takeTop(6);
         tabs = form.takeTop(38);
         settings = view.takeTop(theme::barHeight);
@@ -50,7 +53,7 @@ public:
     void run() {
         while (!filing_.isClosed()) {
             const WindowEvents events = window_.beginFrame();
-            const Layout layout(outlinerShare_);
+            const Layout layout(outlinerShare_, outliner_.wantedHeight());
             pictures_.collect();
             perform([&] { view_.trackPointer(layout.view); });
             perform([&] { handle(events); });
@@ -226,7 +229,7 @@ private:
     ui::Toast toast_;
     Tab tab_ = Tab::Node;
     Tab drawnTab_ = Tab::Node;
-    float outlinerShare_ = outlinerShare;
+    std::optional<float> outlinerShare_;
     bool wantsAddMenu_ = false;
     bool showsKeys_ = false;
     ImGuiID activeField_ = 0;

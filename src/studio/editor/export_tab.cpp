@@ -10,6 +10,7 @@
 #include "scene/scene_file.h"
 #include "scene/shadertoy.h"
 #include "studio/editor/forms.h"
+#include "studio/window.h"
 
 namespace kiln::editor {
 namespace {
@@ -44,6 +45,9 @@ std::string shaderFor(const fs::path& output, const Artwork& artwork, const Devi
 }
 
 }  // namespace
+
+ExportTab::ExportTab(const Session& session, DeviceChoice device)
+    : session_(session), device_(std::move(device)), gauge_(device_, Window::wake) {}
 
 void ExportTab::nameAfter(const fs::path& scene) {
     if (std::exchange(scene_, scene) == scene) return;
@@ -80,24 +84,36 @@ bool ExportTab::drawOutput(std::string& name, const std::vector<std::string>& fo
     return isPressed;
 }
 
-void ExportTab::drawMesh() {
-    const Box& box = session_.scene().flat->shapeBounds;
-    const Vec3 size = box.isEmpty() ? Vec3(1) : glm::max(box.size(), minLength);
-    Vec3 printed = size * millimetresIn(session_.document().unit) * mesh_.scale;
+// The length that was typed goes to the export as it is, so that it holds however rough or late the measure.
+void ExportTab::drawMeshSize() {
+    const std::optional<Vec3> measured = gauge_.sizeOf(session_.scene());
+    Vec3 printed = measured.value_or(Vec3(0)) * millimetresIn(session_.document().unit);
+    if (const auto& length = mesh_.length) {
+        if (measured) printed *= length->millimetres / printed[length->axis];
+        printed[length->axis] = length->millimetres;
+    }
     const Vec3 before = printed;
     fields::vector("Size, mm", printed, {0.2, positive, "%.1f"}, "Changing one scales the whole mesh");
-    for (int axis = 0; axis < 3; ++axis) mesh_.scale *= printed[axis] / before[axis];
+    for (int axis = 0; axis < 3; ++axis) {
+        if (printed[axis] != before[axis]) mesh_.length = {axis, printed[axis]};
+    }
+}
+
+void ExportTab::drawMesh() {
+    drawMeshSize();
     fields::count("Resolution", mesh_.resolution, minResolution, maxResolution, "Cells along the longest side");
     fields::flag("Simplify", simplifies_, "Removes the triangles that do not change the shape");
     if (!drawOutput(meshName_, {"STL", "3MF", "GLB", "OBJ"}, {".stl", ".3mf", ".glb", ".obj"})) return;
 
     MeshOptions options = mesh_;
     options.output = scene_.parent_path() / meshName_;
-    options.tolerance = simplifies_ ? simplifyingShare * largest(size) / options.resolution : 0;
+    options.tolerance = simplifies_ ? simplifyingShare * cellSize(*session_.scene().flat, options.resolution) : 0;
     options.isZUp = extensionOf(meshName_) == ".stl" || extensionOf(meshName_) == ".3mf";
     if (session_.document().unit == Unit::None) options.unit = Unit::Millimetre;
     start(options.output, 0, [options, device = device_](const Artwork& artwork, const Supervisor& supervisor) {
-        exportMesh(*openDevice(device), *artwork.scene(), options, supervisor.stop);
+        const MeshSummary summary =
+            exportMesh(*openDevice(device), *artwork.scene(), options, supervisor.report, supervisor.stop);
+        supervisor.report({Severity::Note, describe(summary)});
     });
 }
 

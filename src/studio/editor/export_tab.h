@@ -2,6 +2,7 @@
 
 #include "scene/mesh/mesh_file.h"
 #include "studio/editor/session.h"
+#include "studio/editor/surface_gauge.h"
 #include "studio/export_panel.h"
 
 namespace kiln::editor {
@@ -11,7 +12,7 @@ enum class ExportKind { Picture, Turntable, Mesh, Shader };
 // Makes files from the document as it is now, saved or not, on another thread.
 class ExportTab {
 public:
-    ExportTab(const Session& session, DeviceChoice device) : session_(session), device_(std::move(device)) {}
+    ExportTab(const Session& session, DeviceChoice device);
 
     // Names the outputs after the scene's file, and beside it.
     void nameAfter(const std::filesystem::path& scene);
@@ -22,6 +23,7 @@ public:
 private:
     enum class Page { Picture, Mesh, Shader };
 
+    void drawMeshSize();
     void drawMesh();
     void drawShader();
     // Returns whether Export was pressed.
@@ -39,6 +41,7 @@ private:
     ExportForm pictureForm_{{.samples = 4}};
     double turntableSeconds_ = 6;
     MeshOptions mesh_;
+    SurfaceGauge gauge_;
     bool simplifies_ = true;
     std::string meshName_ = "scene.stl";
     std::string shaderName_ = "scene.glsl";

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "studio/decimal_comma.h"
 #include "studio/editor/paint.h"
 
 namespace kiln::editor::fields {
@@ -22,8 +23,10 @@ bool dragged(double& value, const Dial& dial) {
     const Limits& limits = dial.limits;
     const bool isTiny = value != 0 && std::abs(value) < 0.001;
     double edited = value + 0.0;
-    ImGui::DragScalar("", ImGuiDataType_Double, &edited, static_cast<float>(dial.perPoint), &limits.min, &limits.max,
-                      isTiny ? "%.6f" : dial.format);
+    ui::withDecimalComma([&] {
+        return ImGui::DragScalar("", ImGuiDataType_Double, &edited, static_cast<float>(dial.perPoint), &limits.min,
+                                 &limits.max, isTiny ? "%.6f" : dial.format);
+    });
     // A number is out of range on the way to being typed, as 0 is before 0.5.
     const bool isTooSmall = (limits.excludesZero || limits.min == minLength) && std::abs(edited) <= minLength;
     const bool isInRange = edited >= limits.min && edited <= limits.max;

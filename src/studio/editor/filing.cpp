@@ -28,6 +28,12 @@ std::string titleOf(const fs::path& file) {
     return file.empty() ? "an untitled scene" : file.filename().string();
 }
 
+std::string dialogTextOf(const Diagnostic& error) {
+    const Location& at = error.location;
+    if (at.file.empty()) return error.message;
+    return fmt::format("{}{}: {}", at.file, at.line > 0 ? fmt::format(", line {}", at.line) : "", error.message);
+}
+
 std::function<void()> raising(std::atomic<bool>& flag, const std::function<void()>& wake) {
     return [&flag, wake] {
         flag = true;
@@ -75,11 +81,11 @@ void Filing::settleOn(const fs::path& file, std::optional<std::string> text) {
     backUp();
 }
 
-bool Filing::tried(const std::string& title, const std::function<void()>& work) {
+bool Filing::tried(const std::string& title, const std::function<void()>& work, std::vector<Answer> answers) {
     const Failure failure = attempt(work);
     if (failure.diagnostics.empty()) return !failure;
     report_(failure.diagnostics.front());
-    prompts_.questions.push_back({title, format(failure.diagnostics.front())});
+    prompts_.questions.push_back({title, dialogTextOf(failure.diagnostics.front()), std::move(answers)});
     return false;
 }
 
@@ -148,7 +154,7 @@ void Filing::write(const fs::path& file, const std::function<void()>& then) {
         if (file != file_) session_.reloadCode(file);
         settleOn(file, std::move(text));
     };
-    if (!tried("The scene was not saved", work)) return;
+    if (!tried("The scene was not saved", work, {{"Save as", [this, then] { saveAs(then); }}, {"Cancel"}})) return;
     prompts_.remark = fmt::format("Saved {}", titleOf(file));
     then();
 }

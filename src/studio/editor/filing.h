@@ -48,7 +48,7 @@ private:
     void recover(const Backup& backup);
     void backUp();
     // Returns whether it succeeded. If not, the user is told why.
-    bool tried(const std::string& title, const std::function<void()>& work);
+    bool tried(const std::string& title, const std::function<void()>& work, std::vector<Answer> answers = {{"OK"}});
 
     Session& session_;
     Prompts& prompts_;

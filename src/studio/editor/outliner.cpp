@@ -52,6 +52,11 @@ void Outliner::rename(NodeId id) {
     revealed_ = 0;
 }
 
+float Outliner::wantedHeight() const {
+    constexpr float searchAndMargins = 62;
+    return searchAndMargins + static_cast<float>(rows_.size()) * rowHeight;
+}
+
 void Outliner::list(const Nodes& nodes, int depth, bool isHidden, const std::string& wanted) {
     for (const NodePtr& node : nodes) {
         const Row row = {node, wanted.empty() ? depth : 0, isHidden || node->hidden};

@@ -138,7 +138,7 @@ public:
         if (key >= SDLK_x && key <= SDLK_z) constrain(key - SDLK_x, (press.modifiers & KMOD_SHIFT) != 0);
         if (key >= SDLK_0 && key <= SDLK_9) digits_ += static_cast<char>(key);
         if (key >= SDLK_KP_1 && key <= SDLK_KP_0) digits_ += static_cast<char>('0' + (key - SDLK_KP_1 + 1) % 10);
-        const bool isPoint = key == SDLK_PERIOD || key == SDLK_COMMA || key == SDLK_KP_PERIOD;
+        const bool isPoint = key == SDLK_PERIOD || key == SDLK_COMMA || key == SDLK_KP_PERIOD || key == SDLK_KP_COMMA;
         if (isPoint && digits_.find('.') == std::string::npos) digits_ += '.';
         if (key == SDLK_MINUS || key == SDLK_KP_MINUS) isNegated_ = !isNegated_;
         if (key == SDLK_BACKSPACE && !digits_.empty()) digits_.pop_back();

@@ -1,7 +1,6 @@
 #include "studio/live/adjustments.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/named.h"
 #include "core/output_file.h"
@@ -29,13 +28,13 @@ void replaceDefault(std::string& bytes, const Parameter& parameter) {
         fail("line {} of '{}' has changed since it was loaded, so nothing was written", place.line, place.file);
     }
     std::string_view rest = std::string_view(place.lineText).substr(place.column - 1);
-    bytes.replace(line + place.column - 1, takeWord(rest).size(), valueText(parameter));
+    bytes.replace(line + place.column - 1, takeWord(rest).size(), formatValue(parameter));
 }
 
 void appendDefault(std::string& bytes, const Parameter& parameter) {
     const char* lineEnd = bytes.find("\r\n") != std::string::npos ? "\r\n" : "\n";
     if (!bytes.ends_with('\n')) bytes += lineEnd;
-    bytes += fmt::format("// @param {} {}{}", parameter.name, valueText(parameter), lineEnd);
+    bytes += fmt::format("// @param {} {}{}", parameter.name, formatValue(parameter), lineEnd);
 }
 
 // The file may have gained the same line since it was loaded, and @param cannot name every uniform.
@@ -91,20 +90,9 @@ void Adjustments::reset(const std::string& name) {
 std::vector<std::pair<std::string, std::string>> Adjustments::settings() const {
     std::vector<std::pair<std::string, std::string>> settings;
     for (const Parameter& parameter : parameters_) {
-        if (isAdjusted(parameter.name)) settings.emplace_back(parameter.name, valueText(parameter));
+        if (isAdjusted(parameter.name)) settings.emplace_back(parameter.name, formatValue(parameter));
     }
     return settings;
-}
-
-std::string valueText(const Parameter& parameter) {
-    const auto* numbers = std::get_if<Numbers>(&parameter.value);
-    if (!numbers || !parameter.isColor || parameter.type.arrayLength > 0) return formatSetting(parameter.value);
-    std::string hex = "#";
-    for (const double channel : *numbers)
-        hex += fmt::format("{:02x}", std::lround(std::clamp(channel, 0.0, 1.0) * 255));
-    const bool isExact =
-        (numbers->size() == 3 || numbers->size() == 4) && settingFor(parameter, hex) == parameter.value;
-    return isExact ? hex : formatSetting(parameter.value);
 }
 
 size_t writeDefaults(const Adjustments& adjustments, const std::filesystem::path& mainFile) {

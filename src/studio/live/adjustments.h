@@ -32,9 +32,6 @@ private:
     std::map<std::string, std::string> texts_;
 };
 
-// As --set and @param take it.
-std::string valueText(const Parameter& parameter);
-
 // Makes the adjusted values the @param defaults, changing no other byte. One with no @param line gets one at the end of
 // `mainFile`. Returns how many were written.
 size_t writeDefaults(const Adjustments& adjustments, const std::filesystem::path& mainFile);

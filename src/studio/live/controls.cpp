@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "studio/decimal_comma.h"
 
 namespace kiln {
 namespace {
@@ -40,10 +41,12 @@ bool editNumbers(const Parameter& parameter, Numbers& numbers) {
     const double zero = 0;
     const double magnitude = std::max(std::abs(numbers[0]), 1.0);
     const int decimals = decimalsFor(parameter, magnitude);
-    const bool isChanged = ImGui::DragScalarN(
-        "", ImGuiDataType_Double, numbers.data(), static_cast<int>(numbers.size()),
-        static_cast<float>(std::max(magnitude / 200, decimals == 0 ? 0.1 : 0)),
-        parameter.type.scalar == Scalar::Uint ? &zero : nullptr, nullptr, fmt::format("%.{}f", decimals).c_str());
+    const bool isChanged = ui::withDecimalComma([&] {
+        return ImGui::DragScalarN("", ImGuiDataType_Double, numbers.data(), static_cast<int>(numbers.size()),
+                                  static_cast<float>(std::max(magnitude / 200, decimals == 0 ? 0.1 : 0)),
+                                  parameter.type.scalar == Scalar::Uint ? &zero : nullptr, nullptr,
+                                  fmt::format("%.{}f", decimals).c_str());
+    });
     ui::tooltip("Drag sideways");
     return isChanged;
 }
@@ -104,8 +107,11 @@ void drawParameter(const Parameter& parameter, Adjustments& adjustments, ui::Toa
     const float fieldStart = std::max(right - valueFieldWidth, ImGui::GetItemRectSize().x + 24);
     ImGui::SameLine(fieldStart);
     ImGui::SetNextItemWidth(std::max(right - fieldStart - 4, 1.0F));
-    if (const std::optional<std::string> text = textField("##value", "", valueText(parameter))) {
-        toast.sayIfFails([&] { adjustments.setFromText(parameter.name, *text); });
+    if (const std::optional<std::string> text = textField("##value", "", formatValue(parameter))) {
+        // In a single number, a comma can only be a decimal point.
+        const bool isSingle = parameter.type.components() == 1 && parameter.type.arrayLength == 0;
+        toast.sayIfFails(
+            [&] { adjustments.setFromText(parameter.name, isSingle ? replaceAll(*text, ",", ".") : *text); });
     }
     ui::tooltip("Type numbers, a colour, or @time, @mouse or @progress");
     ImGui::SameLine(right);
@@ -223,8 +229,9 @@ void drawTransport(Performance& performance) {
     if (ui::iconButton("forward", ui::Icon::StepForward, "A frame on (Right)")) transport.step(1);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(78);
-    if (double time = transport.time;
-        ImGui::InputDouble("##time", &time, 0, 0, "%.2f s", ImGuiInputTextFlags_EnterReturnsTrue)) {
+    if (double time = transport.time; ui::withDecimalComma([&] {
+            return ImGui::InputDouble("##time", &time, 0, 0, "%.2f s", ImGuiInputTextFlags_EnterReturnsTrue);
+        })) {
         transport.seek(std::clamp(time, -maxTime, maxTime));
     }
 

@@ -1,10 +1,17 @@
 #include "studio/live/export_desk.h"
 
+#include <cmath>
+
 #include "core/encoding.h"
 #include "render/uniform_values.h"
 
 namespace kiln {
 namespace {
+
+// Short enough to read in a command. Upwards, so that the start of a frame stays in that frame.
+double rounded(double number) {
+    return std::ceil(number * 1e4 - 1e-5) / 1e4 + 0.0;
+}
 
 // Quoted for a shell.
 std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOptions& artwork,
@@ -67,13 +74,14 @@ void ExportDesk::saveDefaults() {
 }
 
 ExportOptions ExportDesk::exportOptions() const {
-    ExportOptions options = form.options(performance_.transport.time, performance_.transport.length);
+    ExportOptions options = form.options(rounded(performance_.transport.time), performance_.transport.length);
     const Program* program = performance_.program();
     if (const auto place = viewport_.heldPlace(options.size); place && program) {
         options.mouse = programFromPixels(*place, program->coordinates,
                                           {.size = options.size, .pixelsPerPoint = options.pixelsPerPoint});
     }
     options.progress = form.isVideo() ? std::nullopt : viewport_.scrolled;
+    if (options.progress) options.progress = rounded(*options.progress);
     return options;
 }
 

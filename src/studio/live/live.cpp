@@ -148,6 +148,23 @@ private:
         viewport_.inspection.buffer = neighbour(names, viewport_.inspection.buffer, 1);
     }
 
+    // A buffer that is a file is named by its path, of which the shader's folder says nothing.
+    void drawBufferPicker() {
+        std::vector<std::string> names = bufferNames();
+        if (names.empty()) return;
+        names.insert(names.begin(), "");
+        const std::string folder = (performance_.file().parent_path() / "").lexically_normal();
+        const auto labelOf = [&](const std::string& name) {
+            return name.empty() ? "Picture" : name.substr(name.starts_with(folder) ? folder.size() : 0);
+        };
+        std::vector<std::string> labels(names.size());
+        std::ranges::transform(names, labels.begin(), labelOf);
+        std::string chosen = labelOf(viewport_.inspection.buffer);
+        ImGui::SameLine();
+        if (ui::picker("##buffer", labels, chosen, 120))
+            viewport_.inspection.buffer = names[std::ranges::find(labels, chosen) - labels.begin()];
+    }
+
     void turnPage(int step) {
         if (performance_.entries().size() > 1) {
             performance_.chooseEntry(neighbour(performance_.entries(), performance_.artworkOptions().load.entry, step));
@@ -197,12 +214,7 @@ private:
         inspection.keepsFloats ^= ui::toggleButton("Probe", inspection.keepsFloats, "The floats under the pointer (P)");
         ImGui::SameLine(0, 2);
         inspection.marksNan ^= ui::toggleButton("NaN", inspection.marksNan, "NaN in magenta, infinity in cyan (N)");
-        if (std::vector<std::string> views = bufferNames(); !views.empty()) {
-            views.insert(views.begin(), "Picture");
-            std::string view = inspection.buffer.empty() ? views[0] : inspection.buffer;
-            ImGui::SameLine();
-            if (ui::picker("##buffer", views, view, 120)) inspection.buffer = view == views[0] ? "" : view;
-        }
+        drawBufferPicker();
 
         const std::string status = viewport_.status();
         const float keysStart = ImGui::GetContentRegionMax().x - 50;

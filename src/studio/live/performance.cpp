@@ -154,7 +154,8 @@ void Performance::showVersion(Reloaded loaded) {
     if (std::exchange(isNewEpisode_, false)) {
         transport.length = options_.exporting.duration.value_or(length.value_or(Transport().length));
         transport.loops = options_.exporting.duration || length || followsProgress(program, adjustments.parameters());
-        transport.seek(transport.time);
+        // The clock ran on for the last file while this one loaded.
+        transport.seek(shown_.subject && loaded.file != shown_.file ? 0 : transport.time);
     } else if (length && length != shown_.artwork->program().episode.length) {
         transport.length = *length;
     }

@@ -1,0 +1,29 @@
+#include "studio/decimal_comma.h"
+
+#include <imgui.h>
+
+#include <algorithm>
+
+#include "core/text.h"
+
+namespace kiln::ui {
+
+bool withDecimalComma(const std::function<bool()>& drawField) {
+    ImGuiIO& io = ImGui::GetIO();
+    const ImVector<ImWchar> typed = io.InputQueueCharacters;
+    std::ranges::replace(io.InputQueueCharacters, ImWchar{','}, ImWchar{'.'});
+    static const auto readClipboard = io.GetClipboardTextFn;
+    io.GetClipboardTextFn = [](void* backend) {
+        static std::string pasted;
+        const char* text = readClipboard(backend);
+        pasted = replaceAll(text ? text : "", ",", ".");
+        return pasted.c_str();
+    };
+    const bool result = drawField();
+    io.GetClipboardTextFn = readClipboard;
+    // The field that has the keyboard empties the queue. Otherwise the characters are for another.
+    if (!io.InputQueueCharacters.empty()) io.InputQueueCharacters = typed;
+    return result;
+}
+
+}  // namespace kiln::ui
