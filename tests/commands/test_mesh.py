@@ -150,8 +150,8 @@ def test_it_says_the_real_size(kiln, output, options, words):
 def test_pieces_are_counted_and_a_thin_shell_is_warned_of(kiln):
     source = write_scene(kiln, [{"shape": "sphere", "shell": 0.05, "repeat": [2, 1, 1], "spacing": [2, 0, 0]}])
     coarse = kiln.run("mesh", source, "-o", "a.stl", "--resolution", 30)
-    assert "a shell of 0.05 is thinner than a cell of 0.1" in coarse.stderr and "resolution to 60" in coarse.stderr
-    fine = kiln.run("mesh", source, "-o", "a.stl", "--resolution", 60)
+    assert "a shell of 0.05 is too thin for cells of 0.1" in coarse.stderr and "resolution to 85" in coarse.stderr
+    fine = kiln.run("mesh", source, "-o", "a.stl", "--resolution", 85)
     assert fine.stderr == "" and fine.stdout.endswith("in 2 pieces\n")
 
 

@@ -1,6 +1,7 @@
 #include "scene/mesh/mesh_file.h"
 
 #include <cmath>
+#include <numbers>
 
 #include "media/picture.h"
 #include "scene/mesh/formats.h"
@@ -21,9 +22,10 @@ void warnOfThinShells(const FlatScene& flat, int resolution, const Reporter& rep
     for (const Record& record : flat.records) {
         if (record.shell > 0) thinnest = std::min<double>(thinnest, record.shell);
     }
-    const double needed = std::ceil(resolution * cell / thinnest - 1e-3);
+    // A wall that the diagonal of a cell's face can span comes out with holes.
+    const double needed = std::ceil(resolution * cell * std::numbers::sqrt2 / thinnest);
     if (needed <= resolution) return;
-    report(warning("a shell of {:.3g} is thinner than a cell of {:.3g}, and may break up; {}", thinnest, cell,
+    report(warning("a shell of {:.3g} is too thin for cells of {:.3g}, and may break up; {}", thinnest, cell,
                    needed <= maxResolution ? fmt::format("raise the resolution to {}", static_cast<int>(needed))
                                            : "make it thicker"));
 }
