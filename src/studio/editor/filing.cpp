@@ -128,8 +128,8 @@ void Filing::save(const std::function<void()>& then) {
 }
 
 void Filing::saveAs(const std::function<void()>& then) {
-    const auto choose = [this, then](fs::path file) {
-        if (!isScenePath(file)) file += ".kiln";
+    const auto choose = [this, then](const fs::path& typed) {
+        const fs::path file = isScenePath(typed) ? typed : fs::path(typed.string() + ".kiln");
         if (file == file_) return save(then);
         if (std::error_code ignored; !exists(file, ignored)) return write(file, then);
         prompts_.questions.push_back({"Replace the file?",
