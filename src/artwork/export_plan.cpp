@@ -29,7 +29,6 @@ Moment firstMoment(const ExportOptions& options, const Program& program) {
 void timeStill(const ExportOptions& options, const Episode& episode, ExportPlan& plan) {
     Moment& moment = plan.clip.first;
     moment.time = options.time.value_or(episode.still.value_or(0));
-    if (std::abs(moment.time) > maxTime) fail("@still may be at most {:.0f} seconds from 0", maxTime);
     // With no moment asked for, a transition is shown half way.
     const bool isTimed = options.time || options.duration || episode.still;
     moment.progress = options.progress.value_or(isTimed ? std::clamp(moment.time / plan.seconds, 0.0, 1.0) : 0.5);
@@ -68,6 +67,13 @@ void checkFormatOptions(const ExportPlan& plan) {
     if (!std::filesystem::is_fifo(plan.output, ignored)) OutputFile{plan.output};
 }
 
+// Whatever reads the frames by their pattern would run on into these.
+void warnOfOlderFrames(const ExportPlan& plan, const Reporter& report) {
+    const std::filesystem::path next = numberedPath(plan.output, plan.clip.frameCount);
+    std::error_code ignored;
+    if (exists(next, ignored)) report(warning("frames of a longer clip remain, from '{}' on", next.string()));
+}
+
 }  // namespace
 
 OutputKind outputKindOf(const std::filesystem::path& path) {
@@ -98,13 +104,13 @@ ExportPlan planExport(const ExportOptions& options, const Program& program, cons
         .still = options.still,
     };
     plan.still.hasAlpha = program.alpha != Alpha::Ignored;
-    if (plan.seconds > maxSeconds) fail("@length may be at most {} seconds", maxSeconds);
     if (plan.kind == OutputKind::Still) {
         timeStill(options, program.episode, plan);
     } else {
         timeClip(options, plan);
     }
     checkFormatOptions(plan);
+    if (plan.kind == OutputKind::NumberedStills) warnOfOlderFrames(plan, report);
     if (isGif && plan.clip.rate.perSecond() > fastestGif.perSecond()) {
         report(warning("players slow down a GIF of more than {} frames a second", fastestGif.perSecond()));
     }

@@ -10,8 +10,6 @@ namespace kiln {
 inline constexpr double defaultSeconds = 10;
 inline constexpr int maxSide = 65535;
 inline constexpr size_t maxPixels = 2'000'000'000;
-inline constexpr double maxSeconds = 86400;
-inline constexpr double maxTime = 1e9;
 inline constexpr double minFrameRate = 0.01;
 inline constexpr double maxFrameRate = 1000;
 inline constexpr int maxSamples = 65536;

@@ -33,9 +33,10 @@ scene::Box readBounds(const std::string& text) {
 
 scene::Scene sceneToMesh(MeshRequest& request) {
     request.code.origin = request.file;
+    request.code.report = printDiagnostic;
     if (scene::isScenePath(request.file)) {
-        if (request.bounds || request.lipschitz || !request.entry.empty())
-            failUsage("--entry, --bounds and --lipschitz apply to a shader, and '{}' is a scene",
+        if (request.bounds || request.lipschitz || !request.entry.empty() || !request.code.settings.empty())
+            failUsage("--entry, --bounds, --lipschitz and --set apply to a shader, and '{}' is a scene",
                       request.file.string());
         return scene::prepareScene(scene::readScene(request.file, printDiagnostic), request.code);
     }
@@ -81,19 +82,22 @@ OptionGroup meshOptions(MeshRequest& request) {
 OptionGroup distanceFunctionOptions(MeshRequest& request) {
     using Text = const std::string&;
     LoadOptions& load = request.code.load;
-    return {"Shader",
-            {{"--entry", "FUNCTION", "The distance function (map)", [&](Text text) { request.entry = text; }},
-             {"--bounds", "BOX", "Where to look: X0,Y0,Z0,X1,Y1,Z1, or R for -R to R",
-              [&](Text text) { request.bounds = readBounds(text); }},
-             {"--lipschitz", "L",
-              fmt::format("How many times faster than a true distance it can change ({})", assumedLipschitz),
-              [&](Text text) { request.lipschitz = readNumber(text, scene::minLength, scene::maxLength); }},
-             {"--time", "SECONDS", "What iTime or u_time holds (0)",
-              [&](Text text) { request.code.time = readNumber(text, -maxTime, maxTime); }},
-             {"-I,--include", "FOLDER", "Where else to look for included files",
-              [&](Text text) { load.includeFolders.emplace_back(text); }, Option::Count::Any},
-             {"-D,--define", "NAME[=VALUE]", "Defines a macro", [&](Text text) { load.defines.push_back(text); },
-              Option::Count::Any}}};
+    return {
+        "Shader",
+        {{"--entry", "FUNCTION", "The distance function (map)", [&](Text text) { request.entry = text; }},
+         {"--bounds", "BOX", "Where to look: X0,Y0,Z0,X1,Y1,Z1, or R for -R to R",
+          [&](Text text) { request.bounds = readBounds(text); }},
+         {"--lipschitz", "L",
+          fmt::format("How many times faster than a true distance it can change ({})", assumedLipschitz),
+          [&](Text text) { request.lipschitz = readNumber(text, scene::minLength, scene::maxLength); }},
+         {"--time", "SECONDS", "What iTime or u_time holds (0)",
+          [&](Text text) { request.code.time = readNumber(text, -maxTime, maxTime); }},
+         {"--set", "NAME=VALUE", "A uniform of a GLSL file",
+          [&](Text text) { request.code.settings.push_back(readAssignment(text, "NAME=VALUE")); }, Option::Count::Any},
+         {"-I,--include", "FOLDER", "Where else to look for included files",
+          [&](Text text) { load.includeFolders.emplace_back(text); }, Option::Count::Any},
+         {"-D,--define", "NAME[=VALUE]", "Defines a macro", [&](Text text) { load.defines.push_back(text); },
+          Option::Count::Any}}};
 }
 
 }  // namespace

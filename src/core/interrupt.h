@@ -11,8 +11,8 @@ public:
     const char* what() const noexcept override { return "interrupted"; }
 };
 
-// Makes SIGINT, SIGTERM and SIGHUP set the flag below; a second one ends the process at once. Also turns the signals
-// for a closed pipe and an oversized file into ordinary write errors.
+// Makes SIGINT, SIGTERM and SIGHUP set the flag below; a second SIGINT ends the process at once. Also turns the
+// signals for a closed pipe and an oversized file into ordinary write errors.
 void catchSignals();
 
 // Generated code polls this by its address.

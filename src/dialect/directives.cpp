@@ -102,6 +102,8 @@ double readSeconds(const Directive& directive, bool mustBePositive) {
         failAt(directive.location, "@{} takes a {}number of seconds, not '{}'", directive.name,
                mustBePositive ? "positive " : "", directive.text);
     }
+    if (const double limit = mustBePositive ? maxSeconds : maxTime; std::abs(*seconds) > limit)
+        failAt(directive.location, "@{} may be at most {:.0f} seconds", directive.name, limit);
     return *seconds;
 }
 

@@ -104,11 +104,7 @@ private:
     static constexpr size_t maxWaitingBytes = size_t{160} << 20;
 
     void openNext() {
-        std::string name = pattern_.filename();
-        const NumberField field = *findNumberField(name);
-        name.replace(field.begin, field.end - field.begin,
-                     fmt::format("{:0{}}", first_ + std::ssize(stills_), std::max(field.digits, 1)));
-        stills_.emplace_back(pattern_.parent_path() / name, size_, settings_);
+        stills_.emplace_back(numberedPath(pattern_, first_ + std::ssize(stills_)), size_, settings_);
         received_ = 0;
     }
 
@@ -139,6 +135,13 @@ bool isStillPath(const std::filesystem::path& path) {
 
 bool isNumberedPath(const std::filesystem::path& path) {
     return isStillPath(path) && findNumberField(path.filename());
+}
+
+std::filesystem::path numberedPath(const std::filesystem::path& pattern, int64_t frame) {
+    std::string name = pattern.filename();
+    const NumberField field = *findNumberField(name);
+    name.replace(field.begin, field.end - field.begin, fmt::format("{:0{}}", frame, std::max(field.digits, 1)));
+    return pattern.parent_path() / name;
 }
 
 std::unique_ptr<FrameSink> openStill(const std::filesystem::path& path, Size size, const StillSettings& settings) {

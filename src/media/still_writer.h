@@ -19,6 +19,7 @@ bool isStillPath(const std::filesystem::path& path);
 
 // Whether the file name has a "%d" or "%05d" for the frame's number.
 bool isNumberedPath(const std::filesystem::path& path);
+std::filesystem::path numberedPath(const std::filesystem::path& pattern, int64_t frame);
 
 // A PNG, JPEG or EXR, by extension. Rows go to the disk as they come.
 std::unique_ptr<FrameSink> openStill(const std::filesystem::path& path, Size size, const StillSettings& settings);

@@ -6,6 +6,10 @@
 
 namespace kiln {
 
+// The longest clip, and the furthest moment from 0.
+inline constexpr double maxSeconds = 86400;
+inline constexpr double maxTime = 1e9;
+
 // What a file's directives say about publishing it.
 struct Episode {
     std::optional<int> number;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "dialect/glsl/definitions.h"
+#include "dialect/glsl/loose_uniforms.h"
 #include "dialect/glsl/program_builder.h"
 #include "dialect/metal/kinds.h"
 #include "dialect/metal/pass_builder.h"
@@ -13,91 +15,56 @@ namespace {
 
 using glsl::Tokens;
 
-// Something outside any function, or a function.
-struct Passage {
-    std::span<const glsl::Token> tokens;
-    std::string functionName;
-    bool isKept = false;
-};
-
-std::vector<Passage> passagesOf(const Tokens& tokens) {
-    std::vector<Passage> passages;
-    for (size_t begin = 0; begin < tokens.size();) {
-        const size_t head = glsl::findOutsideBrackets(tokens, begin, {";", "{", "="});
-        const bool isFunction =
-            head > begin + 2 && head < tokens.size() && tokens[head] != "=" && tokens[head - 1] == ")";
-        const size_t last = isFunction && tokens[head] == "{" ? glsl::findOutsideBrackets(tokens, head + 1, {"}"})
-                                                              : glsl::findOutsideBrackets(tokens, begin, {";"});
-        Passage passage{std::span(tokens).subspan(begin, std::min(last + 1, tokens.size()) - begin)};
-        const auto holds = [&](std::string_view word) {
-            return std::ranges::count(passage.tokens, word, &glsl::Token::text) > 0;
-        };
-        if (isFunction) {
-            const auto bracket = std::ranges::find(passage.tokens, "(", &glsl::Token::text);
-            if (bracket != passage.tokens.begin()) passage.functionName = std::prev(bracket)->text;
-        }
-        passage.isKept = !isFunction && !holds("uniform") && !holds("precision") && !holds("layout");
-        passages.push_back(passage);
-        begin = last + 1;
-    }
-    return passages;
-}
-
 // Without uniforms, and without the functions that `entry` does not lead to.
-Tokens neededBy(const std::string& entry, const Tokens& tokens) {
-    std::vector<Passage> passages = passagesOf(tokens);
-    std::multimap<std::string, Passage*> unreached;
-    std::vector<std::string> mentioned = {entry};
-    const auto mention = [&](const Passage& passage) {
-        for (const glsl::Token& token : passage.tokens) mentioned.push_back(token.text);
-    };
-    for (Passage& passage : passages) {
-        if (passage.isKept) mention(passage);
-        if (!passage.functionName.empty()) unreached.emplace(passage.functionName, &passage);
+Tokens neededBy(const std::string& entry, std::string_view code) {
+    std::vector<Definition> definitions = splitDefinitions(code);
+    std::erase_if(definitions, [](const Definition& each) {
+        return !each.isFunction && (each.mentions("uniform") || each.mentions("precision") || each.mentions("layout"));
+    });
+    std::vector<std::string> roots = {entry};
+    for (const Definition& each : definitions) {
+        if (!each.isFunction && !each.isPrototype()) roots.push_back(each.name);
     }
-    while (!mentioned.empty()) {
-        const std::string name = std::move(mentioned.back());
-        mentioned.pop_back();
-        while (const auto found = unreached.extract(name)) {
-            found.mapped()->isKept = true;
-            mention(*found.mapped());
-        }
-    }
+    const std::set<std::string> reached = namesReachedFrom(definitions, roots);
     Tokens kept;
-    for (const Passage& passage : passages) {
-        if (passage.isKept) kept.insert(kept.end(), passage.tokens.begin(), passage.tokens.end());
+    for (const Definition& each : definitions) {
+        if (reached.contains(each.name)) kept.insert(kept.end(), each.tokens.begin(), each.tokens.end());
     }
     return kept;
 }
 
-// What the file's uniforms and its host's stand for, since a shape does not change.
-std::map<std::string, std::string> constantsOf(const glsl::Unit& unit, const SourceFile& source, double time) {
-    std::map<std::string, std::string> values = {{"iTime", glslNumber(time)},
-                                                 {"iFrame", "0"},
-                                                 {"iMouse", "vec4(0.0)"},
-                                                 {"iResolution", "vec3(1920.0, 1080.0, 1.0)"}};
-    const Directives directives = readDirectives(source);
-    for (const glsl::Declaration& uniform : unit.declarations()) {
-        if (uniform.storage != glsl::Storage::Uniform) continue;
-        std::string value = uniform.initializer.empty() ? "0" : uniform.initializer;
-        if (lowerCase(uniform.name).ends_with("time")) value = glslNumber(time);
-        const Parameter* parameter = findNamed(directives.parameters, uniform.name);
-        if (parameter && std::holds_alternative<Numbers>(parameter->value)) value = formatSetting(parameter->value);
-        values[uniform.compiledName] = fmt::format("{}({})", uniform.type, value);
-    }
-    return values;
+std::string constantFor(const Parameter& parameter, double time) {
+    const Source* source = std::get_if<Source>(&parameter.value);
+    if (parameter.isUnset && lowerCase(parameter.name).ends_with("time")) return glslNumber(time);
+    if (!source) return formatSetting(parameter.value);
+    if (source->signal == Signal::Size) return "vec4(1920.0, 1080.0, 1.0, 0.0)";
+    return glslNumber((source->signal == Signal::Time ? time : 0) * source->scale + source->offset);
 }
 
-GlslText extract(const glsl::Unit& unit, const std::string& entry, const std::string& suffix,
-                 std::map<std::string, std::string> replacements) {
-    Tokens tokens = neededBy(entry, glsl::tokenize(unit.glsl().text()));
-    for (size_t at = 1; at < tokens.size(); ++at) {
-        std::string& word = tokens[at].text;
-        if (tokens[at - 1] == "struct" && !word.ends_with(suffix)) replacements[word] = word + suffix;
-        const auto found = replacements.find(word);
-        if (found != replacements.end() && tokens[at - 1] != ".") word = found->second;
+// Declares the file's uniforms and Shadertoy's as constants, since a shape does not change.
+std::string constantsOf(const glsl::Unit& unit, const SourceFile& source, const CodeOptions& options) {
+    Program program;
+    for (const auto& [name, type] :
+         {std::pair{"iTime", "float"}, {"iFrame", "int"}, {"iMouse", "vec4"}, {"iResolution", "vec3"}}) {
+        if (unit.needs(name)) program.parameters.push_back(glsl::parameterFor(name, *glsl::valueTypeNamed(type), {}));
     }
-    return glsl::print(tokens, unit.glsl());
+    for (const glsl::Declaration& uniform : unit.declarations()) {
+        if (uniform.storage != glsl::Storage::Uniform) continue;
+        if (const auto type = glsl::valueTypeNamed(uniform.type); type && uniform.arrayLength.empty())
+            program.parameters.push_back(glsl::parameterFor(uniform.name, *type, &uniform));
+    }
+    for (Parameter& undeclared : applyDirectives(readDirectives(source), program)) {
+        if (unit.needs(undeclared.name)) program.parameters.push_back(std::move(undeclared));
+    }
+    for (const auto& [name, value] : options.settings) setParameter(program, name, value, options.report);
+    std::string code;
+    for (const Parameter& parameter : program.parameters) {
+        const int length = parameter.type.arrayLength;
+        code += fmt::format("const {0}{1} {2} = {0}{1}({3});\n", glsl::glslName(parameter.type),
+                            length > 0 ? fmt::format("[{}]", length) : "", glsl::compiledNameOf(parameter.name),
+                            constantFor(parameter, options.time));
+    }
+    return code;
 }
 
 struct Loaded {
@@ -105,6 +72,23 @@ struct Loaded {
     std::string function;
     std::vector<std::filesystem::path> files;
 };
+
+// What `entry` needs of `whole`, with the suffix on every global name.
+Loaded extract(const GlslText& whole, const std::string& constants, const std::string& entry, const std::string& suffix,
+               std::vector<std::filesystem::path> files) {
+    GlslText needed;
+    needed.append(constants);
+    needed.append(glsl::print(neededBy(entry, whole.text()), whole));
+    const glsl::Unit unit(needed, suffix);
+    Tokens tokens = glsl::tokenize(unit.glsl().text());
+    std::set<std::string> structures;
+    for (size_t at = 1; at < tokens.size(); ++at) {
+        std::string& word = tokens[at].text;
+        if (tokens[at - 1] == "struct" && !word.ends_with(suffix)) structures.insert(word);
+        if (structures.contains(word) && tokens[at - 1] != ".") word += suffix;
+    }
+    return {glsl::print(tokens, unit.glsl()), unit.find(entry)->compiledName, std::move(files)};
+}
 
 [[noreturn]] void failToFind(const SourceFile& source, const std::string& entry, std::string_view point, bool hasName,
                              const std::vector<std::string>& candidates) {
@@ -125,7 +109,7 @@ SourceFile readCodeFile(const std::string& name, const CodeOptions& options) {
 Loaded loadGlslFunction(const SourceFile& source, const std::string& entry, const std::string& suffix,
                         const CodeOptions& options) {
     glsl::ProgramBuilder builder(source, options.load, "shape", options.load.entry);
-    const glsl::Unit unit = builder.read({std::make_shared<const SourceFile>(source)}, {}, suffix);
+    const glsl::Unit unit = builder.read({std::make_shared<const SourceFile>(source)});
     std::vector<std::string> candidates;
     bool hasName = false;
     for (const glsl::Declaration& function : unit.declarations()) {
@@ -133,8 +117,8 @@ Loaded loadGlslFunction(const SourceFile& source, const std::string& entry, cons
         if (function.storage != glsl::Storage::Function || function.parameterCount != 1) continue;
         candidates.push_back(function.name);
         if (function.name != entry) continue;
-        const std::string& name = function.compiledName;
-        return {extract(unit, name, suffix, constantsOf(unit, source, options.time)), name, builder.program().files};
+        return extract(unit.glsl(), constantsOf(unit, source, options), function.compiledName, suffix,
+                       builder.program().files);
     }
     failToFind(source, entry, "vec3", hasName, candidates);
 }
@@ -157,6 +141,7 @@ const metal::Signature& findMetalFunction(const metal::Library& library, const S
 Loaded loadMetalFunction(const SourceFile& source, const std::string& entry, const std::string& suffix,
                          const CodeOptions& options) {
     using namespace metal;
+    if (!options.settings.empty()) failUsage("--set applies to GLSL; a Metal shape has no parameters, but takes -D");
     Library library(
         source, {options.load.includeFolders, options.load.defines, episodeHostLines(source, readDirectives(source))});
     const Signature& function = findMetalFunction(library, source, entry);
@@ -180,7 +165,7 @@ Loaded loadMetalFunction(const SourceFile& source, const std::string& entry, con
         ++number;
         if (!line.starts_with('#')) plain.appendInPlaceOf(line, printed, number);
     }
-    return {extract(glsl::Unit(plain, suffix), wrapper + suffix, suffix, {}), wrapper + suffix, library.files()};
+    return extract(plain, "", wrapper, suffix, library.files());
 }
 
 }  // namespace

@@ -11,6 +11,9 @@ struct CodeOptions {
     LoadOptions load;
     // What a GLSL file's iTime or u_time holds.
     double time = 0;
+    // Values for its other uniforms, and who hears of one that is out of range.
+    std::vector<std::pair<std::string, std::string>> settings;
+    Reporter report;
 };
 
 // Users' distance functions as GLSL, with only what they need, under names that cannot collide.

@@ -115,6 +115,14 @@ def test_numbered_frames_and_a_stream(kiln):
     streamed = kiln.run("render", "a.metal", "-o", "-", *clip, text=False)
     assert streamed.stdout.startswith(b"YUV4MPEG2 W8 H8 F5:1") and streamed.stdout.count(b"FRAME\n") == 5
     assert streamed.stderr == b""
+    shorter = kiln.run("render", "a.metal", "-o", "f/%05d.png", "--size", "8x8", "--duration", 0.6, "--fps", 5)
+    assert "remain, from 'f/00003.png' on" in shorter.stderr
+
+
+@pytest.mark.parametrize("directive", ["@length 86401", "@short 1e30", "@still -2e9"])
+def test_an_absurd_time_is_refused_at_its_line(kiln, directive):
+    said = kiln.fails("check", kiln.write("a.glsl", f"\n// {directive}\nvoid main() {{}}"))
+    assert "a.glsl:2:" in said and "may be at most" in said
 
 
 def test_sound_keeps_its_precision_ten_minutes_in(kiln_on_each_device):

@@ -110,6 +110,18 @@ def test_meshes_a_function_of_a_shader(kiln, name, text):
     assert mesh_of(kiln, kiln.write(name, text), *options)["Volume"] == pytest.approx(BALL / 2, rel=0.005)
 
 
+@pytest.mark.parametrize("head", ["uniform float r; // = 0.5", "uniform float r = 0.5;", "// @param r 0.5 0 2 Radius"])
+def test_uniforms_take_their_defaults_or_settings(kiln, head):
+    source = kiln.write("a.glsl", head + """
+        struct Ball { float r; };
+        float ball(vec3 p, float r) { return length(p.rgb) - Ball(r).r; }
+        float map(vec3 p) { return ball(p, r); }""")
+    options = ["--bounds", 1.5, "--resolution", 128]
+    assert mesh_of(kiln, source, *options)["Volume"] == pytest.approx(BALL / 8, rel=0.005)
+    assert mesh_of(kiln, source, *options, "--set", "r=1")["Volume"] == pytest.approx(BALL, rel=0.005)
+    assert "no parameter is named 'q'" in kiln.fails("mesh", source, "-o", "b.stl", *options, "--set", "q=1")
+
+
 def test_a_function_that_overstates_distance_still_gives_a_closed_mesh(kiln):
     source = kiln.write("a.glsl", "float map(vec3 p) { return 3.0 * (length(p) - 1.0); }")
     for options in [[], ["--lipschitz", 3]]:

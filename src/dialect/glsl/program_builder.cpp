@@ -39,6 +39,19 @@ std::string glslName(const ValueType& type) {
     return fmt::format("{}vec{}", prefixes.at(static_cast<size_t>(type.scalar)), type.rows);
 }
 
+std::optional<ValueType> valueTypeNamed(std::string_view name) {
+    for (int rows = 1; rows <= 4; ++rows) {
+        for (const Scalar scalar : {Scalar::Bool, Scalar::Int, Scalar::Uint, Scalar::Float}) {
+            if (name == glslName({scalar, rows})) return ValueType{scalar, rows};
+        }
+        for (int columns = 2; columns <= 4; ++columns) {
+            const ValueType matrix = {Scalar::Float, rows, columns};
+            if (name == glslName(matrix) || (rows == columns && name == fmt::format("mat{}", rows))) return matrix;
+        }
+    }
+    return std::nullopt;
+}
+
 ProgramBuilder::ProgramBuilder(const SourceFile& source, const LoadOptions& options, std::string kind,
                                std::string entry)
     : options_(options), folders_(source.path, options), directives_(readDirectives(source)) {

@@ -57,5 +57,7 @@ private:
 
 // "float", "vec3", "mat2" and so on, for a type that is not an array.
 std::string glslName(const ValueType& type);
+// Nothing for a sampler or a structure.
+std::optional<ValueType> valueTypeNamed(std::string_view name);
 
 }  // namespace kiln::glsl

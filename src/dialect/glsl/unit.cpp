@@ -196,6 +196,22 @@ std::map<size_t, std::string> findUnsetLocals(const Tokens& tokens, size_t begin
     return locals;
 }
 
+// Where structures name their members, which may be spelt as globals are.
+std::set<size_t> findFields(const Tokens& tokens) {
+    std::set<size_t> fields;
+    for (size_t at = 0; at < tokens.size(); ++at) {
+        if (tokens[at] != "struct") continue;
+        const size_t open = findOutsideBrackets(tokens, at, {"{", ";"});
+        const size_t close = findOutsideBrackets(tokens, open + 1, {"}"});
+        for (at = open + 1; at + 1 < close; ++at) {
+            const bool followsType = tokens[at - 1] != ";" && tokens[at - 1] != "{";
+            if (followsType && (tokens[at + 1] == ";" || tokens[at + 1] == "," || tokens[at + 1] == "["))
+                fields.insert(at);
+        }
+    }
+    return fields;
+}
+
 class Renamer {
 public:
     Renamer(const std::vector<Declaration>& declarations, std::string_view suffix) {
@@ -256,11 +272,12 @@ Unit::Unit(const GlslText& preprocessed, std::string_view suffix) {
     for (Declaration& declaration : declarations_) {
         declaration.compiledName = renamer.rename(declaration.name, declaration.storage == Storage::Function, false);
     }
+    const std::set<size_t> fields = findFields(tokens);
     Tokens rewritten;
     for (size_t at = 0; at < tokens.size(); ++at) {
         const auto& [text, line] = tokens[at];
         if (text.empty()) continue;
-        const bool isMember = at > 0 && tokens[at - 1] == ".";
+        const bool isMember = (at > 0 && tokens[at - 1] == ".") || fields.contains(at);
         if (isIdentifier(text) && !isMember) identifiers_.insert(text);
         rewritten.push_back({renamer.rename(text, at + 1 < tokens.size() && tokens[at + 1] == "(", isMember), line});
         if (unset.contains(at)) rewritten.insert(rewritten.end(), {{"=", line}, {unset[at] + "(0)", line}});

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "publish/translate/definitions.h"
+#include "dialect/glsl/definitions.h"
 
 namespace kiln {
 namespace {

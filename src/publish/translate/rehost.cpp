@@ -4,8 +4,8 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
+#include "dialect/glsl/definitions.h"
 #include "dialect/glsl/program_builder.h"
-#include "publish/translate/definitions.h"
 #include "publish/translate/webgl_shader.h"
 
 namespace kiln {
@@ -85,8 +85,8 @@ public:
         const std::set<std::string> reached = namesReachedFrom(definitions, roots);
         if (!isNative()) result_.definitions = "vec4 host_FragCoord;\n";
         for (Definition& each : definitions) {
-            const bool isPrototype = each.tokens.end()[-2] == ")" && !each.mentions("=");
-            if (reached.contains(each.name) || (!each.isFunction && !isPrototype && each.mentions(","))) add(each);
+            const bool declaresSeveral = !each.isFunction && !each.isPrototype() && each.mentions(",");
+            if (reached.contains(each.name) || declaresSeveral) add(each);
         }
         for (const Uniform& uniform : pass_.uniforms) {
             const std::string root = uniform.name.substr(0, uniform.name.find_first_of(".["));

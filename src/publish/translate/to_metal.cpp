@@ -3,12 +3,12 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
+#include "dialect/glsl/definitions.h"
 #include "dialect/glsl/program_builder.h"
 #include "dialect/glsl/unit.h"
 #include "program/compile.h"
 #include "publish/embedded.h"
 #include "publish/translate/cross.h"
-#include "publish/translate/definitions.h"
 #include "publish/translate/rehost.h"
 #include "publish/translate/translate.h"
 

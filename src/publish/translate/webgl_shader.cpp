@@ -8,11 +8,11 @@
 #include <cstring>
 
 #include "core/text.h"
+#include "dialect/glsl/definitions.h"
 #include "program/compile.h"
 #include "program/spirv/passes.h"
 #include "program/spirv/rewriter.h"
 #include "publish/embedded.h"
-#include "publish/translate/definitions.h"
 
 namespace kiln {
 namespace {

@@ -1,4 +1,4 @@
-#include "publish/translate/definitions.h"
+#include "dialect/glsl/definitions.h"
 
 #include <algorithm>
 #include <map>
@@ -39,6 +39,10 @@ std::string nameIn(const glsl::Tokens& tokens) {
 
 bool Definition::mentions(std::string_view word) const {
     return std::ranges::count(tokens, word, &glsl::Token::text) > 0;
+}
+
+bool Definition::isPrototype() const {
+    return !isFunction && tokens.end()[-2] == ")" && !mentions("=");
 }
 
 std::vector<Definition> splitDefinitions(std::string_view code) {

@@ -13,6 +13,7 @@ struct Definition {
     bool isFunction = false;
 
     bool mentions(std::string_view word) const;
+    bool isPrototype() const;
 };
 
 // Lines for the preprocessor are left out.
