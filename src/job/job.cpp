@@ -66,6 +66,16 @@ void warnOfReplay(const JobRecord& record, size_t shot, const ExportPlan& plan, 
                                         replayed, plan.clip.frameCount)});
 }
 
+// Metal finds sources anywhere in the Xcode project around it, and a snapshot is not in one.
+void nameSourceFolders(Shot& shot, const Program& program) {
+    if (extensionOf(shot.file) != ".metal") return;
+    std::vector<fs::path>& folders = shot.artwork.load.includeFolders;
+    for (const fs::path& file : program.files) {
+        const fs::path folder = fromRoot(file).parent_path();
+        if (folder != shot.file.parent_path() && std::ranges::count(folders, folder) == 0) folders.push_back(folder);
+    }
+}
+
 JobRecord recordFor(const Reel& reel, int64_t chunkSize, const Reporter& report) {
     if (reel.exporting.output == "-") failUsage("a job makes a file, so its output cannot be -");
     JobRecord record{withSourcesMoved(reel, fromRoot), chunkSize};
@@ -79,6 +89,7 @@ JobRecord recordFor(const Reel& reel, int64_t chunkSize, const Reporter& report)
         for (const fs::path& file : filesOf(artwork)) {
             if (!record.digests.contains(fromRoot(file))) record.digests[fromRoot(file)] = digestOfFile(file);
         }
+        nameSourceFolders(record.reel.shots[shot], artwork.program());
     }
     return record;
 }

@@ -25,8 +25,10 @@ Expr shareOf(Builder& builder, Texture& texture, const std::vector<Value>& argum
     const bool usesPixels = arguments[0].sampler.usesPixels;
     (usesPixels ? texture.isSampledByPixels : texture.isSampledByShare) = true;
     Expr share = usesPixels ? binary("/", arguments[1].data, sizeOf(builder, texture)) : arguments[1].data;
-    if (arguments.size() < 3) return share;
-    return binary("+", share, binary("/", convert(arguments[2].data, floats(2)), sizeOf(builder, texture)));
+    if (arguments.size() >= 3)
+        share = binary("+", share, binary("/", convert(arguments[2].data, floats(2)), sizeOf(builder, texture)));
+    if (!texture.points) return share;
+    return intrinsic("share_of_cover", floats(2), {anyUniform(builder, texture), share, texture.pixels});
 }
 
 Expr sampleWith(Builder& builder, Texture& texture, const std::string& method, const std::vector<Value>& arguments) {
@@ -39,6 +41,10 @@ Expr sampleWith(Builder& builder, Texture& texture, const std::string& method, c
 
 Expr readPixel(Builder& builder, Texture& texture, const Expr& position) {
     const Expr pixel = convert(position, numeric(Element::Uint, 2));
+    if (texture.points) {
+        const Expr centre = binary("+", convert(pixel, floats(2)), realLiteral(0.5));
+        return sampleLayer(builder, texture, binary("*", centre, binary("/", texture.points, texture.pixels)));
+    }
     if (!texture.output) return intrinsic("read", floats(4), {anyUniform(builder, texture), pixel});
     // Of what the kernel writes, a thread sees its own pixel alone.
     const Expr isOwn = intrinsic("all", numeric(Element::Bool), {binary("==", pixel, use(*texture.ownPixel))});
@@ -82,7 +88,7 @@ Value callTextureMethod(Builder& builder, Texture& texture, const std::string& m
         return {};
     }
     const Expr value = [&] {
-        if (texture.points) return sampleLayer(builder, texture, arguments[0].data);
+        if (method == "sample" && arguments.size() == 1) return sampleLayer(builder, texture, arguments[0].data);
         if (method == "read") return readPixel(builder, texture, arguments[0].data);
         if (method.starts_with("get_")) return swizzle(sizeOf(builder, texture), {method == "get_width" ? 0 : 1});
         return sampleWith(builder, texture, method, arguments);
@@ -100,7 +106,8 @@ Expr sampleOwnPixel(Builder& builder, Texture& texture) {
 }
 
 Expr sizeOf(Builder& builder, Texture& texture) {
-    return texture.output ? texture.pixels : intrinsic("texture_size", floats(2), {anyUniform(builder, texture)});
+    if (texture.output || texture.points) return texture.pixels;
+    return intrinsic("texture_size", floats(2), {anyUniform(builder, texture)});
 }
 
 }  // namespace kiln::metal

@@ -61,6 +61,21 @@ def test_helper_is_found_in_a_sibling_file(kiln):
     assert picture[0, 0].tolist() == [153, 255, 0, 255]
 
 
+@pytest.mark.parametrize("marker", ["Package.swift", "App.xcodeproj/project.pbxproj"])
+def test_headers_and_helpers_are_found_anywhere_in_a_project(kiln, marker):
+    kiln.write("app/Sources/Shared/level.h", "#if __METAL_IOS__\n#define LEVEL 0.4\n#endif\n")
+    kiln.write("app/Far/Other/Target/level.h", "#define LEVEL 0.8\n")
+    kiln.write("app/Tones/tones.metal", '#include "level.h"\nfloat brighter(float tone) { return tone + 0.2; }\n')
+    source = kiln.write("app/Sources/Effects/main.metal", HEADER + """
+        #include "level.h"
+        extern float brighter(float tone);
+        [[stitchable]] half4 fill(float2 position) { return half4(brighter(LEVEL), 0, 0, 1); }""")
+    assert "give its folder with -I" in kiln.fails("check", source)
+    kiln.write("app/" + marker, "")
+    assert kiln.picture(source)[0, 0].tolist() == [153, 0, 0, 255]
+    assert kiln.picture(source, "--job", "job")[0, 0].tolist() == [153, 0, 0, 255]
+
+
 def test_file_as_windows_saves_it(kiln):
     text = '\ufeff#include "tône.h"\r\n// @param gain 0.5 0 1\r\n' \
            "float4 shade(float2 uv, constant Uniforms& u, constant Params& p) {\r\n" \

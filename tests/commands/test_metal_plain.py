@@ -42,6 +42,20 @@ def test_vertex_function_feeds_the_fragment(kiln, is_beside):
     assert_near(kiln.picture(source)[..., :2], np.dstack([ACROSS, 255 - DOWN]))
 
 
+def test_vertices_packed_into_floats_give_way_to_a_quad(kiln):
+    source = shader(kiln, SHOW_UV + """vertex Varyings corner(uint id [[vertex_id]], constant float* v [[buffer(0)]]) {
+        return {float4(v[id * 4], v[id * 4 + 1], 0, 1), float2(v[id * 4 + 2], v[id * 4 + 3])};
+    }""")
+    assert_near(kiln.picture(source)[..., :2], np.dstack([ACROSS, DOWN]))
+
+
+def test_uniforms_behind_a_pointer_keep_their_names_when_handed_on(kiln):
+    source = shader(kiln, """struct Clock { float time; };
+        float red(constant Clock* clock) { return clock->time; }
+        fragment float4 show(constant Clock* clock [[buffer(0)]]) { return float4(red(clock), 0, 0, 1); }""")
+    assert kiln.picture(source, "--time", 0.2)[0, 0].tolist() == [51, 0, 0, 255]
+
+
 def test_vertex_buffers_hold_a_quad(kiln):
     source = shader(kiln, SHOW_UV + """
         struct Corner { packed_float2 position; packed_float2 texCoord; };

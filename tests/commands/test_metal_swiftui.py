@@ -36,6 +36,29 @@ def test_identity_returns_its_input(kiln, layer, code, scale):
     assert np.abs(picture - layer).max() <= 1
 
 
+@pytest.mark.parametrize("read", [
+    "layer.tex.read(uint2(p * 2))",
+    "layer.tex.sample(sampler(filter::linear), p * 2 / float2(layer.tex.get_width(), layer.tex.get_height()))",
+])
+def test_a_layers_own_texture_is_in_pixels(kiln, layer, read):
+    source = effect(kiln, f"[[stitchable]] half4 f(float2 p, SwiftUI::Layer layer) {{ return {read}; }}")
+    assert np.abs(kiln.picture(source, "--input", "layer=layer.png", "--scale", 2) - layer).max() <= 1
+
+
+def test_comments_on_arguments_give_ranges(kiln):
+    source = effect(kiln, """[[stitchable]] half4 f(float2 p,
+        float gap,     // 0-0.25: grout
+        float amount,  // From -1...1
+        float depth,   // 10-20% of x1-2
+        float a, float b, // 4 to 60
+        float c = 9    // 0 to 2
+    ) { return half4(gap + amount + depth + a + b + c); }""")
+    parameters = json.loads(kiln.run("check", "--json", source).stdout)["entries"][0]["parameters"]
+    assert [(each["default"], each.get("min"), each.get("max")) for each in parameters] == [
+        (0.125, 0, 0.25), (0.5, -1, 1), (1, None, None), (1, None, None), (1, None, None), (9, None, None)]
+    assert parameters[0]["description"] == "0-0.25: grout"
+
+
 def test_distortion_moves_in_points_and_is_clear_outside(kiln, layer):
     source = effect(kiln, "[[stitchable]] float2 f(float2 p) { return p + float2(2, 1); }")
     picture = kiln.picture(source, "--input", "layer=layer.png", "--scale", 2)

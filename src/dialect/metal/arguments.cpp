@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dialect/metal/guesses.h"
+#include "dialect/metal/remarks.h"
 
 namespace kiln::metal {
 namespace {
@@ -112,6 +113,8 @@ private:
                             .isResizable = isResizable};
         guessValue(parameter, static_cast<int>(std::ranges::count_if(program.parameters, &Parameter::isColor)));
         if (slot.defaultValue) parameter.value = Numbers{*slot.defaultValue};
+        readRemark(parameter, slot.position.locate());
+        if (slot.defaultValue && isOutsideRange(parameter)) parameter.range.reset();
         return pass_.parameter(std::move(parameter), length > 0 ? arrayOf(type, length) : type, owner_);
     }
 

@@ -3,6 +3,7 @@
 #include "dialect/metal/arguments.h"
 #include "dialect/metal/guesses.h"
 #include "dialect/metal/measures.h"
+#include "dialect/metal/remarks.h"
 #include "metal/print/javascript.h"
 #include "program/compile.h"
 
@@ -107,6 +108,8 @@ void PassBuilder::settleMeasures(const Variable& pixel) {
         } else if (program_.coordinates != Coordinates::PointsFromTopLeft) {
             guessInMeasure(*parameter, Measure::Share);
         }
+        // An @param line gives no guess.
+        if (parameter->location.line == 0) guessWithinRange(*parameter);
     }
 }
 

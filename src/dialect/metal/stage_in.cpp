@@ -23,6 +23,15 @@ const Slot* counterpart(const Slot& output, const Slot& member) {
     return found == output.members.end() ? nullptr : &*found;
 }
 
+// Where vertices come as a `float*`, only the app knows what each number means.
+bool readsLooseNumbers(const Signature& function) {
+    const auto buffer = std::ranges::find_if(function.parameters, [](const Slot& slot) {
+        return slot.attributes.contains("stage_in") || (slot.kind == Slot::Kind::Pointer && slot.isIndexed);
+    });
+    return buffer != function.parameters.end() && buffer->kind == Slot::Kind::Pointer &&
+           buffer->members[0].type.isScalar();
+}
+
 // Of those that fit, one that returns this very structure is best.
 std::optional<Signature> bestVertexFunction(const std::vector<Signature>& functions, const Slot& input) {
     std::optional<Signature> best;
@@ -30,7 +39,7 @@ std::optional<Signature> bestVertexFunction(const std::vector<Signature>& functi
         const Slot& output = function.result;
         const auto isFed = [&](const Slot& member) { return counterpart(output, member) != nullptr; };
         if (!function.attributes.contains("vertex") || !std::ranges::any_of(output.members, isPosition) ||
-            !std::ranges::all_of(input.members, isFed)) {
+            !std::ranges::all_of(input.members, isFed) || readsLooseNumbers(function)) {
             continue;
         }
         if (output.type == input.type) return function;

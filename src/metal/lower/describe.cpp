@@ -2,7 +2,7 @@
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
-#include <clang/AST/Expr.h>
+#include <clang/AST/ExprCXX.h>
 
 #include "core/text.h"
 
@@ -14,21 +14,28 @@ using llvm::dyn_cast;
 // Pointers can lead back to the structure that holds them.
 constexpr int maxDepth = 12;
 
-bool names(const clang::Expr* expression, const clang::Decl& variable) {
-    const auto* reference = dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
-    return reference && reference->getDecl() == &variable;
-}
-
 struct PointerUse {
-    // It is used other than as `*p`, `p->m` or `p[0]`.
+    // It is used other than as `*p`, `p->m` or `p[0]`, here or in a function that it is handed to.
     bool isIndexed = false;
     // What a void pointer is cast to point at.
     clang::QualType castTo;
 };
 
-PointerUse findUse(const clang::Stmt* body, const clang::Decl& pointer) {
+// The parameter that gets an argument, if the function has a body to look into. Otherwise null.
+const clang::ParmVarDecl* receiverOf(const clang::CallExpr& call, unsigned argument) {
+    const clang::FunctionDecl* callee = call.getDirectCallee();
+    const bool isPlain = callee && !llvm::isa<clang::CXXOperatorCallExpr>(call) && callee->hasBody(callee);
+    return isPlain && argument < callee->getNumParams() ? callee->getParamDecl(argument) : nullptr;
+}
+
+PointerUse findUse(const clang::FunctionDecl& function, const clang::Decl& given) {
     PointerUse use;
-    for (std::vector<const clang::Stmt*> pending = {body}; !pending.empty();) {
+    std::set<const clang::Decl*> pointers = {&given};
+    const auto names = [&](const clang::Expr* expression) {
+        const auto* reference = dyn_cast<clang::DeclRefExpr>(expression->IgnoreParenImpCasts());
+        return reference && pointers.contains(reference->getDecl());
+    };
+    for (std::vector<const clang::Stmt*> pending = {function.getBody()}; !pending.empty();) {
         const clang::Stmt* node = pending.back();
         pending.pop_back();
         if (!node) continue;
@@ -36,15 +43,23 @@ PointerUse findUse(const clang::Stmt* body, const clang::Decl& pointer) {
         const auto* arrow = dyn_cast<clang::MemberExpr>(node);
         const auto* subscript = dyn_cast<clang::ArraySubscriptExpr>(node);
         const auto* first = subscript ? dyn_cast<clang::IntegerLiteral>(subscript->getIdx()) : nullptr;
-        if ((unary && unary->getOpcode() == clang::UO_Deref && names(unary->getSubExpr(), pointer)) ||
-            (arrow && names(arrow->getBase(), pointer)) ||
-            (first && first->getValue().isZero() && names(subscript->getBase(), pointer))) {
+        if ((unary && unary->getOpcode() == clang::UO_Deref && names(unary->getSubExpr())) ||
+            (arrow && names(arrow->getBase())) ||
+            (first && first->getValue().isZero() && names(subscript->getBase()))) {
+            continue;
+        }
+        if (const auto* call = dyn_cast<clang::CallExpr>(node)) {
+            pending.push_back(call->getCallee());
+            for (unsigned i = 0; i < call->getNumArgs(); ++i) {
+                const clang::ParmVarDecl* receiver = names(call->getArg(i)) ? receiverOf(*call, i) : nullptr;
+                if (!receiver) pending.push_back(call->getArg(i));
+                if (receiver && pointers.insert(receiver).second) pending.push_back(call->getDirectCallee()->getBody());
+            }
             continue;
         }
         const auto* cast = dyn_cast<clang::ExplicitCastExpr>(node);
-        if (cast && names(cast->getSubExpr(), pointer)) use.castTo = cast->getType()->getPointeeType();
-        if (const auto* reference = dyn_cast<clang::DeclRefExpr>(node))
-            use.isIndexed |= reference->getDecl() == &pointer;
+        if (cast && names(cast->getSubExpr())) use.castTo = cast->getType()->getPointeeType();
+        if (const auto* reference = dyn_cast<clang::DeclRefExpr>(node)) use.isIndexed |= names(reference);
         pending.insert(pending.end(), node->child_begin(), node->child_end());
     }
     return use;
@@ -154,7 +169,7 @@ Signature describe(const clang::FunctionDecl& function, Project& project, TypeTa
     describer.fill(signature.result, function.getReturnType(), {}, 0);
     for (const clang::ParmVarDecl* parameter : function.parameters()) {
         const bool isPointer = parameter->getType()->isPointerType();
-        const PointerUse use = isPointer ? findUse(function.getBody(), *parameter) : PointerUse();
+        const PointerUse use = isPointer ? findUse(function, *parameter) : PointerUse();
         signature.parameters.push_back(describer.declared(*parameter, parameter->getInit(), use, 0));
     }
     return signature;

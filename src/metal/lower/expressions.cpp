@@ -190,9 +190,9 @@ Value Lowerer::lowerMember(const clang::MemberExpr& node) {
     const clang::ValueDecl& declaration = *node.getMemberDecl();
     Value object = builder_.dereference(lower(node.getBase()));
     if (const auto* field = dyn_cast<clang::FieldDecl>(&declaration)) {
-        // The one field of an array or a matrix is the thing itself.
+        // The one field of an array, a matrix or a layer is the thing itself.
         const std::string owner = preludeName(clang::QualType(field->getParent()->getTypeForDecl(), 0));
-        const bool isWhole = owner == "array" || (object.data && object.data->type.isNumeric());
+        const bool isWhole = owner == "array" || owner == "Layer" || (object.data && object.data->type.isNumeric());
         return isWhole ? object : fieldOf(object, static_cast<int>(field->getFieldIndex()));
     }
     if (!isInPrelude(declaration) || !object.data || !object.data->type.isVector()) return lowerName(node, declaration);

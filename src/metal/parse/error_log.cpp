@@ -113,6 +113,7 @@ void ErrorLog::HandleDiagnostic(clang::DiagnosticsEngine::Level level, const cla
     entries.push_back({{diagnostic.getLocation(), textOf(diagnostic)}});
 
     const unsigned id = diagnostic.getID();
+    lacksHeader |= id == diag::err_pp_file_not_found;
     hasCollision |=
         id == diag::err_redefinition || id == diag::err_member_redeclared || id == diag::err_ovl_diff_return_type;
     const bool isHopeless =

@@ -27,6 +27,7 @@ public:
     std::vector<Entry> entries;
     // Two functions were taken for one, as happens when they differ only in an address space.
     bool hasCollision = false;
+    bool lacksHeader = false;
     // The last error ended the parse.
     bool isCutShort = false;
 

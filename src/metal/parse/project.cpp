@@ -5,8 +5,10 @@
 #include <clang/Basic/SourceManager.h>
 
 #include <algorithm>
+#include <span>
 
 #include "metal/parse/normal_path.h"
+#include "metal/parse/xcode_project.h"
 #include "metal/words.h"
 
 namespace kiln::metal {
@@ -82,27 +84,31 @@ std::vector<fs::path> Project::files() const {
 // Beside the main file, beside what it includes, and in the -I folders. A header's namesake comes first.
 std::vector<Project::Neighbour>& Project::neighbours() {
     if (neighbours_) return *neighbours_;
-    std::vector<fs::path> paths;
-    std::set<fs::path> seen;
+    neighbours_.emplace();
     std::vector<fs::path> folders;
+    for (const fs::path& file : main_->files()) seen_.insert(fs::weakly_canonical(file));
     for (const fs::path& file : main_->files()) {
-        seen.insert(fs::weakly_canonical(file));
-        paths.push_back(fs::path(file).replace_extension(".metal"));
+        addNeighbour(fs::path(file).replace_extension(".metal"));
         folders.push_back(file.parent_path());
     }
     std::ranges::copy(options_.includeFolders, std::back_inserter(folders));
-    for (const fs::path& folder : folders) std::ranges::copy(metalFilesIn(folder), std::back_inserter(paths));
-
-    neighbours_.emplace();
-    for (const fs::path& path : paths) {
-        if (!seen.insert(fs::weakly_canonical(path)).second) continue;
-        try {
-            neighbours_->push_back({path, readSource(path)});
-        } catch (const Error&) {
-            continue;  // A namesake that does not exist, or a file that the user never asked for.
-        }
-    }
+    addNeighboursIn(folders);
     return *neighbours_;
+}
+
+void Project::addNeighboursIn(const std::vector<fs::path>& folders) {
+    for (const fs::path& folder : folders) {
+        for (const fs::path& file : metalFilesIn(folder)) addNeighbour(file);
+    }
+}
+
+void Project::addNeighbour(const fs::path& path) {
+    if (!seen_.insert(fs::weakly_canonical(path)).second) return;
+    try {
+        neighbours_->push_back({path, readSource(path)});
+    } catch (const Error&) {
+        return;  // A namesake that does not exist, or a file that the user never asked for.
+    }
 }
 
 bool Project::mentions(const Neighbour& neighbour, const std::vector<std::string>& words) {
@@ -132,14 +138,21 @@ const clang::FunctionDecl& Project::definitionOf(const clang::FunctionDecl& func
 
     const std::string name = function.getNameAsString();
     std::vector<Diagnostic> errors;
-    for (Neighbour& neighbour : neighbours()) {
-        if (!mentions(neighbour, {function.isOverloadedOperator() ? "operator" : name})) continue;
-        const Unit* unit = parse(neighbour);
-        if (const auto* definition = unit ? findIn(*unit) : nullptr) return *definition;
-        if (errors.empty()) errors = neighbour.errors;
-    }
+    const auto findAfter = [&](size_t tried) -> const clang::FunctionDecl* {
+        for (Neighbour& neighbour : std::span(neighbours()).subspan(tried)) {
+            if (!mentions(neighbour, {function.isOverloadedOperator() ? "operator" : name})) continue;
+            const Unit* unit = parse(neighbour);
+            if (const auto* definition = unit ? findIn(*unit) : nullptr) return definition;
+            if (errors.empty()) errors = neighbour.errors;
+        }
+        return nullptr;
+    };
+    if (const auto* definition = findAfter(0)) return *definition;
+    const size_t tried = neighbours().size();
+    addNeighboursIn(projectFoldersAround(main_->files().front()));
+    if (const auto* definition = findAfter(tried)) return *definition;
     if (!errors.empty()) throw Error(std::move(errors));
-    failAt(use.locate(), "'{}' is declared, but not defined here or in a .metal file beside this one or its headers",
+    failAt(use.locate(), "'{}' is declared, but not defined here or in a .metal file nearby; give its folder with -I",
            name);
 }
 

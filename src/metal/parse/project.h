@@ -32,12 +32,15 @@ private:
     };
 
     std::vector<Neighbour>& neighbours();
+    void addNeighboursIn(const std::vector<std::filesystem::path>& folders);
+    void addNeighbour(const std::filesystem::path& path);
     static bool mentions(const Neighbour& neighbour, const std::vector<std::string>& words);
     Unit* parse(Neighbour& neighbour);
 
     ParseOptions options_;
     std::unique_ptr<Unit> main_;
     std::optional<std::vector<Neighbour>> neighbours_;
+    std::set<std::filesystem::path> seen_;
 };
 
 // The user's free functions that have bodies and are not templates, in order.

@@ -16,6 +16,7 @@
 #include "metal/parse/error_log.h"
 #include "metal/parse/normal_path.h"
 #include "metal/parse/prelude.h"
+#include "metal/parse/xcode_project.h"
 
 namespace kiln::metal {
 namespace {
@@ -136,7 +137,12 @@ void supplyFiles(clang::PreprocessorOptions& preprocessor, const SourceFile& sou
 
 Unit::Unit(SourceFile source, const ParseOptions& options) : source_(std::make_shared<SourceFile>(std::move(source))) {
     parse(options, false);
-    if (errors_->hasCollision) parse(options, true);
+    ParseOptions wider = options;
+    if (errors_->lacksHeader) {
+        std::ranges::copy(projectFoldersAround(source_->path), std::back_inserter(wider.includeFolders));
+        parse(wider, false);
+    }
+    if (errors_->hasCollision) parse(wider, true);
     sortErrors(options);
 }
 

@@ -49,6 +49,7 @@ template <class T, access A> bool is_null_texture(texture2d<T, A>) { return fals
 
 namespace SwiftUI {
 struct Layer {
+    metal::texture2d<half> tex;
     half4 sample(float2 position) const;
 };
 }  // namespace SwiftUI

@@ -20,10 +20,15 @@ vec4 metal_gather(sampler2D picture, vec2 share, int component) {
                 metal_sample(picture, at.zy)[component], metal_sample(picture, at.xy)[component]);
 }
 
-// The picture covers the view. Beyond the view's edge it fades to nothing within a pixel.
+// The picture covers the view.
+vec2 metal_share_of_cover(sampler2D picture, vec2 share, vec2 pixels) {
+    vec2 fit = pixels / metal_texture_size(picture);
+    return (share - 0.5) * fit / max(fit.x, fit.y) + 0.5;
+}
+
+// Beyond the view's edge it fades to nothing within a pixel.
 vec4 metal_sample_layer(sampler2D picture, vec2 position, vec2 points, vec2 pixels) {
     vec2 share = position / points;
     vec2 inside = clamp(min(share, 1.0 - share) * pixels + 0.5, 0.0, 1.0);
-    vec2 fit = pixels / metal_texture_size(picture);
-    return metal_sample(picture, (share - 0.5) * fit / max(fit.x, fit.y) + 0.5) * (inside.x * inside.y);
+    return metal_sample(picture, metal_share_of_cover(picture, share, pixels)) * (inside.x * inside.y);
 }
