@@ -1,4 +1,5 @@
 """A virtual display with a window manager, and a Kiln window on it that is driven as a user would."""
+import itertools
 import mmap
 import os
 import struct
@@ -10,6 +11,9 @@ import numpy as np
 from PIL import Image
 from Xlib import X, display
 from Xlib.protocol import event
+
+# Small enough never to be a time stamp in the window manager's own pings.
+PING_NUMBERS = itertools.count(1)
 
 
 def wait_for(condition, seconds=60, pause=0.02):
@@ -106,14 +110,15 @@ class Window:
         now, so a busy window would take a later Ctrl for part of an earlier key press."""
         screen = self.desktop.connection
         ping = screen.intern_atom("_NET_WM_PING")
+        number = next(PING_NUMBERS)
         target = screen.create_resource_object("window", int(self.id))
         target.send_event(event.ClientMessage(window=target, client_type=screen.intern_atom("WM_PROTOCOLS"),
-                                              data=(32, [ping, 0, target.id, 0, 0])))
+                                              data=(32, [ping, number, target.id, 0, 0])))
         screen.flush()
 
         def is_answered():
             heard = [screen.next_event() for _ in range(screen.pending_events())]
-            return any(one.type == X.ClientMessage and one.data[1][0] == ping for one in heard)
+            return any(one.type == X.ClientMessage and list(one.data[1][:2]) == [ping, number] for one in heard)
 
         wait_for(is_answered, pause=0.002)
 
@@ -129,6 +134,7 @@ class Window:
         self.xdotool("mouseup", button)
 
     def keys(self, *keys):
+        self.catch_up()
         self.xdotool("key", *keys)
 
     def type(self, text):

@@ -48,8 +48,9 @@ std::vector<fs::path> projectFoldersAround(const fs::path& file) {
     }
     const std::set<fs::path> found = sourceFoldersIn(project);
     std::vector<fs::path> folders(found.begin(), found.end());
-    std::ranges::stable_sort(
-        folders, {}, [&](const fs::path& folder) { return std::ranges::distance(folder.lexically_relative(home)); });
+    std::ranges::sort(folders, {}, [&](const fs::path& folder) {
+        return std::pair(std::ranges::distance(folder.lexically_relative(home)), folder);
+    });
     return folders;
 }
 
