@@ -16,6 +16,7 @@ public:
 
     // Draws a tiny frame, to find faults, finish compiling and learn the cost before the subject is on show.
     void rehearse(Moment moment);
+    bool isOnGpu() const { return device_->info().isGpu; }
 
 private:
     friend class Preview;

@@ -14,6 +14,8 @@ constexpr double errorDelay = 0.15;
 // A device that is lost again this soon is not reopened until the next save.
 constexpr double deviceCalmSeconds = 5;
 constexpr double longestLead = 0.25;
+// With no GPU, drawing the old version takes the cores from compiling the new, so after a save it rests this long.
+constexpr double longestRest = 0.25;
 
 bool followsProgress(const Program& program, const std::vector<Parameter>& parameters) {
     const auto isProgress = [](const auto& feed) {
@@ -97,6 +99,7 @@ std::optional<PreviewResult> Performance::update(double now) {
     runClock(now - std::exchange(now_, now));
     if (reloader_.takeChange()) {
         errorsDue_ = now_ + errorDelay;
+        if (shown_.subject && !shown_.subject->isOnGpu()) restsUntil_ = now_ + longestRest;
         reload();
     }
     if (std::optional<Reloaded> loaded = reloader_.take()) accept(std::move(*loaded));
@@ -128,6 +131,7 @@ void Performance::runClock(double seconds) {
 
 void Performance::accept(Reloaded loaded) {
     if (loaded.file != options_.file) return;
+    restsUntil_ = 0;
     const Failure failure = loaded.failure;
     const bool isVoiced = loaded.isComplete && loaded.subject;
     stages_ = loaded.stages;
@@ -211,7 +215,7 @@ void Performance::show(const Viewing& viewing) {
         if (adjusted && adjusted->type == parameter.type) parameter.value = adjusted->value;
     }
     player_.cue({voice_, voiceParameters_, transport, isMuted});
-    if (viewing.isHidden) return;
+    if (viewing.isHidden || (transport.isPlaying && now_ < restsUntil_)) return;
 
     if (requested_ && transport.time < requested_->moment.time) wasTouched_ = false;
     wasTouched_ = wasTouched_ || (viewing.pointer && viewing.pointer->isDown) || viewing.keys.held.any();

@@ -88,6 +88,7 @@ private:
     std::optional<std::string> notice_;
     double now_ = 0;
     double errorsDue_ = 0;
+    double restsUntil_ = 0;
     double deviceLostAt_ = -1e9;
     bool isNewEpisode_ = true;
     bool wasTouched_ = false;
