@@ -64,8 +64,10 @@ void refuseStrays(std::string_view output, const SourceFiles& files) {
 // Keeps every line in its place.
 std::string withoutHostDirectives(const std::string& text) {
     std::string kept;
-    for (const std::string_view line : split(text, '\n')) {
+    for (std::string_view line : split(text, '\n')) {
         const std::string_view directive = directiveOf(line);
+        // glslViewer and three.js pass over a semicolon after the name.
+        if (directive == "include" && trim(line).ends_with(';')) line = line.substr(0, line.rfind(';'));
         const bool isDropped =
             directive == "version" || directive == "extension" || directive == "line" || directive == "pragma";
         kept.append(isDropped ? line.substr(std::min(line.find("/*"), line.size())) : line).push_back('\n');

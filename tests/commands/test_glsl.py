@@ -278,6 +278,13 @@ def test_character_that_glsl_lacks_is_named(kiln, source, start):
     assert kiln.fails("check", kiln.write("a.frag", source).name, errors="replace").startswith(start)
 
 
+def test_what_hosts_let_pass(kiln):
+    kiln.write("tone.glsl", "struct Tone { float round; };\nfloat round(float x) { return x * 0.5; }")
+    kiln.write("a.frag", '#include "tone.glsl";\n'
+                         "void main() { gl_FragColor = vec4(round(saturate(Tone(3.0).round)) * 0.4, 0, 0, 1); }")
+    assert near(kiln.picture("a.frag"), (51, 0, 0, 255))
+
+
 def test_the_camera_of_three_js(kiln):
     kiln.write("a.frag", """float depthOfOrigin(mat4 viewMatrix) { return -(viewMatrix * vec4(0, 0, 0, 1)).z; }
     void main() {

@@ -107,6 +107,8 @@ Wrapper wrapperFor(const Unit& unit, std::vector<Diagnostic>& warnings) {
         wrapper.before = "vec4 kiln_FragColor;\n";
     }
 
+    // three.js defines it in every shader that it tone-maps.
+    if (unit.needs("saturate")) wrapper.before += "#define saturate(x) clamp(x, 0.0, 1.0)\n";
     for (const CameraUniform& uniform : cameraUniformsNeededBy(unit)) {
         wrapper.before += fmt::format("uniform {} {};\n", uniform.type, uniform.name);
     }
