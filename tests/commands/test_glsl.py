@@ -279,9 +279,10 @@ def test_character_that_glsl_lacks_is_named(kiln, source, start):
 
 
 def test_what_hosts_let_pass(kiln):
-    kiln.write("tone.glsl", "struct Tone { float round; };\nfloat round(float x) { return x * 0.5; }")
+    kiln.write("tone.glsl", "struct Tone { float round, length; };\nfloat round(float x) { return x * 0.5; }")
     kiln.write("a.frag", '#include "tone.glsl";\n'
-                         "void main() { gl_FragColor = vec4(round(saturate(Tone(3.0).round)) * 0.4, 0, 0, 1); }")
+                         "void main() { Tone tone = Tone(3.0, 0.4);\n"
+                         "gl_FragColor = vec4(round(saturate(tone.round)) * length(tone.length), 0, 0, 1); }")
     assert near(kiln.picture("a.frag"), (51, 0, 0, 255))
 
 

@@ -238,7 +238,9 @@ public:
         if (name == "main") return "kiln_main";
         if (name == "gl_FragColor" || name == "gl_FragData") return "kiln" + name.substr(2);
         // A variable named `texture` would hide the function that texture2D has become.
-        const bool isTaken = laterKeywords.contains(name) || (name == "texture" && !isCalled);
+        // And glslang takes any member named `length` for an array's method.
+        const bool isTaken =
+            laterKeywords.contains(name) || (!isCalled && (name == "texture" || (isMember && name == "length")));
         return isTaken ? name + std::string(renamedMark) : name;
     }
 
