@@ -142,7 +142,8 @@ std::vector<Entrant> race(const std::string& shader, const std::vector<Contender
 void printShareOfPeak(const Entrant& clouds, const Options& options) {
     const double pixels = static_cast<double>(options.size.first) * options.size.second;
     const double reached = cloudOperationsPerPixel * pixels / clouds.bestMilliseconds * 1000;
-    const double peak = measurePeakFlops(options.threads[0]);
+    double peak = 0;
+    for (int round = 0; round < options.rounds; ++round) peak = std::max(peak, measurePeakFlops(options.threads[0]));
     fmt::print("  {:.0f} of a peak of {:.0f} GFLOP/s, or {:.0f}%\n", reached / 1e9, peak / 1e9, 100 * reached / peak);
 }
 
