@@ -110,6 +110,8 @@ Loaded loadGlslFunction(const SourceFile& source, const std::string& entry, cons
                         const CodeOptions& options) {
     glsl::ProgramBuilder builder(source, options.load, "shape", options.load.entry);
     const glsl::Unit unit = builder.read({std::make_shared<const SourceFile>(source)});
+    if (unit.hasEntry(entry) && !unit.find(entry))
+        failAt({source.name}, "there is a syntax error above `{}`, such as a missing ';'", entry);
     std::vector<std::string> candidates;
     bool hasName = false;
     for (const glsl::Declaration& function : unit.declarations()) {

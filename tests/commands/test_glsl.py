@@ -254,6 +254,21 @@ def test_errors_name_their_cause(kiln, name, source, words):
     assert words in kiln.fails("render", kiln.write(name, source).name, "-o", "a.png")
 
 
+@pytest.mark.parametrize("entry", ["void main() { gl_FragColor = vec4(1); }",
+                                   "void mainImage(out vec4 color, vec2 at) { color = vec4(1); }",
+                                   "vec4 transition(vec2 uv) { return vec4(1); }"])
+@pytest.mark.parametrize("text, line, words", [
+    ("\nfloat f(float x) {\nif (x > 0.0) {\nreturn x; }\nENTRY", 2, "'{' on this line is never closed"),
+    ("float f(float x) {\nreturn sin(x * (2.0 + x);\n}\nENTRY", 2, "'(' on this line is never closed"),
+    ("ENTRY\n\nfloat f(float x) { return x;", 3, "'{' on this line is never closed"),
+    ("const float a = 1.0\nENTRY", 2, "syntax error"),
+    ("float f(float x) { return x; }\n}\nENTRY", 2, "syntax error"),
+], ids=range(5))
+def test_a_slip_outside_the_entry_point_is_named_at_its_line(kiln, entry, text, line, words):
+    message = kiln.fails("check", kiln.write("a.glsl", text.replace("ENTRY", entry)).name)
+    assert message.startswith(f"a.glsl:{line}:") and words in message
+
+
 def test_the_reveal_example_uncovers_its_picture(kiln):
     Image.fromarray(BLOCKS).save(kiln.folder / "a.png")
     shown = [kiln.picture(kiln.root / "examples/reveal.frag", "--input", "uPicture=a.png", "--progress", progress,

@@ -101,7 +101,7 @@ public:
         }
 
         const Unit unit = builder_.read({std::make_shared<SourceFile>(source_)}, defines());
-        if (!unit.find("main")) failAt({source_.name}, "there is no function `main`");
+        if (!unit.hasEntry("main")) failAt({source_.name}, "there is no function `main`");
         const std::optional<Unit> vertex = readVertexShader();
         for (size_t i = 0; i < passes.size(); ++i) {
             const std::string target = passes[i].value("TARGET", "");

@@ -24,12 +24,6 @@ const char* entryOf(Tab::Kind kind) {
     return kind == Tab::Kind::Cube ? "mainCubemap" : "mainImage";
 }
 
-const Declaration& requireEntry(const Tab& tab, const Unit& unit) {
-    const Declaration* entry = unit.find(entryOf(tab.kind));
-    if (!entry) failAt({tab.files.back()->name}, "there is no function `{}`", entryOf(tab.kind));
-    return *entry;
-}
-
 // The shortest shaders make mainImage a macro. Others have both, so the macro counts only where there is no function.
 Unit readTab(ProgramBuilder& builder, const Tab& tab) {
     const std::vector<std::string> defines = {"GL_ES", "HW_PERFORMANCE=1"};
@@ -42,7 +36,8 @@ Unit readTab(ProgramBuilder& builder, const Tab& tab) {
 }
 
 Wrapper wrapperFor(const Tab& tab, const Unit& unit) {
-    const Declaration& entry = requireEntry(tab, unit);
+    const char* name = entryOf(tab.kind);
+    if (!unit.hasEntry(name)) failAt({tab.files.back()->name}, "there is no function `{}`", name);
     Wrapper wrapper{
         .after = std::string(embedded::shadertoy_image_glsl),
         .uniforms = {
@@ -63,8 +58,10 @@ Wrapper wrapperFor(const Tab& tab, const Unit& unit) {
                                 {{"vec2", "kiln_size", {Signal::PixelSize}}, {"int", "kiln_face"}});
     } else if (tab.kind == Tab::Kind::Sound) {
         // Older shaders take only the time.
-        wrapper.after = fmt::format("vec2 kiln_sound(int number, float time) {{ return mainSound({}time); }}\n{}",
-                                    entry.parameterCount > 1 ? "number, " : "", embedded::shadertoy_sound_glsl);
+        const Declaration* entry = unit.find(name);
+        wrapper.after =
+            fmt::format("vec2 kiln_sound(int number, float time) {{ return mainSound({}time); }}\n{}",
+                        entry && entry->parameterCount > 1 ? "number, " : "", embedded::shadertoy_sound_glsl);
         wrapper.uniforms.insert(wrapper.uniforms.end(),
                                 {{"vec2", "kiln_size", {Signal::PixelSize}},
                                  {"int", "kiln_startSample", {Signal::SoundStart, sampleRate, 0.5}},

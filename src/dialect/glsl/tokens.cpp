@@ -90,6 +90,19 @@ size_t findOutsideBrackets(std::span<const Token> tokens, size_t begin, std::ini
     return tokens.size();
 }
 
+const Token* findUnclosed(std::span<const Token> tokens) {
+    std::vector<const Token*> open;
+    for (const Token& token : tokens) {
+        if (isOneOf(token, {"(", "[", "{"})) open.push_back(&token);
+        if (!isOneOf(token, {")", "]", "}"})) continue;
+        // One too many is left to the compiler, which finds it in its place.
+        if (open.empty() || (*open.back() == "{" && token != "}")) return nullptr;
+        if (*open.back() != "{" && token != (*open.back() == "(" ? ")" : "]")) break;
+        open.pop_back();
+    }
+    return open.empty() ? nullptr : open.back();
+}
+
 GlslText print(std::span<const Token> tokens, const GlslText& origins) {
     constexpr int deepestIndent = 16;
     GlslText glsl;

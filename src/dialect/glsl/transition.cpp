@@ -7,7 +7,7 @@ namespace kiln::glsl {
 Program loadTransition(const SourceFile& source, const LoadOptions& options) {
     ProgramBuilder builder(source, options, "transition", "transition");
     const Unit unit = builder.read({std::make_shared<SourceFile>(source)}, {"GL_ES"});
-    if (!unit.find("transition")) failAt({source.name}, "there is no function `vec4 transition(vec2 uv)`");
+    if (!unit.hasEntry("transition")) failAt({source.name}, "there is no function `vec4 transition(vec2 uv)`");
 
     builder.program().parameters.push_back(
         {"progress", {}, Source{Signal::Progress}, Range{0, 1}, "From the first picture to the second"});

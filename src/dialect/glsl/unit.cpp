@@ -291,6 +291,17 @@ const Declaration* Unit::find(std::string_view name) const {
     return findNamed(declarations_, name);
 }
 
+bool Unit::hasEntry(const std::string& name) const {
+    const Tokens tokens = tokenize(glsl_.text());
+    if (const Token* bracket = findUnclosed(tokens))
+        failAt(glsl_.origin(bracket->line), "a '{}' on this line is never closed", bracket->text);
+    const std::string compiled = compiledNameOf(name);
+    for (size_t at = 1; at + 1 < tokens.size(); ++at) {
+        if (tokens[at] == compiled && tokens[at + 1] == "(" && isIdentifier(tokens[at - 1].text)) return true;
+    }
+    return find(name) != nullptr;
+}
+
 std::string compiledNameOf(const std::string& name) {
     return Renamer({}, {}).rename(name, false, false);
 }

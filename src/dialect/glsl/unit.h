@@ -42,6 +42,9 @@ public:
     bool mentions(std::string_view name) const { return identifiers_.contains(name); }
     // Whether the host is expected to declare it.
     bool needs(std::string_view name) const { return mentions(name) && !find(name); }
+    // Whether the user wrote this function, even if a syntax error above it hides it from find(). The compiler names
+    // such an error; but it would blame the host's code for a bracket left open, so this fails at one.
+    bool hasEntry(const std::string& name) const;
 
 private:
     GlslText glsl_;

@@ -182,7 +182,7 @@ Program loadWebGl(const SourceFile& source, const LoadOptions& options) {
                                             isGlslViewer ? "GLSLVIEWER" : "GL_ES"};
         if (!stage.macro.empty()) defines.push_back(stage.macro);
         const Unit unit = builder.read({file}, defines);
-        if (!unit.find("main")) {
+        if (!unit.hasEntry("main")) {
             failAt(
                 {source.name},
                 "there is no entry point: expected `main`, Shadertoy's `mainImage` or a gl-transitions `transition`");
