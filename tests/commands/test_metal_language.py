@@ -76,6 +76,14 @@ def test_headers_and_helpers_are_found_anywhere_in_a_project(kiln, marker):
     assert kiln.picture(source, "--job", "job")[0, 0].tolist() == [153, 0, 0, 255]
 
 
+def test_a_project_opens_only_its_headers(kiln):
+    for name in "app/Package.swift", "app/Shared/level.h":
+        kiln.write(name, "")
+    kiln.write("app/Shared/notes.txt", "private words")
+    message = kiln.fails("check", kiln.write("app/Effects/main.metal", '#include "notes.txt"\n'))
+    assert "is not a header" in message and "private words" not in message
+
+
 def test_file_as_windows_saves_it(kiln):
     text = '\ufeff#include "tône.h"\r\n// @param gain 0.5 0 1\r\n' \
            "float4 shade(float2 uv, constant Uniforms& u, constant Params& p) {\r\n" \

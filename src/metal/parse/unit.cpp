@@ -85,7 +85,7 @@ class InstanceCounter : public clang::ASTConsumer {
     int instances_ = 0;
 };
 
-void configure(clang::CompilerInstance& compiler, const ParseOptions& options, bool withAddressSpaces) {
+void configure(clang::CompilerInstance& compiler, bool withAddressSpaces) {
     // The target only fixes the sizes of types, which on this one are Metal's.
     std::vector<const char*> arguments = {"-triple",
                                           "x86_64-unknown-linux-gnu",
@@ -107,10 +107,12 @@ void configure(clang::CompilerInstance& compiler, const ParseOptions& options, b
     clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, compiler.getDiagnostics());
     clang::ProcessWarningOptions(compiler.getDiagnostics(), compiler.getDiagnosticOpts());
 
-    for (const std::filesystem::path& folder : options.includeFolders) {
-        compiler.getHeaderSearchOpts().AddPath(folder.string(), clang::frontend::Angled, false, true);
-    }
     for (const std::string& macro : swizzleMacros()) compiler.getPreprocessorOpts().addMacroDef(macro);
+}
+
+void searchIn(clang::HeaderSearchOptions& search, const std::vector<std::filesystem::path>& folders) {
+    for (const std::filesystem::path& folder : folders)
+        search.AddPath(folder.string(), clang::frontend::Angled, false, true);
 }
 
 void supplyFiles(clang::PreprocessorOptions& preprocessor, const SourceFile& source, const ParseOptions& options) {
@@ -137,12 +139,9 @@ void supplyFiles(clang::PreprocessorOptions& preprocessor, const SourceFile& sou
 
 Unit::Unit(SourceFile source, const ParseOptions& options) : source_(std::make_shared<SourceFile>(std::move(source))) {
     parse(options, false);
-    ParseOptions wider = options;
-    if (errors_->lacksHeader) {
-        std::ranges::copy(projectFoldersAround(source_->path), std::back_inserter(wider.includeFolders));
-        parse(wider, false);
-    }
-    if (errors_->hasCollision) parse(wider, true);
+    if (errors_->lacksHeader) projectFolders_ = projectFoldersAround(source_->path);
+    if (!projectFolders_.empty()) parse(options, false);
+    if (errors_->hasCollision) parse(options, true);
     sortErrors(options);
 }
 
@@ -154,7 +153,9 @@ void Unit::parse(const ParseOptions& options, bool withAddressSpaces) {
     files_ = {source_->path};
     clang::CompilerInstance& compiler = *compiler_;
     compiler.createDiagnostics(errors_.get(), false);
-    configure(compiler, options, withAddressSpaces);
+    configure(compiler, withAddressSpaces);
+    searchIn(compiler.getHeaderSearchOpts(), options.includeFolders);
+    searchIn(compiler.getHeaderSearchOpts(), projectFolders_);
     supplyFiles(compiler.getPreprocessorOpts(), *source_, options);
 
     compiler.createTarget();

@@ -37,6 +37,8 @@ private:
     void sortErrors(const ParseOptions& options);
 
     std::shared_ptr<const SourceFile> source_;
+    // Searched for headers. Unlike those of -I, their other files may not be read, since the user did not name them.
+    std::vector<std::filesystem::path> projectFolders_;
     std::unique_ptr<ErrorLog> errors_;
     std::unique_ptr<clang::CompilerInstance> compiler_;
     std::unique_ptr<TokenLog> tokens_;
