@@ -160,14 +160,7 @@ Loaded loadMetalFunction(const SourceFile& source, const std::string& entry, con
     });
     if (const auto& misuse = lowering.fragmentOnlyUse()) throw Error({*misuse});
 
-    const GlslText printed = printGlsl(module, defined, Precision::Single).text;
-    GlslText plain;
-    int number = 0;
-    for (const std::string_view line : split(printed.text(), '\n')) {
-        ++number;
-        if (!line.starts_with('#')) plain.appendInPlaceOf(line, printed, number);
-    }
-    return extract(plain, "", wrapper, suffix, library.files());
+    return extract(printGlsl(module, defined, Precision::Single).text, "", wrapper, suffix, library.files());
 }
 
 }  // namespace
