@@ -157,3 +157,6 @@ def test_a_codec_that_the_container_cannot_hold_is_refused_at_the_start(kiln):
     kiln.write("a.metal", EPISODE)
     message = kiln.fails("render", "a.metal", *CLIP, "--codec", "h264", "-o", "a.webm", "--job", "work", status=2)
     assert ".webm cannot hold h264" in message and not (kiln.folder / "work").exists()
+    # An encoder that Kiln does not know has to be tried.
+    message = kiln.fails("render", "a.metal", *CLIP, "--codec", "mpeg4", "-o", "a.webm", "--job", "work", "--prepare")
+    assert "cannot write 'a.webm'" in message
