@@ -19,7 +19,8 @@ from pathlib import Path
 from PIL import Image, ImageChops, ImageDraw, ImageStat
 
 ROOT = Path(__file__).resolve().parent.parent
-EXTENSIONS = ".metal,.glsl,.frag,.fs,.fsh,.json"
+PROGRAM = ROOT / "build" / "kiln"
+EXTENSIONS = ".metal,.glsl,.frag,.fs,.fsh,.json,.kiln"
 SHEET_COLUMNS, SHEET_ROWS, TILE_WIDTH, LABEL_HEIGHT = 8, 8, 240, 14
 
 
@@ -130,11 +131,11 @@ def write_sheets(folder: Path, results: list[Result]) -> None:
         print(f"wrote {folder / f'sheet-{number}.png'}")
 
 
-def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+def make_parser(description: str, output: str) -> argparse.ArgumentParser:
+    """With the options that list_files and render_file read, but for the program."""
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("-o", "--output", type=Path, default=ROOT / "build" / "corpus", help="default: build/corpus")
-    parser.add_argument("--kiln", type=Path, default=ROOT / "build" / "kiln", help="default: build/kiln")
+    parser.add_argument("-o", "--output", type=Path, default=ROOT / "build" / output, help=f"default: build/{output}")
     parser.add_argument("--extensions", default=EXTENSIONS, help="of the files to try (default: %(default)s)")
     parser.add_argument("--sample", type=int, metavar="N", help="try only N files, chosen at random")
     parser.add_argument("--seed", type=int, default=1, help="for --sample (default: %(default)s)")
@@ -146,21 +147,31 @@ def parse_options() -> argparse.Namespace:
     passed_on.add_argument("--size", default="480x270")
     passed_on.add_argument("--time", default="1.3")
     passed_on.add_argument("-I", dest="include", action="append", default=[], metavar="FOLDER")
-    return parser.parse_args()
+    return parser
 
 
-def main() -> int:
-    options = parse_options()
+def list_files(options: argparse.Namespace) -> list[Path]:
     extensions = options.extensions.lower().split(",")
     files = sorted(path for path in options.folder.rglob("*") if path.suffix.lower() in extensions and path.is_file())
     if not files:
         sys.exit(f"error: no {options.extensions} files below '{options.folder}'")
-    if not options.kiln.is_file():
-        sys.exit(f"error: there is no '{options.kiln}'; build it, or give --kiln")
     if options.sample is not None:
         files = sorted(random.Random(options.seed).sample(files, min(options.sample, len(files))))
+    return files
 
+
+def prepare(options: argparse.Namespace) -> None:
+    if not options.kiln.is_file():
+        sys.exit(f"error: there is no '{options.kiln}'; build it, or name another program")
     (options.output / "pictures").mkdir(parents=True, exist_ok=True)
+
+
+def main() -> int:
+    parser = make_parser(__doc__, "corpus")
+    parser.add_argument("--kiln", type=Path, default=PROGRAM, help="default: build/kiln")
+    options = parser.parse_args()
+    files = list_files(options)
+    prepare(options)
     with ThreadPoolExecutor(options.jobs) as pool:
         results = [result for found in pool.map(lambda file: render_file(options, file), files) for result in found]
     print_failures(results)
