@@ -12,14 +12,18 @@ option(KILN_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 find_program(CCACHE ccache)
 if(CCACHE)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
+  # The last two settings are those that ccache's manual asks for with precompiled headers.
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+                                  CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+  add_compile_options("$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 
-add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffunction-sections -fdata-sections
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffunction-sections -fdata-sections -pthread
                     $<$<BOOL:${KILN_WARNINGS_AS_ERRORS}>:-Werror>)
 # Hiding the static LLVM's symbols lets it share a process with the older LLVM inside lavapipe.
 add_link_options(LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed)
 
+find_package(fmt REQUIRED)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(KilnTargets)
 
@@ -31,9 +35,11 @@ endif()
 
 # In order of dependency: a folder includes only those before it.
 foreach(folder core media program metal dialect device render scene artwork job publish studio cli)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/${folder}/CMakeLists.txt)
-    add_subdirectory(src/${folder})
-  endif()
+  add_subdirectory(src/${folder})
+endforeach()
+# These spend their time waiting for other code, and compile sooner with less optimisation.
+foreach(folder artwork job publish cli)
+  target_compile_options(kiln_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 
 add_subdirectory(packaging)

@@ -1,7 +1,6 @@
 """Runs clang-tidy on the project's C++ files, or on those named, and remembers which passed.
 
-Most of clang-tidy's time goes on library headers, so the files of a folder are checked as one translation unit. A file
-whose private names clash with an earlier one's is moved to a further unit.
+Most of clang-tidy's time goes on library headers, so files are checked in the groups of the unity build.
 Usage: tidy.py BUILD_FOLDER [FILE...]
 """
 import functools
@@ -13,7 +12,6 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,12 +20,14 @@ TIDY = "clang-tidy-19"
 ROOT = Path(__file__).resolve().parent.parent
 CONFIGURATION = ROOT / ".clang-tidy"
 PASSED = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "kiln-tidy"
+# Warnings are the build's business. Without the precompiled header, a missing #include shows.
+DROPPED_FLAGS = re.compile(r" -W\S+| -Xclang -include(-pch)? -Xclang \S+")
 
 
 @dataclass
-class Source:
-    path: str
-    flags: tuple[str, ...]
+class Unit:
+    sources: list[str]
+    flags: list[str]
     mark: Path
 
 
@@ -44,68 +44,50 @@ def read_dependencies(build: Path) -> dict[str, list[Path]]:
             for lines in blocks if lines and lines[0].endswith("(VALID)")}
 
 
-def list_sources(build: Path) -> list[Source]:
+def list_units(build: Path) -> list[Unit]:
     settings = subprocess.check_output([TIDY, "--version"]) + digest(CONFIGURATION)
     dependencies = read_dependencies(build)
-    sources = []
+    units = []
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        if Path(entry["file"]).is_relative_to(build):
+        file = Path(entry["file"])
+        grouped = re.findall(r'^#include "(.+\.cpp)"', file.read_text(), re.MULTILINE)
+        sources = [source for source in grouped or [str(file)] if not Path(source).is_relative_to(build)]
+        if not sources:
             continue
-        words = shlex.split(entry["command"])
-        # Warnings are the build's business, and -Wshadow would see names from other files.
-        flags = tuple(word for word in words[1:words.index("-o")] if not word.startswith("-W"))
+        words = shlex.split(DROPPED_FLAGS.sub("", entry["command"]))
+        flags = words[1:words.index("-o")]
         read = dependencies.get(words[words.index("-o") + 1])
-        contents = b"".join(map(digest, read)) if read else os.urandom(16)
+        contents = b"".join(digest(path) for path in read if "CMakeFiles" not in path.parts) if read else os.urandom(16)
         key = settings + " ".join(flags).encode().replace(bytes(ROOT), b"") + contents
-        sources.append(Source(entry["file"], flags, PASSED / hashlib.sha256(key).hexdigest()))
-    return sources
+        units.append(Unit(sources, flags, PASSED / hashlib.sha256(key).hexdigest()))
+    return units
 
 
-def run_together(command: list[str], sources: list[Source]) -> "subprocess.CompletedProcess[str]":
-    """Runs `command`, with {} standing for a file that includes all of `sources`."""
-    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as unit:
-        unit.writelines(f'#include "{source.path}"  // NOLINT(bugprone-suspicious-include)\n' for source in sources)
-        unit.flush()
-        words = [unit.name if word == "{}" else word for word in command]
-        return subprocess.run([*words, *sources[0].flags], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-
-
-def find_clashes(sources: list[Source]) -> list[Source]:
-    if len(sources) == 1:
-        return []
-    result = run_together(["clang++-19", "-fsyntax-only", "-ferror-limit=0", "-w", "{}"], sources)
-    named = re.findall(r"^(.+?):\d+:\d+: error", result.stdout, re.MULTILINE)
-    clashes = [source for source in sources[1:] if source.path in named]
-    return clashes or (sources[len(sources) // 2:] if result.returncode else [])
-
-
-def check(sources: list[Source]) -> int:
-    """Returns the number of units with findings."""
-    later: list[Source] = []
-    while clashes := find_clashes(sources):
-        later += clashes
-        sources = [source for source in sources if source not in clashes]
-    result = run_together([TIDY, "--quiet", f"--config-file={CONFIGURATION}", "{}", "--"], sources)
+def passes(unit: Unit) -> bool:
+    with tempfile.NamedTemporaryFile("w", suffix=".cpp") as file:
+        file.writelines(f'#include "{source}"  // NOLINT(bugprone-suspicious-include)\n' for source in unit.sources)
+        file.flush()
+        result = subprocess.run([TIDY, "--quiet", f"--config-file={CONFIGURATION}", file.name, "--", *unit.flags],
+                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
     if result.returncode:
         print(result.stdout, flush=True)
     else:
-        for source in sources:
-            source.mark.touch()
-    return bool(result.returncode) + (check(later) if later else 0)
+        unit.mark.touch()
+    return not result.returncode
 
 
 def main(build: str, *names: str) -> int:
     PASSED.mkdir(parents=True, exist_ok=True)
-    wanted = {str(Path(name).resolve()) for name in names}
-    sources = [source for source in list_sources(Path(build).resolve()) if not wanted or source.path in wanted]
-    folders = defaultdict(list)
-    for source in sources:
-        if not source.mark.exists():
-            folders[source.flags, Path(source.path).relative_to(ROOT).parts[:2]].append(source)
+    tracked = subprocess.check_output(["git", "-C", ROOT, "ls-files", "*.cpp"], text=True).splitlines()
+    wanted = {str(Path(name).resolve()) for name in names} or {str(ROOT / name) for name in tracked}
+    units = [unit for unit in list_units(Path(build).resolve()) if not names or wanted.intersection(unit.sources)]
+    if unbuilt := wanted.difference(*(unit.sources for unit in units)):
+        sys.exit(f"clang-tidy cannot check what '{build}' does not compile: {' '.join(sorted(unbuilt))}")
+    stale = sorted((unit for unit in units if not unit.mark.exists()), key=lambda unit: -len(unit.sources))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failures = sum(pool.map(check, sorted(folders.values(), key=len, reverse=True)))
-    print(f"clang-tidy: {len(sources)} files, {sum(map(len, folders.values()))} of them checked anew; "
-          + (f"findings in {failures} units" if failures else "no findings"))
+        failures = list(pool.map(passes, stale)).count(False)
+    print(f"clang-tidy: {len(units)} groups of files, {len(stale)} of them checked anew; "
+          + (f"findings in {failures}" if failures else "no findings"))
     return 1 if failures else 0
 
 

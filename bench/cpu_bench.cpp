@@ -10,6 +10,7 @@
 #include "device/vulkan/vulkan_device.h"
 #include "dialect/load.h"
 #include "peak_flops.h"
+#include "program/glslang_worker.h"
 #include "render/program_source.h"
 
 namespace kiln {
@@ -183,6 +184,7 @@ int run(const Options& options) {
 }  // namespace kiln
 
 int main(int argc, char** argv) try {
+    kiln::serveGlslangIfWorker(argc, argv);
     kiln::Options options;
     CLI::App app("Times the CPU engine beside software Vulkan. Ratios and PSNR are against the first row.");
     app.add_option("shaders", options.shaders, "FILE or FILE:ENTRY")->required();

@@ -9,6 +9,7 @@
 #include "device/choose.h"
 #include "media/picture.h"
 #include "opengl_baseline.h"
+#include "program/glslang_worker.h"
 #include "render/program_source.h"
 #include "render/renderer.h"
 
@@ -103,6 +104,7 @@ void timeShader(const std::string& shader, Device& device, const BenchOptions& o
 }  // namespace kiln
 
 int main(int argc, char** argv) try {
+    kiln::serveGlslangIfWorker(argc, argv);
     kiln::BenchOptions options;
     CLI::App app("Times frames on their way to the host. Ratios are against the first row.");
     app.add_option("shaders", options.shaders, "FILE or FILE:ENTRY")->required();

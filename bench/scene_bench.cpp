@@ -5,6 +5,7 @@
 
 #include "core/output_file.h"
 #include "device/choose.h"
+#include "program/glslang_worker.h"
 #include "render/renderer.h"
 #include "scene/benchmark_scene.h"
 #include "scene/mesh/contour.h"
@@ -102,6 +103,7 @@ void runBench(const BenchOptions& options) {
 }  // namespace kiln::scene
 
 int main(int argumentCount, char** arguments) try {
+    kiln::serveGlslangIfWorker(argumentCount, arguments);
     kiln::scene::BenchOptions options;
     CLI::App app("Times distance-field scenes");
     app.add_option("--device", options.device.id);

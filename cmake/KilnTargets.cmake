@@ -1,3 +1,19 @@
+file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+add_library(kiln_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+target_precompile_headers(kiln_precompiled PRIVATE ${CMAKE_CURRENT_LIST_DIR}/precompiled.h)
+target_link_libraries(kiln_precompiled PRIVATE fmt::fmt)
+
+# With CMAKE_UNITY_BUILD, the files of each directory are compiled as one, so that library headers are parsed once.
+# Private names must therefore differ within a directory.
+function(kiln_group_by_directory target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source ${ARGN})
+    cmake_path(GET source PARENT_PATH directory)
+    cmake_path(GET directory FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # kiln_folder(NAME [PUBLIC library...] [PRIVATE library...])
 # Makes the library kiln_NAME from the .cpp files in and below this folder, and, when tests/NAME holds C++ files, the
 # program NAME_tests from them.
@@ -6,6 +22,8 @@ function(kiln_folder name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(kiln_${name} STATIC ${sources})
+  kiln_group_by_directory(kiln_${name} ${sources})
+  target_precompile_headers(kiln_${name} REUSE_FROM kiln_precompiled)
   target_include_directories(kiln_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/src)
   target_link_libraries(kiln_${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
 
@@ -14,7 +32,7 @@ function(kiln_folder name)
     add_executable(${name}_tests ${tests})
     target_compile_options(${name}_tests PRIVATE -O0)
     target_compile_definitions(${name}_tests PRIVATE KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-    target_link_libraries(${name}_tests PRIVATE kiln_${name} GTest::gmock_main rapidcheck)
+    target_link_libraries(${name}_tests PRIVATE kiln_${name} test_main rapidcheck)
     add_test(NAME ${name} COMMAND ${name}_tests)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT
                          "RC_PARAMS=seed=1;KILN_VULKAN_VALIDATION=1;XDG_CACHE_HOME=${PROJECT_BINARY_DIR}/test-cache")
@@ -59,7 +77,10 @@ function(kiln_embed name)
        "#pragma once\n#include <cstdint>\n#include <span>\n#include <string_view>\nnamespace kiln::embedded {\n@declarations@}\n")
   file(CONFIGURE OUTPUT ${folder}/embedded.cpp @ONLY CONTENT
        "#include \"embedded.h\"\nnamespace kiln::embedded {\n@definitions@}\n")
-  target_sources(kiln_${name} PRIVATE ${folder}/embedded.cpp)
+  # As a target of its own it waits for no library, and holds up no compilation.
+  add_library(kiln_${name}_embedded STATIC ${folder}/embedded.cpp)
+  set_target_properties(kiln_${name}_embedded PROPERTIES UNITY_BUILD OFF)
+  target_link_libraries(kiln_${name} PRIVATE kiln_${name}_embedded)
   set_source_files_properties(${folder}/embedded.cpp PROPERTIES OBJECT_DEPENDS "${contents}")
 endfunction()
 
@@ -68,9 +89,10 @@ endfunction()
 function(kiln_llvm_libraries target)
   cmake_parse_arguments(ARG "" "" "COMPONENTS;CLANG" ${ARGN})
   find_program(LLVM_CONFIG llvm-config-19 REQUIRED)
+  set(config ${CMAKE_CROSSCOMPILING_EMULATOR} ${LLVM_CONFIG})
   set(quietly OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
-  execute_process(COMMAND ${LLVM_CONFIG} --prefix OUTPUT_VARIABLE prefix ${quietly})
-  execute_process(COMMAND ${LLVM_CONFIG} --link-static --libfiles ${ARG_COMPONENTS} OUTPUT_VARIABLE libraries ${quietly})
+  execute_process(COMMAND ${config} --prefix OUTPUT_VARIABLE prefix ${quietly})
+  execute_process(COMMAND ${config} --link-static --libfiles ${ARG_COMPONENTS} OUTPUT_VARIABLE libraries ${quietly})
   separate_arguments(libraries)
   list(TRANSFORM ARG_CLANG REPLACE ".+" "${prefix}/lib/lib\\0.a")
   target_include_directories(${target} SYSTEM PRIVATE ${prefix}/include)

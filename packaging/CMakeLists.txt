@@ -1,11 +1,11 @@
 include(GNUInstallDirs)
 set(data ${CMAKE_INSTALL_DATADIR})
 
-add_custom_command(OUTPUT kiln.1.gz DEPENDS kiln VERBATIM COMMAND kiln manual -o kiln.1 COMMAND gzip -9nf kiln.1)
-add_custom_target(man_page ALL DEPENDS kiln.1.gz)
+# The program writes its man page as soon as it is linked.
+add_custom_target(man_page DEPENDS kiln)
 
 install(TARGETS kiln)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/kiln.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/src/cli/kiln.1.gz DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES completion.bash DESTINATION ${data}/bash-completion/completions RENAME kiln)
 install(FILES completion.zsh DESTINATION ${data}/zsh/vendor-completions RENAME _kiln)
 install(FILES completion.fish DESTINATION ${data}/fish/vendor_completions.d RENAME kiln.fish)
@@ -30,6 +30,10 @@ install(FILES copyright TYPE DOC)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)
+set(CPACK_THREADS 0)
+set(CPACK_PACKAGE_FILE_NAME kiln-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/bundle.cmake)
+set(CPACK_KILN_ARCHITECTURE ${CMAKE_LIBRARY_ARCHITECTURE})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_MAINTAINER "The Kiln project")

@@ -1,5 +1,6 @@
 #include "artwork/export.h"
 
+#include "core/interrupt.h"
 #include "core/output_file.h"
 #include "render/sound_track.h"
 
@@ -35,10 +36,10 @@ void exportVideo(Device& device, const Artwork& artwork, const ExportPlan& plan,
 }  // namespace
 
 void runExport(Device& device, const Artwork& artwork, const ExportPlan& plan, const Supervisor& supervisor) {
+    const StopScope scope(supervisor.stop);
     checkIsNoSource(plan.output, artwork);
     if (plan.kind == OutputKind::Sound) return exportSound(device, artwork, plan, supervisor);
     if (plan.kind == OutputKind::Video) return exportVideo(device, artwork, plan, supervisor);
-    // Compiled first: a second Ctrl-C, for a driver that is slow to compile, then leaves no file behind.
     const std::unique_ptr<FrameSource> frames = artwork.frames(device);
     const Size size = plan.clip.first.size;
     const std::unique_ptr<FrameSink> sink = plan.kind == OutputKind::Still

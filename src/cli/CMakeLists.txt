@@ -6,3 +6,4 @@ kiln_embed(cli TEXT ${starters} manual/kiln.1 manual/commands.md)
 
 add_executable(kiln main.cpp)
 target_link_libraries(kiln PRIVATE kiln_cli)
+add_custom_command(TARGET kiln POST_BUILD VERBATIM COMMAND kiln manual -o kiln.1 COMMAND gzip -9nf kiln.1)

@@ -60,7 +60,11 @@ Subcommand buildCommand() {
         [request] {
             request->options.chunkSize = request->job.chunkSize;
             request->options.slurm = slurmOptionsFor(request->job, request->options.device);
-            buildPublication(request->source, request->output, request->options, {printDiagnostic, showProgressOf});
+            runWithFallback(request->options.device, printDiagnostic, [&](const DeviceChoice& choice) {
+                BuildOptions onDevice = request->options;
+                onDevice.device = choice;
+                buildPublication(request->source, request->output, onDevice, {printDiagnostic, showProgressOf});
+            });
             return 0;
         },
     };

@@ -122,7 +122,7 @@ OptionGroup deviceOptions(DeviceChoice& device, KernelOptions& kernel) {
     options.push_back({"--math", "MODE", "strict (the default), fast or portable", [&](Text text) {
                            kernel.math = static_cast<Math>(readChoice(text, {"fast", "strict", "portable"}));
                        }});
-    options.push_back({"--max-steps", "N", fmt::format("Loop turns that one pixel may take ({})", defaultMaxSteps),
+    options.push_back({"--max-steps", "N", fmt::format("Loop iterations that one pixel may take ({})", defaultMaxSteps),
                        [&](Text text) { kernel.maxSteps = readInteger(text, 1, maxMaxSteps); }});
     return {"Device", options};
 }

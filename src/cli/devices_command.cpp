@@ -1,4 +1,5 @@
 #include "cli/subcommand.h"
+#include "cli/terminal.h"
 #include "device/choose.h"
 
 namespace kiln {
@@ -11,6 +12,7 @@ int printDevices() {
                    device.hasDoubles ? "" : ", no double precision",
                    &device == &devices.front() ? ", the default" : "");
     }
+    for (const std::string& reason : listUnusableDevices()) printDiagnostic({Severity::Note, reason});
     return 0;
 }
 

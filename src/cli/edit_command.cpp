@@ -6,7 +6,6 @@
 namespace kiln {
 
 Subcommand editCommand() {
-    using Text = const std::string&;
     const auto request = std::make_shared<EditorOptions>();
     EditorOptions& options = *request;
     return {
@@ -15,7 +14,7 @@ Subcommand editCommand() {
         {{"Options",
           {pathOption("SCENE", "", "A .kiln file, which need not exist yet", options.file),
            {"-I,--include", "FOLDER", "Where else to look for the code of shapes",
-            [&](Text text) { options.load.includeFolders.emplace_back(text); }, Option::Count::Any},
+            [&](const std::string& text) { options.load.includeFolders.emplace_back(text); }, Option::Count::Any},
            {"--log-frames", "", "Prints the time and size of each picture that the view shows",
             [&](Text) { options.logsFrames = true; }}}},
          windowOptions(options.window),

@@ -45,14 +45,13 @@ int actOnJob(const JobAction& action) {
         failUsage("there is no chunk {}: the job has {}, counted from 0", *action.chunk, job.chunks().size());
     }
     if (action.chunk && job.receipt(*action.chunk)) return 0;
-    const std::unique_ptr<Device> device = openDevice(action.device);
-    ProgressBar bar;
-    const Supervisor supervisor{printDiagnostic, std::bind_front(&ProgressBar::update, &bar)};
-    if (action.chunk) {
-        renderChunks(job, *device, {*action.chunk}, supervisor);
-    } else {
+    runWithFallback(action.device, printDiagnostic, [&](const DeviceChoice& choice) {
+        const std::unique_ptr<Device> device = openDevice(choice);
+        ProgressBar bar;
+        const Supervisor supervisor{printDiagnostic, std::bind_front(&ProgressBar::update, &bar)};
+        if (action.chunk) return renderChunks(job, *device, {*action.chunk}, supervisor);
         finishJob(job, *device, supervisor);
-    }
+    });
     return 0;
 }
 

@@ -1,10 +1,16 @@
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
+#include <cstring>
 
 #include "cli/subcommand.h"
+#include "cli/terminal.h"
+#include "core/abandonable.h"
 #include "core/diagnostic.h"
 #include "core/interrupt.h"
+#include "program/glslang_worker.h"
 
+namespace kiln {
 namespace {
 
 int complain(const std::string& text, int status) noexcept {
@@ -12,13 +18,19 @@ int complain(const std::string& text, int status) noexcept {
     return status;
 }
 
-}  // namespace
+void flushStandardOutput() {
+    if (std::fflush(stdout) != 0) fail("cannot write to the standard output: {}", std::strerror(errno));
+    if (std::ferror(stdout) != 0) fail("cannot write to the standard output");
+}
 
-int main(int argumentCount, char** arguments) {
-    using namespace kiln;
-    catchSignals();
+int runProgram(int argumentCount, char** arguments) {
     try {
-        return runCommandLine(allSubcommands(), argumentCount, arguments);
+        serveGlslangIfWorker(argumentCount, arguments);
+        catchSignals();
+        setActivityReporter(printDiagnostic);
+        const int status = runCommandLine(allSubcommands(), argumentCount, arguments);
+        flushStandardOutput();
+        return status;
     } catch (const UsageError& error) {
         return complain(error.what(), 2);
     } catch (const Error& error) {
@@ -30,4 +42,14 @@ int main(int argumentCount, char** arguments) {
     } catch (const std::exception& error) {
         return complain(std::string("kiln: error: ") + error.what(), 1);
     }
+}
+
+}  // namespace
+}  // namespace kiln
+
+int main(int argumentCount, char** arguments) {
+    const int status = kiln::runProgram(argumentCount, arguments);
+    if (!kiln::hasAbandonedWork()) return status;
+    std::fflush(stdout);
+    std::_Exit(status);
 }

@@ -54,8 +54,10 @@ scene::Scene sceneToMesh(MeshRequest& request) {
 int makeMesh(MeshRequest request) {
     scene::checkMeshPath(request.mesh.output);
     const scene::Scene scene = sceneToMesh(request);
-    const scene::MeshSummary summary = exportMesh(*openDevice(request.device), scene, request.mesh, printDiagnostic);
-    fmt::print("Wrote {}: {}\n", request.mesh.output.string(), describe(summary));
+    runWithFallback(request.device, printDiagnostic, [&](const DeviceChoice& choice) {
+        const scene::MeshSummary summary = exportMesh(*openDevice(choice), scene, request.mesh, printDiagnostic);
+        fmt::print("Wrote {}: {}\n", request.mesh.output.string(), describe(summary));
+    });
     return 0;
 }
 

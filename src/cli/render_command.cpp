@@ -32,7 +32,8 @@ void renderAsJob(const RenderRequest& request) {
     ProgressBar bar;
     const Supervisor supervisor{printDiagnostic, std::bind_front(&ProgressBar::update, &bar)};
     if (const auto slurm = slurmOptionsFor(request.job, request.device)) return runOnSlurm({job}, *slurm, supervisor);
-    finishJob(job, *openDevice(request.device), supervisor);
+    runWithFallback(request.device, printDiagnostic,
+                    [&](const DeviceChoice& choice) { finishJob(job, *openDevice(choice), supervisor); });
 }
 
 OptionGroup renderJobOptions(RenderRequest& request) {
@@ -60,9 +61,11 @@ int render(RenderRequest request) {
     if (request.job.chunkSize > 0 || request.onlyPrepares) failUsage("--chunk and --prepare need --job DIR");
     const Artwork artwork(request.file, request.artwork, printDiagnostic);
     const ExportPlan plan = planExport(request.exporting, artwork.program(), printDiagnostic);
-    const std::unique_ptr<Device> device = openDevice(request.device);
-    ProgressBar bar;
-    runExport(*device, artwork, plan, {printDiagnostic, std::bind_front(&ProgressBar::update, &bar)});
+    runWithFallback(request.device, printDiagnostic, [&](const DeviceChoice& choice) {
+        const std::unique_ptr<Device> device = openDevice(choice);
+        ProgressBar bar;
+        runExport(*device, artwork, plan, {printDiagnostic, std::bind_front(&ProgressBar::update, &bar)});
+    });
     return 0;
 }
 

@@ -38,7 +38,11 @@ TranslatedFiles translated(const Artwork& artwork, const TranslateRequest& reque
         case Language::Html: break;
     }
     if (request.scrolls) return {{output, translateToGallery(artwork, request.pictures, printDiagnostic)}};
-    return {{output, translateToHtml(artwork, *openDevice(request.device), request.size, {printDiagnostic})}};
+    std::string page;
+    runWithFallback(request.device, printDiagnostic, [&](const DeviceChoice& choice) {
+        page = translateToHtml(artwork, *openDevice(choice), request.size, {printDiagnostic});
+    });
+    return {{output, page}};
 }
 
 // The user did not name this file, so only an earlier translation may be replaced.

@@ -1,4 +1,3 @@
-find_package(fmt REQUIRED GLOBAL)
 find_package(Threads REQUIRED GLOBAL)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET GLOBAL glib-2.0)

@@ -1,6 +1,5 @@
 #include "core/descriptor.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -56,15 +55,6 @@ std::string Descriptor::readToEnd() const {
     std::array<char, 65536> chunk{};
     while (const size_t count = read(std::as_writable_bytes(std::span(chunk)))) text.append(chunk.data(), count);
     return text;
-}
-
-Pipe::Pipe() {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot make a pipe: {}", std::strerror(errno));
-    readEnd = Descriptor(ends[0]);
-    writeEnd = Descriptor(ends[1]);
-    // The most that Linux allows by default. It spares a frame dozens of context switches.
-    fcntl(ends[1], F_SETPIPE_SZ, 1 << 20);
 }
 
 }  // namespace kiln

@@ -30,11 +30,4 @@ private:
     int number_;
 };
 
-struct Pipe {
-    Pipe();
-
-    Descriptor readEnd;
-    Descriptor writeEnd;
-};
-
 }  // namespace kiln

@@ -5,11 +5,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdlib>
 #include <cstring>
-#include <random>
 
 #include "core/diagnostic.h"
+#include "core/system/system.h"
 
 namespace kiln {
 
@@ -22,8 +21,7 @@ OutputFile::OutputFile(const fs::path& destination) : destination_(destination),
     }
     std::error_code error;
     const fs::file_status existing = fs::status(destination, error);
-    isTemporary_ = !fs::exists(existing) || fs::is_regular_file(existing);
-    if (isTemporary_) {
+    if (!fs::exists(existing) || fs::is_regular_file(existing)) {
         resolved_ = fs::weakly_canonical(fs::absolute(destination), error);
         if (error) fail("cannot write '{}': {}", destination.string(), error.message());
         if (!fs::is_directory(resolved_.parent_path(), error)) {
@@ -31,17 +29,16 @@ OutputFile::OutputFile(const fs::path& destination) : destination_(destination),
                  destination.parent_path().string());
         }
         if (access(resolved_.c_str(), W_OK) != 0 && errno != ENOENT) failWithErrno();
-        std::random_device random;
-        working_ = resolved_.parent_path() / fmt::format(".kiln-{:08x}{:08x}.part", random(), random());
+        temporary_ = TemporaryName::ofPartialFile(resolved_.parent_path());
+        working_ = temporary_->path();
     }
-    descriptor_ =
-        Descriptor(open(working_.c_str(), O_WRONLY | O_CLOEXEC | (isTemporary_ ? O_CREAT | O_EXCL : 0), 0666));
+    descriptor_ = Descriptor(open(working_.c_str(), O_WRONLY | O_CLOEXEC | (temporary_ ? O_CREAT | O_EXCL : 0), 0666));
     if (descriptor_.number() < 0) failWithErrno();
     if (fs::is_regular_file(existing)) fchmod(descriptor_.number(), static_cast<mode_t>(existing.permissions()));
 }
 
 OutputFile::~OutputFile() {
-    if (isTemporary_) unlink(working_.c_str());
+    if (temporary_) unlink(working_.c_str());
 }
 
 void OutputFile::write(std::span<const std::byte> bytes) {
@@ -50,14 +47,14 @@ void OutputFile::write(std::span<const std::byte> bytes) {
 
 void OutputFile::close() {
     // Network file systems report a full disk only here.
-    if (isTemporary_ && descriptor_.number() >= 0 && fdatasync(descriptor_.number()) != 0) failWithErrno();
+    if (temporary_ && descriptor_.number() >= 0 && !os::flushToDisk(descriptor_)) failWithErrno();
     descriptor_ = Descriptor();
 }
 
 void OutputFile::commit() {
     close();
-    if (isTemporary_ && rename(working_.c_str(), resolved_.c_str()) != 0) failWithErrno();
-    isTemporary_ = false;
+    if (temporary_ && rename(working_.c_str(), resolved_.c_str()) != 0) failWithErrno();
+    temporary_.reset();
 }
 
 void OutputFile::failWithErrno() const {
@@ -71,14 +68,13 @@ void writeFile(const fs::path& path, std::string_view contents) {
 }
 
 ScratchFolder::ScratchFolder() {
-    std::string pattern = fs::temp_directory_path() / "kiln-XXXXXX";
-    if (!mkdtemp(pattern.data())) fail("cannot make the folder '{}': {}", pattern, std::strerror(errno));
-    path_ = pattern;
+    if (mkdir(path().c_str(), 0700) != 0)
+        fail("cannot make the folder '{}': {}", path().string(), std::strerror(errno));
 }
 
 ScratchFolder::~ScratchFolder() {
     std::error_code ignored;
-    fs::remove_all(path_, ignored);
+    fs::remove_all(path(), ignored);
 }
 
 }  // namespace kiln

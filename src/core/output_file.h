@@ -1,10 +1,12 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "core/descriptor.h"
+#include "core/temporary_name.h"
 
 namespace kiln {
 
@@ -36,7 +38,8 @@ private:
     std::filesystem::path resolved_;
     std::filesystem::path working_;
     Descriptor descriptor_;
-    bool isTemporary_ = false;
+    // Until the commit, unless it is written directly.
+    std::optional<TemporaryName> temporary_;
 };
 
 void writeFile(const std::filesystem::path& path, std::string_view contents);
@@ -49,10 +52,10 @@ public:
     ScratchFolder& operator=(const ScratchFolder&) = delete;
     ~ScratchFolder();
 
-    const std::filesystem::path& path() const { return path_; }
+    const std::filesystem::path& path() const { return name_.path(); }
 
 private:
-    std::filesystem::path path_;
+    TemporaryName name_ = TemporaryName::ofScratchFolder();
 };
 
 }  // namespace kiln

@@ -2,8 +2,6 @@
 
 #include <fcntl.h>
 #include <spawn.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -11,10 +9,10 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
-#include <fstream>
 
 #include "core/diagnostic.h"
 #include "core/interrupt.h"
+#include "core/system/system.h"
 #include "core/text.h"
 
 namespace kiln {
@@ -25,11 +23,6 @@ int waitFor(pid_t id) {
     while (waitpid(id, &status, 0) < 0 && errno == EINTR) {
     }
     return status;
-}
-
-void killAndWait(pid_t id) {
-    kill(id, SIGKILL);
-    waitFor(id);
 }
 
 // ffmpeg begins a line with "[name @ 0x...] " for each of its parts that the message came through.
@@ -50,29 +43,27 @@ std::string lastLines(std::string_view text) {
     return join({lines.begin(), lines.end()}, "; ");
 }
 
-void limitThisProcess(int cpuSeconds) {
-    constexpr rlim_t extraBytes = rlim_t{2} << 30;
-    rlim_t pages = 0;
-    std::ifstream("/proc/self/statm") >> pages;
-    const auto limit = [](auto resource, rlim_t value) {
-        const rlimit both = {value, value};
-        setrlimit(resource, &both);
-    };
-    limit(RLIMIT_AS, pages * sysconf(_SC_PAGESIZE) + extraBytes);
-    limit(RLIMIT_CPU, cpuSeconds);
-    limit(RLIMIT_CORE, 0);
+std::vector<char*> environmentWithout(const std::vector<std::string_view>& prefixes) {
+    std::vector<char*> kept;
+    for (char** entry = environ; *entry; ++entry) {
+        const auto begins = [&](std::string_view prefix) { return std::string_view(*entry).starts_with(prefix); };
+        if (std::ranges::none_of(prefixes, begins)) kept.push_back(*entry);
+    }
+    kept.push_back(nullptr);
+    return kept;
 }
 
 }  // namespace
 
-Process::Process(const std::vector<std::string>& arguments, const std::string& whenMissing)
-    : name_(arguments.front()), errors_(memfd_create("errors", MFD_CLOEXEC)) {
-    Pipe toChild;
-    Pipe fromChild;
+Process::Process(const std::vector<std::string>& arguments, const std::string& whenMissing,
+                 const std::vector<std::string_view>& withheld)
+    : name_(arguments.front()), errors_(os::openAnonymousFile()) {
+    auto [childInput, toChild] = os::openPipe();
+    auto [fromChild, childOutput] = os::openPipe();
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, toChild.readEnd.number(), STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, fromChild.writeEnd.number(), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, childInput.number(), STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, childOutput.number(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors_.number(), STDERR_FILENO);
     // In a group of its own it does not get the terminal's Ctrl-C, and so cannot be mistaken for having failed.
     posix_spawnattr_t attributes;
@@ -82,19 +73,22 @@ Process::Process(const std::vector<std::string>& arguments, const std::string& w
     std::vector<char*> pointers(arguments.size() + 1);
     std::ranges::transform(arguments, pointers.begin(),
                            [](const auto& text) { return const_cast<char*>(text.c_str()); });
-    const int error = posix_spawnp(&id_, name_.c_str(), &actions, &attributes, pointers.data(), environ);
+    const int error =
+        posix_spawnp(&id_, name_.c_str(), &actions, &attributes, pointers.data(), environmentWithout(withheld).data());
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     if (error == ENOENT) throw Error(whenMissing);
     if (error != 0) fail("cannot run {}: {}", name_, std::strerror(error));
 
-    input_ = std::move(toChild.writeEnd);
-    output_ = std::move(fromChild.readEnd);
+    input_ = std::move(toChild);
+    output_ = std::move(fromChild);
     fcntl(input_.number(), F_SETFL, O_NONBLOCK);
 }
 
 Process::~Process() {
-    if (id_ > 0) killAndWait(id_);
+    if (id_ < 0) return;
+    kill(id_, SIGKILL);
+    waitFor(id_);
 }
 
 void Process::write(std::span<const std::byte> bytes) {
@@ -118,34 +112,9 @@ void Process::finish(std::string_view doing) {
     fail("{}: {}", doing.empty() ? name_ + " failed" : std::string(doing), cause);
 }
 
-std::string runIsolated(const std::function<std::string()>& work, int cpuSeconds, const std::string& whenStopped) {
-    Pipe results;
-    const pid_t id = fork();
-    if (id < 0) fail("cannot start a process: {}", std::strerror(errno));
-    if (id == 0) {
-        // Pipes to other children must not be held open from here.
-        dup2(results.writeEnd.number(), STDOUT_FILENO);
-        closefrom(STDERR_FILENO);
-        try {
-            limitThisProcess(cpuSeconds);
-            const std::string result = work();
-            _exit(Descriptor(STDOUT_FILENO).write(std::as_bytes(std::span(result))) ? 0 : 1);
-        } catch (...) {
-            _exit(1);
-        }
-    }
-
-    results.writeEnd = Descriptor();
-    std::string result;
-    try {
-        result = results.readEnd.readToEnd();
-    } catch (...) {
-        killAndWait(id);
-        throw;
-    }
-    if (waitFor(id) == 0) return result;
-    throwIfInterrupted();
-    throw Error(whenStopped);
+bool Process::hasEnded() {
+    if (id_ > 0 && waitpid(id_, nullptr, WNOHANG) == id_) id_ = -1;
+    return id_ < 0;
 }
 
 }  // namespace kiln

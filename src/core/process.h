@@ -2,7 +2,6 @@
 
 #include <sys/types.h>
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,15 +12,19 @@ namespace kiln {
 // A child process with pipes to its standard input and output. No shell is involved. Destroying it kills it.
 class Process {
 public:
-    // `whenMissing` is the error if the program is not on the PATH.
-    Process(const std::vector<std::string>& arguments, const std::string& whenMissing);
+    // `whenMissing` is the error if the program is not on the PATH. The child does not inherit the environment
+    // variables whose names begin with one of `withheld`.
+    Process(const std::vector<std::string>& arguments, const std::string& whenMissing,
+            const std::vector<std::string_view>& withheld = {});
     Process(const Process&) = delete;
     Process& operator=(const Process&) = delete;
     ~Process();
 
     // Fails with the child's own complaint if it has stopped reading.
     void write(std::span<const std::byte> bytes);
+    const Descriptor& input() const { return input_; }
     const Descriptor& output() const { return output_; }
+    bool hasEnded();
 
     // Ends its input and waits. Unless it succeeded, fails with "DOING: its last words".
     void finish(std::string_view doing = {});
@@ -33,9 +36,5 @@ private:
     Descriptor output_;
     Descriptor errors_;
 };
-
-// Runs `work` in a copy of this process and returns its result, so that input which makes a library crash, swell or
-// run for ever ends in the error `whenStopped`. Of the calling process only this thread exists there.
-std::string runIsolated(const std::function<std::string()>& work, int cpuSeconds, const std::string& whenStopped);
 
 }  // namespace kiln

@@ -32,4 +32,20 @@ std::unique_ptr<Device> openDevice(const DeviceChoice& choice) {
     return id == "cpu" ? openCpuDevice(choice.threads) : openVulkanDevice(vulkanIndex(id));
 }
 
+void runWithFallback(const DeviceChoice& choice, const Reporter& report,
+                     const std::function<void(const DeviceChoice&)>& work) {
+    try {
+        return work(choice);
+    } catch (const KernelRejected& rejection) {
+        const std::string& cause = rejection.diagnostics().front().message;
+        if (choice.id != "auto") fail("{}; use --device cpu", cause);
+        report(warning("{}, so the CPU engine runs it", cause));
+    }
+    work({"cpu", choice.threads});
+}
+
+std::vector<std::string> listUnusableDevices() {
+    return listUnusableVulkanDevices();
+}
+
 }  // namespace kiln

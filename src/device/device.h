@@ -119,14 +119,28 @@ struct DeviceInfo {
     std::string name;
     bool isGpu = false;
     bool hasDoubles = false;
+    // Whether a linear filter works on RgbaFloat images, which Vulkan leaves optional.
+    bool filtersFloats = true;
+    // Whether a kernel may ask for these float controls of SPIR-V.
+    bool canPreserveNan = false;
+    bool canFlushDenormals = false;
+    // The system resets it if a submission takes too long, which may be as little as 640 ms.
+    bool hasWatchdog = false;
     int maxImageSide = 0;
     size_t maxBufferBytes = 0;
-    // The driver may end loops silently after this many turns in one invocation. 0 if it never does.
+    // The driver may end loops silently after this many iterations in one invocation. 0 if it never does. Known once
+    // the device is open.
     uint32_t loopLimit = 0;
 };
 
 // The device has stopped working. Everything made from it must go, and it must be opened again.
 class DeviceLost : public Error {
+public:
+    using Error::Error;
+};
+
+// A driver's compiler has failed on a valid kernel, which another device may well run.
+class KernelRejected : public Error {
 public:
     using Error::Error;
 };
@@ -140,7 +154,8 @@ public:
 
     virtual std::shared_ptr<Buffer> createBuffer(size_t size, Memory memory) = 0;
     virtual std::shared_ptr<Image> createImage(const ImageLayout& layout) = 0;
-    // Takes SPIR-V 1.3 whose workgroup is a multiple of 64 wide, one high and one deep.
+    // Takes SPIR-V 1.3 whose workgroup is a multiple of 64 wide, one high and one deep. Fails if the device lacks
+    // a feature that it uses. The caller can be interrupted meanwhile.
     virtual std::shared_ptr<Kernel> createKernel(std::span<const uint32_t> spirv) = 0;
 
     // Returns at once. Each command sees the results of all before it, in this and earlier submissions.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/abandonable.h"
 #include "core/text.h"
 #include "dialect/glsl/dialects.h"
 #include "dialect/glsl/tokens.h"
@@ -49,6 +50,10 @@ Program loadGlsl(const std::string& dialect, const SourceFile& source, const Loa
     return dialect == "transition" ? glsl::loadTransition(source, options) : glsl::loadWebGl(source, options);
 }
 
+std::string compilingOf(const std::filesystem::path& path) {
+    return fmt::format("compiling '{}'", path.string());
+}
+
 }  // namespace
 
 const std::vector<std::string>& dialectNames() {
@@ -57,17 +62,21 @@ const std::vector<std::string>& dialectNames() {
 }
 
 Program loadProgram(const std::filesystem::path& path, const LoadOptions& options) {
-    const SourceFile source = readSource(path);
-    const std::string dialect = options.dialect.empty() ? recognise(source) : options.dialect;
-    return dialect == "metal" ? loadMetalProgram(source, options) : loadGlsl(dialect, source, options);
+    return runAbandonably(compilingOf(path), [=] {
+        const SourceFile source = readSource(path);
+        const std::string dialect = options.dialect.empty() ? recognise(source) : options.dialect;
+        return dialect == "metal" ? loadMetalProgram(source, options) : loadGlsl(dialect, source, options);
+    });
 }
 
 std::vector<Entry> loadEntries(const std::filesystem::path& path, const LoadOptions& options) {
-    const SourceFile source = readSource(path);
-    const std::string dialect = options.dialect.empty() ? recognise(source) : options.dialect;
-    if (dialect == "metal") return loadMetalEntries(source, options);
-    const Program program = loadGlsl(dialect, source, options);
-    return {{program.entry, program.kind, program}};
+    return runAbandonably(compilingOf(path), [=]() -> std::vector<Entry> {
+        const SourceFile source = readSource(path);
+        const std::string dialect = options.dialect.empty() ? recognise(source) : options.dialect;
+        if (dialect == "metal") return loadMetalEntries(source, options);
+        const Program program = loadGlsl(dialect, source, options);
+        return {{program.entry, program.kind, program}};
+    });
 }
 
 }  // namespace kiln

@@ -3,11 +3,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/encoding.h"
 #include "core/interrupt.h"
 #include "core/output_file.h"
 #include "core/source_file.h"
+#include "core/system/system.h"
 #include "core/text.h"
 #include "job/embedded.h"
 
@@ -17,10 +19,17 @@ namespace fs = std::filesystem;
 
 namespace {
 
+// Slurm's usual MaxArraySize allows task numbers up to 1,000.
+constexpr size_t tasksInArray = 1000;
+
 std::string askSlurm(const Arguments& command, std::string_view doing) {
-    Process tool(command, fmt::format("{} was not found; --slurm needs Slurm's commands (the package slurm-client). "
-                                      "Without it, --job renders on this machine",
-                                      command[0]));
+    // These would filter what Kiln asks about, or make the join a task of an array.
+    const std::vector<std::string_view> withheld = {"SQUEUE_", "SCANCEL_", "SBATCH_ARRAY_INX=", "SLURM_ARRAY_"};
+    Process tool(command,
+                 fmt::format("{} was not found; --slurm needs Slurm's commands (the package slurm-client). "
+                             "Without it, --job renders on this machine",
+                             command[0]),
+                 withheld);
     const std::string reply = tool.output().readToEnd();
     tool.finish(doing);
     return std::string(trim(reply));
@@ -32,7 +41,7 @@ std::string slurmName(const Job& job) {
 }
 
 bool isQueued(const Job& job) {
-    return !askSlurm({"squeue", "--me", "--noheader", "--format=%i", "--name=" + slurmName(job)},
+    return !askSlurm({"squeue", "--all", "--me", "--noheader", "--format=%i", "--name=" + slurmName(job)},
                      "cannot ask Slurm about the job")
                 .empty();
 }
@@ -48,12 +57,12 @@ std::string arrayIndices(const std::vector<size_t>& chunks) {
 }
 
 // Returns Slurm's number for it.
-std::string submitScript(const Job& job, const SlurmOptions& options, const Arguments& own) {
+std::string submitScript(const Job& job, const SlurmOptions& options, const Arguments& own, const std::string& task) {
     Arguments command = {"sbatch", "--requeue", "--output=/dev/null"};
     command += options.sbatch;
     command += {"--parsable", "--job-name=" + slurmName(job)};
     command += own;
-    command += {job.folder() / "batch.sh", fs::read_symlink("/proc/self/exe"), job.folder()};
+    command += {job.folder() / "batch.sh", os::executablePath(), job.folder(), task};
     command += {"--device", options.device.id};
     if (options.device.threads > 0) command += {"--threads", std::to_string(options.device.threads)};
     const std::string reply = askSlurm(command, "Slurm rejected the job");
@@ -64,21 +73,37 @@ void cancelJob(const Job& job) {
     askSlurm({"scancel", "--me", "--name=" + slurmName(job)}, "cannot cancel the job");
 }
 
+// Returns Slurm's numbers for the arrays.
+std::vector<std::string> submitChunks(const Job& job, const SlurmOptions& options, const Reporter& report) {
+    std::map<size_t, std::vector<size_t>> tasksByFirstChunk;
+    for (const size_t chunk : job.missingChunks())
+        tasksByFirstChunk[chunk - chunk % tasksInArray].push_back(chunk % tasksInArray);
+    std::vector<std::string> arrays;
+    for (const auto& [firstChunk, tasks] : tasksByFirstChunk) {
+        try {
+            arrays.push_back(
+                submitScript(job, options, {"--array=" + arrayIndices(tasks)}, std::to_string(firstChunk)));
+        } catch (const Error& error) {
+            if (job.chunks().size() == 1) throw;
+            fail("{}. If its {} chunks are too many for this cluster, start it again with a larger --chunk",
+                 error.diagnostics().front().message, job.chunks().size());
+        }
+        report({Severity::Note, fmt::format("submitted {} chunk{} as Slurm job {}", tasks.size(),
+                                            tasks.size() == 1 ? "" : "s", arrays.back())});
+    }
+    return arrays;
+}
+
 void submitJob(const Job& job, const SlurmOptions& options, const Reporter& report) {
     job.markJoined(false);
     fs::remove_all(job.folder() / "logs");
     fs::create_directory(job.folder() / "logs");
     writeFile(job.folder() / "batch.sh", embedded::batch_sh);
-    Arguments afterChunks;
-    if (const std::vector<size_t> missing = job.missingChunks(); !missing.empty()) {
-        const std::string array = submitScript(job, options, {"--array=" + arrayIndices(missing)});
-        report({Severity::Note, fmt::format("submitted {} chunk{} as Slurm job {}", missing.size(),
-                                            missing.size() == 1 ? "" : "s", array)});
-        // Not afterok: the join itself renders what a failed task left undone.
-        afterChunks = {"--dependency=afterany:" + array};
-    }
     try {
-        submitScript(job, options, afterChunks);
+        // Not afterok: the join itself renders what a failed task left undone.
+        const std::vector<std::string> arrays = submitChunks(job, options, report);
+        submitScript(job, options,
+                     arrays.empty() ? Arguments() : Arguments{"--dependency=afterany:" + join(arrays, ":")}, "join");
     } catch (const Error&) {
         cancelJob(job);
         throw;

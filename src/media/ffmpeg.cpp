@@ -33,8 +33,8 @@ Arguments mediaInput(const std::filesystem::path& path) {
 
 Arguments frameOutput() {
     // A PAM frame states its own size, which is the size after turning.
-    return {"-map",     "0:v:0", "-vsync", "passthrough", "-sws_flags", "bicubic+accurate_rnd+full_chroma_int",
-            "-pix_fmt", "rgba",  "-c:v",   "pam",         "-f",         "image2pipe",
+    return {"-map",     "0:v:0", "-fps_mode", "passthrough", "-sws_flags", "bicubic+accurate_rnd+full_chroma_int",
+            "-pix_fmt", "rgba",  "-c:v",      "pam",         "-f",         "image2pipe",
             "pipe:"};
 }
 

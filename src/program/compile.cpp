@@ -1,39 +1,22 @@
 #include "program/compile.h"
 
-#include <glslang/SPIRV/GlslangToSpv.h>
-
 #include <cstring>
 
 #include "program/glslang_log.h"
-#include "program/glslang_process.h"
+#include "program/glslang_worker.h"
 #include "program/spirv/reflect.h"
 #include "program/spirv/size_limits.h"
 
 namespace kiln {
 namespace {
 
-constexpr int cpuSeconds = 20;
-constexpr const char* tooLarge = "the shader is too large or nests too deeply for the GLSL compiler";
-
-GlslangResult compileHere(const std::string& text, EShLanguage stage) {
-    glslang::TShader shader(stage);
-    const char* characters = text.c_str();
-    configure(shader, &characters);
-    if (!shader.parse(GetDefaultResources(), glslVersion, false, glslRules)) return {false, shader.getInfoLog()};
-
-    glslang::TProgram program;
-    program.addShader(&shader);
-    if (!program.link(glslRules)) return {false, program.getInfoLog()};
-
-    glslang::SpvOptions options;
-    options.generateDebugInfo = true;
-    Spirv words;
-    glslang::GlslangToSpv(*program.getIntermediate(stage), words, &options);
-    return {true, std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t))};
+GlslangResult runCompiler(GlslangTask task, const std::string& text) {
+    constexpr int cpuSeconds = 20;
+    return runGlslang(task, text, cpuSeconds, "the shader is too large or nests too deeply for the GLSL compiler");
 }
 
-Spirv compile(const GlslText& glsl, EShLanguage stage) {
-    const auto [succeeded, body] = runGlslang([&] { return compileHere(glsl.text(), stage); }, cpuSeconds, tooLarge);
+Spirv compile(const GlslText& glsl, GlslangTask task) {
+    const auto [succeeded, body] = runCompiler(task, glsl.text());
     if (!succeeded) throw compileError(body, glsl);
     Spirv words(body.size() / sizeof(uint32_t));
     std::memcpy(words.data(), body.data(), body.size());
@@ -43,7 +26,7 @@ Spirv compile(const GlslText& glsl, EShLanguage stage) {
 }  // namespace
 
 Pass compilePass(std::string name, GlslText glsl) {
-    spirv::Module module(compile(glsl, EShLangFragment));
+    spirv::Module module(compile(glsl, GlslangTask::CompileFragment));
     spirv::checkSizeLimits(module);
     Pass pass{.name = std::move(name), .glsl = std::move(glsl)};
     spirv::reflectPass(module, pass);
@@ -52,25 +35,18 @@ Pass compilePass(std::string name, GlslText glsl) {
 }
 
 Spirv compileFragment(const GlslText& glsl) {
-    return compile(glsl, EShLangFragment);
+    return compile(glsl, GlslangTask::CompileFragment);
 }
 
 std::string webGlFault(const std::string& glsl) {
-    const auto check = [&]() -> GlslangResult {
-        glslang::TShader shader(EShLangFragment);
-        const char* characters = glsl.c_str();
-        shader.setStrings(&characters, 1);
-        const bool isValid = shader.parse(GetDefaultResources(), 300, false, EShMsgDefault);
-        return {isValid, shader.getInfoLog()};
-    };
-    const auto [isValid, log] = runGlslang(check, cpuSeconds, tooLarge);
+    const auto [isValid, log] = runCompiler(GlslangTask::CheckWebGl, glsl);
     if (isValid) return "";
     const size_t first = log.find("ERROR");
     return first == std::string::npos ? log : log.substr(first, log.find('\n', first) - first);
 }
 
 Spirv compileKernel(const GlslText& glsl) {
-    return compile(glsl, EShLangCompute);
+    return compile(glsl, GlslangTask::CompileKernel);
 }
 
 }  // namespace kiln

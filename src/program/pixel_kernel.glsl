@@ -5,6 +5,8 @@
 
 layout(local_size_x = 64) in;
 
+#include "program/group_slice.glsl"
+
 // As kiln::PixelStore.
 const uint storeAsIs = 0u;
 const uint storeEightBits = 1u;
@@ -24,12 +26,16 @@ layout(binding = 60) uniform Tile {
     float ceiling;
     uint kernelNumber;
     uint probeTurns;
+    uint maxSteps;
+    uint floatTextures;
 } tile;
 
 layout(binding = 61) buffer Colors { vec4 colors[]; };
 layout(binding = 62) coherent buffer Status { uint fault; };
 
 uint kilnSteps;
+uint kilnMaxSteps;
+uint kilnFloatTextures;
 uint overrunLoop;
 bool isDiscarded;
 // 1 in the left or bottom pixels of a quad, -1 in the others.
@@ -45,11 +51,27 @@ void kilnDiscard() {
     kilnSteps = 0x80000000u;
 }
 
-float kilnDx(const float value) { return (subgroupQuadSwapHorizontal(value) - value) * quadSide.x; }
-float kilnDy(const float value) { return (subgroupQuadSwapVertical(value) - value) * quadSide.y; }
+float besideX(const float value) { return subgroupQuadSwapHorizontal(value); }
+float besideY(const float value) { return subgroupQuadSwapVertical(value); }
+
+float differenceX(const float value) { return (besideX(value) - value) * quadSide.x; }
+float differenceY(const float value) { return (besideY(value) - value) * quadSide.y; }
+// Each bit stands for a lane of the quad.
+uint ownRow() { return quadSide.y > 0.0 ? 0x3u : 0xCu; }
+uint ownColumn() { return quadSide.x > 0.0 ? 0x5u : 0xAu; }
+
+// Vulkan leaves the value of a lane that is not active undefined.
+float kilnDx(const float value) { return mix(0.0, differenceX(value), areActive(ownRow())); }
+float kilnDy(const float value) { return mix(0.0, differenceY(value), areActive(ownColumn())); }
 float kilnWidth(const float value) { return abs(kilnDx(value)) + abs(kilnDy(value)); }
-float kilnCoarseDx(const float value) { return subgroupQuadBroadcast(value, 1u) - subgroupQuadBroadcast(value, 0u); }
-float kilnCoarseDy(const float value) { return subgroupQuadBroadcast(value, 2u) - subgroupQuadBroadcast(value, 0u); }
+float kilnCoarseDx(const float value) {
+    float own = differenceX(value);
+    return mix(0.0, mix(besideY(own), own, quadSide.y > 0.0), areActive(0x3u));
+}
+float kilnCoarseDy(const float value) {
+    float own = differenceY(value);
+    return mix(0.0, mix(besideX(own), own, quadSide.x > 0.0), areActive(0x5u));
+}
 float kilnCoarseWidth(const float value) { return abs(kilnCoarseDx(value)) + abs(kilnCoarseDy(value)); }
 
 // A driver with a budget of loop turns runs every loop just once after the budget is spent, this one included.
@@ -65,10 +87,12 @@ void main() {
     uint lane = gl_LocalInvocationIndex;
     ivec2 inGroup = ivec2((lane & 1u) | ((lane >> 1) & 6u), ((lane >> 1) & 1u) | ((lane >> 3) & 6u));
     // Quads start on even pixels of the whole picture, so that tiles do not show.
-    ivec2 pixel = (tile.begin & ~1) + ivec2(gl_WorkGroupID.xy) * 8 + inGroup;
+    ivec2 pixel = (tile.begin & ~1) + ivec2(workGroupId()) * 8 + inGroup;
     if (any(greaterThanEqual(pixel & ~1, tile.end))) return;
 
     kilnSteps = 0u;
+    kilnMaxSteps = tile.maxSteps;
+    kilnFloatTextures = tile.floatTextures;
     overrunLoop = 0u;
     isDiscarded = false;
     quadSide = 1.0 - 2.0 * vec2(inGroup & 1);

@@ -11,7 +11,7 @@ enum class Math {
     Fast,
     // Sums and products are done as written.
     Strict,
-    // Division, roots and transcendental functions are Kiln's own too, and so the same on every device.
+    // Division, functions, texture filtering and undefined results are Kiln's own too, and so the same on every device.
     Portable,
 };
 
@@ -21,18 +21,31 @@ inline constexpr uint32_t maxMaxSteps = 2'000'000'000;
 
 struct KernelOptions {
     Math math = Math::Strict;
-    // The loop turns that one pixel may take.
+    // The loop iterations that one pixel may take.
     uint32_t maxSteps = defaultMaxSteps;
 };
 
-// A pass as a compute shader. Besides the pass's own bindings it has the three below.
+// What a kernel may leave to its device. The members are as in DeviceInfo.
+struct KernelTarget {
+    bool filtersFloats = true;
+    bool canPreserveNan = false;
+    bool canFlushDenormals = false;
+    bool isGpu = false;
+};
+
+// A pass as a compute shader. Besides the pass's own bindings it has the four below.
 struct PixelKernel {
     Spirv spirv;
     // For each guarded loop, its line of the pass's GLSL.
     std::vector<int> loopLines;
+    // Its textures must then be bound with nearest filters, and PixelTile::floatTextures must be set.
+    bool filtersInSoftware = false;
 };
 
-PixelKernel makePixelKernel(const Pass& pass, const KernelOptions& options);
+PixelKernel makePixelKernel(const Pass& pass, const KernelOptions& options, const KernelTarget& target);
+
+// Gives Math::Portable to a compute shader that includes library/portable_math.glsl.
+Spirv withPortableMath(std::span<const uint32_t> kernel);
 
 // A PixelTile.
 inline constexpr uint32_t tileSlot = 60;
@@ -42,6 +55,19 @@ inline constexpr uint32_t colorsSlot = 61;
 // plus 1, or `unknownLoop`. While it is not zero, kernels do nothing.
 inline constexpr uint32_t faultSlot = 62;
 inline constexpr uint32_t unknownLoop = 0xFFFF;
+
+// A GroupSlice.
+inline constexpr uint32_t sliceSlot = 63;
+
+// Workgroup i of a slice stands for workgroup (first + i) * stride % groupCount of the whole dispatch, counted row by
+// row.
+struct GroupSlice {
+    uint32_t first = 0;
+    // 0 if the dispatch is whole.
+    uint32_t stride = 0;
+    uint32_t groupCount = 0;
+    uint32_t groupsAcross = 0;
+};
 
 // The pixels along each side of a workgroup.
 inline constexpr int pixelGroupSide = 8;
@@ -65,6 +91,10 @@ struct PixelTile {
     uint32_t kernelNumber = 0;
     // 2 on a device with a loop limit, otherwise 0.
     uint32_t probeTurns = 0;
+    // The loop iterations that a pixel may take in this dispatch.
+    uint32_t maxSteps = 0;
+    // A bit for each binding that holds an image of floats.
+    uint32_t floatTextures = 0;
 };
 
 }  // namespace kiln

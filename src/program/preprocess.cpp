@@ -4,20 +4,19 @@
 #include "program/preprocess.h"
 
 #include <algorithm>
-#include <deque>
 #include <set>
 #include <span>
 
 #include "core/text.h"
 #include "core/unicode.h"
 #include "program/glslang_log.h"
-#include "program/glslang_process.h"
+#include "program/glslang_worker.h"
 
 namespace kiln {
 namespace {
 
 constexpr size_t maxIncludeDepth = 64;
-constexpr int cpuSeconds = 4;
+constexpr int preprocessorCpuSeconds = 4;
 constexpr std::string_view strayMark = "kiln_stray_";
 
 std::string_view directiveOf(std::string_view line) {
@@ -103,15 +102,38 @@ bool saysPragmaOnce(const std::string& text) {
     return std::ranges::any_of(split(text, '\n'), [](std::string_view line) { return trim(line) == "#pragma once"; });
 }
 
-// Files are numbered in the order that they are first read. Replaying the same requests gives the same numbers.
-class Files {
+// Files are numbered in the order that they are first read.
+class NumberedFiles {
 public:
-    Files(SourceFiles files, const IncludeResolver& resolve) : files_(std::move(files)), resolve_(resolve) {}
+    NumberedFiles(SourceFiles files, const IncludeResolver& resolve) : files_(std::move(files)), resolve_(resolve) {}
 
     const SourceFiles& all() const { return files_; }
 
-    size_t include(size_t from, bool isSystem, const std::string& name) {
-        SourceFile file = resolve_({name, isSystem, files_.at(from)});
+    // As a GlslangIncluder.
+    std::pair<std::string, std::string> open(const GlslangInclude& include) {
+        try {
+            if (include.depth > maxIncludeDepth)
+                fail("includes nest more than {} deep, or in a circle", maxIncludeDepth);
+            const size_t known = files_.size();
+            const size_t number = include.depth == 1 ? std::stoul(include.name) : numberOf(include);
+            const std::string text = withStraysMarked(withAsciiBlanks(files_[number]->text), number);
+            const bool isSpent = include.depth > 1 && number < known && saysPragmaOnce(text);
+            // Files that include each other twice double the work at each level.
+            bytesRead_ += text.size() + leastBytesOfFile;
+            if (bytesRead_ > maxIncludedBytes) fail("the includes expand to too much text");
+            return {std::to_string(number),
+                    isSpent ? "\n" : withEmptyArgumentsFilled(withoutHostDirectives(text), macros_)};
+        } catch (const Error& error) {
+            return {"", error.diagnostics().front().message};
+        }
+    }
+
+private:
+    static constexpr size_t maxIncludedBytes = size_t{256} << 20;
+    static constexpr size_t leastBytesOfFile = 4096;
+
+    size_t numberOf(const GlslangInclude& include) {
+        SourceFile file = resolve_({include.name, include.isSystem, files_.at(std::stoul(include.from))});
         const auto known = std::ranges::find_if(
             files_, [&](const auto& other) { return other->path == file.path && other->name == file.name; });
         if (known != files_.end()) return known - files_.begin();
@@ -119,52 +141,10 @@ public:
         return files_.size() - 1;
     }
 
-private:
     SourceFiles files_;
     const IncludeResolver& resolve_;
-};
-
-class Includer : public glslang::TShader::Includer {
-public:
-    explicit Includer(Files& files) : files_(files) {}
-
-    IncludeResult* includeLocal(const char* name, const char* from, size_t depth) override {
-        return open(name, from, depth, false);
-    }
-    IncludeResult* includeSystem(const char* name, const char* from, size_t depth) override {
-        // glslang also asks here after a local include has failed.
-        return failure_.empty() ? open(name, from, depth, true)
-                                : &results_.emplace_back("", failure_.data(), failure_.size(), nullptr);
-    }
-    void releaseInclude(IncludeResult*) override {}
-
-    // A line for each request that found a new file: the number of the file that asked, < or ", and the name.
-    const std::string& requests() const { return requests_; }
-
-private:
-    IncludeResult* open(const std::string& name, const std::string& from, size_t depth, bool isSystem) {
-        try {
-            if (depth > maxIncludeDepth) fail("includes nest more than {} deep, or in a circle", maxIncludeDepth);
-            const size_t known = files_.all().size();
-            const size_t number = depth == 1 ? std::stoul(name) : files_.include(std::stoul(from), isSystem, name);
-            if (number == known) requests_ += fmt::format("{} {}{}\n", from, isSystem ? '<' : '"', name);
-            const std::string text = withStraysMarked(withAsciiBlanks(files_.all()[number]->text), number);
-            const bool isSpent = depth > 1 && number < known && saysPragmaOnce(text);
-            const std::string& kept =
-                texts_.emplace_back(isSpent ? "\n" : withEmptyArgumentsFilled(withoutHostDirectives(text), macros_));
-            return &results_.emplace_back(std::to_string(number), kept.data(), kept.size(), nullptr);
-        } catch (const Error& error) {
-            failure_ = error.diagnostics().front().message;
-            return &results_.emplace_back("", failure_.data(), failure_.size(), nullptr);
-        }
-    }
-
-    Files& files_;
-    std::string requests_;
-    std::string failure_;
     std::set<std::string, std::less<>> macros_;
-    std::deque<std::string> texts_;
-    std::deque<IncludeResult> results_;
+    size_t bytesRead_ = 0;
 };
 
 std::string mainText(size_t fileCount, const std::vector<std::string>& defines) {
@@ -180,20 +160,6 @@ std::string mainText(size_t fileCount, const std::vector<std::string>& defines) 
     }
     for (size_t i = 0; i < fileCount; ++i) text += fmt::format("#include \"{}\"\n", i);
     return text;
-}
-
-// The requests, an empty line, then the output or the log.
-GlslangResult preprocessHere(const std::string& text, Files& files) {
-    glslang::TShader shader(EShLangFragment);
-    const char* characters = text.c_str();
-    const char* name = "host";
-    configure(shader, &characters);
-    shader.setStringsWithLengthsAndNames(&characters, nullptr, &name, 1);
-    Includer includer(files);
-    std::string output;
-    const bool succeeded =
-        shader.preprocess(GetDefaultResources(), glslVersion, ENoProfile, false, false, glslRules, &output, includer);
-    return {succeeded, includer.requests() + "\n" + (succeeded ? output : shader.getInfoLog())};
 }
 
 std::shared_ptr<const SourceFile> fileNamed(std::string_view number, const SourceFiles& files) {
@@ -223,27 +189,21 @@ GlslText readOutput(std::span<const std::string_view> lines, const SourceFiles& 
 
 Preprocessed preprocess(const SourceFiles& files, const std::vector<std::string>& defines,
                         const IncludeResolver& resolve) {
-    Files numbered(files, resolve);
+    NumberedFiles numbered(files, resolve);
     const std::string text = mainText(files.size(), defines);
     const std::string tooLarge =
         fmt::format("the macros and includes of '{}' expand to too much text", files.back()->name);
-    const auto [succeeded, body] = runGlslang([&] { return preprocessHere(text, numbered); }, cpuSeconds, tooLarge);
+    const auto [succeeded, body] = runGlslang(GlslangTask::Preprocess, text, preprocessorCpuSeconds, tooLarge,
+                                              std::bind_front(&NumberedFiles::open, &numbered));
     if (body.size() > maxSourceBytes) throw Error(tooLarge);
 
-    const std::vector<std::string_view> lines = split(body, '\n');
-    auto line = lines.begin();
-    for (; !line->empty(); ++line) {
-        std::string_view request = *line;
-        const auto from = static_cast<size_t>(*parseNumber(takeWord(request)));
-        numbered.include(from, request.front() == '<', std::string(request.substr(1)));
-    }
     refuseStrays(body, numbered.all());
     if (!succeeded) {
         const GlslangMessage message = readGlslangErrors(body).front();
         const auto file = fileNamed(message.file, numbered.all());
         throw Error({diagnosticAt(file ? file->locate(message.line) : Location{files.back()->name}, message)});
     }
-    Preprocessed result{readOutput({line, lines.end()}, numbered.all())};
+    Preprocessed result{readOutput(split(body, '\n'), numbered.all())};
     for (const auto& file : std::span(numbered.all()).subspan(files.size())) {
         if (!file->path.empty()) result.includedFiles.push_back(file->path);
     }

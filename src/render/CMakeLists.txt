@@ -1,2 +1,3 @@
 kiln_folder(render PUBLIC kiln_device kiln_media kiln_program)
-kiln_embed(render KERNELS kernels/halve.comp kernels/pack_rgba.comp kernels/pack_yuv420.comp kernels/pack_yuva444.comp)
+kiln_embed(render KERNELS kernels/halve.comp kernels/portable_halve.comp
+           kernels/pack_rgba.comp kernels/pack_yuv420.comp kernels/pack_yuva444.comp)

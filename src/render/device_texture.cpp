@@ -27,9 +27,16 @@ size_t bytesOf(const ImageLayout& layout, int level) {
     return bytesPerTexel(layout.format) * width * height * depth;
 }
 
+std::span<const uint32_t> halvingKernel(Mipmaps mipmaps) {
+    if (mipmaps != Mipmaps::Portable) return embedded::halve_comp;
+    static const Spirv portable = withPortableMath(embedded::portable_halve_comp);
+    return portable;
+}
+
 }  // namespace
 
-DeviceTexture::DeviceTexture(Device& device, ImageLayout layout, bool hasMipmaps, std::string_view what) {
+DeviceTexture::DeviceTexture(Device& device, ImageLayout layout, Mipmaps mipmaps, std::string_view what)
+    : mipmaps_(mipmaps) {
     const DeviceInfo& info = device.info();
     const int longest =
         std::max({layout.width, layout.height, layout.shape == TextureShape::Volume ? layout.depth : 1});
@@ -38,7 +45,7 @@ DeviceTexture::DeviceTexture(Device& device, ImageLayout layout, bool hasMipmaps
              what, info.name, layout.width, layout.height, bytesOf(layout, 0) >> 20, info.maxImageSide,
              info.maxBufferBytes >> 20);
     }
-    layout.levels = hasMipmaps ? static_cast<int>(std::bit_width(static_cast<unsigned>(longest))) : 1;
+    layout.levels = mipmaps != Mipmaps::None ? static_cast<int>(std::bit_width(static_cast<unsigned>(longest))) : 1;
     image_ = device.createImage(layout);
     for (int level = 1; level < std::min(layout.levels, 3); ++level) {
         smallerLevels_.at(level % 2) = device.createBuffer(bytesOf(layout, level), Memory::Device);
@@ -57,7 +64,7 @@ void DeviceTexture::fillFrom(WorkQueue& queue, const std::shared_ptr<Buffer>& te
         const std::shared_ptr<Buffer>& from = level == 1 ? texels : smallerLevels_.at((level - 1) % 2);
         const std::shared_ptr<Buffer>& to = smallerLevels_.at(level % 2);
         const auto side = [&](size_t axis) { return static_cast<uint32_t>(levels.toSize.at(axis)); };
-        queue.add(Dispatch{queue.kernel(embedded::halve_comp),
+        queue.add(Dispatch{queue.kernel(halvingKernel(mipmaps_)),
                            {{0, uniformBytes(levels)}, {1, from}, {2, to}},
                            {divideRoundingUp(side(0), 64U), side(1), side(2)}});
         queue.add(CopyToImage{to, image_, level});

@@ -33,8 +33,8 @@ void flipRows(Picture& picture) {
 
 }  // namespace
 
-InputTexture::InputTexture(Input input, TextureUse use, bool hasMipmaps)
-    : input_(std::move(input)), use_(std::move(use)), hasMipmaps_(hasMipmaps) {
+InputTexture::InputTexture(Input input, TextureUse use, Mipmaps mipmaps)
+    : input_(std::move(input)), use_(std::move(use)), mipmaps_(mipmaps) {
     if (input_.path.empty()) {
         if (input_.standIn == StandIn::Music) sound_ = makeStandInMusic();
         return;
@@ -94,7 +94,7 @@ void InputTexture::advance(WorkQueue& queue, const Moment& moment) {
                                 picture->size.width, picture->size.height,
                                 picture->depth,      texture_ ? texture_->layout().levels : 1};
     if (!texture_ || texture_->layout() != layout) {
-        texture_.emplace(queue.device(), layout, hasMipmaps_, fmt::format("the input '{}'", input_.name));
+        texture_.emplace(queue.device(), layout, mipmaps_, fmt::format("the input '{}'", input_.name));
     }
     texture_->upload(queue, picture->texels);
 }

@@ -11,7 +11,7 @@ namespace kiln {
 class InputTexture {
 public:
     // Opens the file, so that a bad one fails before any work is done.
-    InputTexture(Input input, TextureUse use, bool hasMipmaps);
+    InputTexture(Input input, TextureUse use, Mipmaps mipmaps);
 
     // Whether `use` can share this.
     bool serves(const TextureUse& use) const;
@@ -24,7 +24,7 @@ private:
 
     Input input_;
     TextureUse use_;
-    bool hasMipmaps_;
+    Mipmaps mipmaps_;
     // A still, until it is uploaded.
     std::optional<Picture> still_;
     std::optional<VideoReader> video_;

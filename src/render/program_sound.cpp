@@ -17,7 +17,7 @@ ProgramSound::ProgramSound(Device& device, Program program, const KernelOptions&
     : program_(std::move(program)),
       moment_(moment),
       progressAt_(std::move(progressAt)),
-      textures_(program_, {&program_.sound->pass, 1}),
+      textures_(program_, {&program_.sound->pass, 1}, options.math),
       shader_(std::make_shared<PixelShader>(device, program_.sound->pass, options)),
       colors_(device.createBuffer(blockSamples * sizeof(Color), Memory::Device)),
       download_(device.createBuffer(colors_->size(), Memory::Download)),

@@ -3,20 +3,26 @@
 #include <future>
 #include <set>
 
+#include "core/interrupt.h"
 #include "render/uniform_values.h"
 
 namespace kiln {
 
-ProgramSource::ProgramSource(Program program, Shaders shaders)
-    : program_(std::move(program)), textures_(program_, program_.passes), shaders_(std::move(shaders)) {}
+ProgramSource::ProgramSource(Program program, Math math, Shaders shaders)
+    : program_(std::move(program)),
+      math_(math),
+      textures_(program_, program_.passes, math),
+      shaders_(std::move(shaders)) {}
 
 ProgramSource::ProgramSource(Device& device, Program program, const KernelOptions& options)
-    : ProgramSource(std::move(program), {}) {
+    : ProgramSource(std::move(program), options.math, {}) {
     std::vector<std::future<std::shared_ptr<PixelShader>>> compiling;
     compiling.reserve(program_.passes.size());
     for (const Pass& pass : program_.passes) {
-        compiling.push_back(
-            std::async(std::launch::async, [&] { return std::make_shared<PixelShader>(device, pass, options); }));
+        compiling.push_back(std::async(std::launch::async, [&, stop = StopScope::current()] {
+            const StopScope scope(stop);
+            return std::make_shared<PixelShader>(device, pass, options);
+        }));
     }
     for (auto& shader : compiling) shaders_.push_back(shader.get());
 }
@@ -65,7 +71,7 @@ void ProgramSource::draw(WorkQueue& queue, const Moment& moment, const PixelTile
 }
 
 std::unique_ptr<FrameSource> ProgramSource::twin() const {
-    return std::make_unique<ProgramSource>(ProgramSource(program_, shaders_));
+    return std::make_unique<ProgramSource>(ProgramSource(program_, math_, shaders_));
 }
 
 }  // namespace kiln

@@ -28,10 +28,11 @@ public:
 private:
     using Shaders = std::vector<std::shared_ptr<const PixelShader>>;
 
-    ProgramSource(Program program, Shaders shaders);
+    ProgramSource(Program program, Math math, Shaders shaders);
     void drawTarget(WorkQueue& queue, const Moment& moment, size_t passIndex);
 
     Program program_;
+    Math math_;
     ProgramTextures textures_;
     Shaders shaders_;
 };

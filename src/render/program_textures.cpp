@@ -14,7 +14,7 @@ ImageLayout layoutOf(TextureShape shape, TexelFormat format, Size size) {
 
 }  // namespace
 
-ProgramTextures::ProgramTextures(const Program& program, std::span<const Pass> passes) {
+ProgramTextures::ProgramTextures(const Program& program, std::span<const Pass> passes, Math math) : math_(math) {
     for (const Pass& pass : passes) {
         uses_.insert(uses_.end(), pass.textures.begin(), pass.textures.end());
         if (!pass.target.empty() && !findNamed(canvases_, pass.target)) canvases_.push_back({pass.target});
@@ -22,15 +22,17 @@ ProgramTextures::ProgramTextures(const Program& program, std::span<const Pass> p
     for (const TextureUse& use : uses_) {
         const Input* input = use.from == From::Input ? findNamed(program.inputs, use.source) : nullptr;
         if (input && std::ranges::none_of(inputs_, [&](const InputTexture& other) { return other.serves(use); })) {
-            inputs_.emplace_back(*input, use, wantsMipmaps(From::Input, use.source));
+            inputs_.emplace_back(*input, use, mipmapsOf(From::Input, use.source));
         }
     }
 }
 
-bool ProgramTextures::wantsMipmaps(From from, std::string_view source) const {
-    return std::ranges::any_of(uses_, [&](const TextureUse& use) {
+Mipmaps ProgramTextures::mipmapsOf(From from, std::string_view source) const {
+    const bool areRead = std::ranges::any_of(uses_, [&](const TextureUse& use) {
         return use.from == from && use.source == source && use.sampler.mips != MipFilter::None;
     });
+    if (!areRead) return Mipmaps::None;
+    return math_ == Math::Portable ? Mipmaps::Portable : Mipmaps::Native;
 }
 
 void ProgramTextures::advance(WorkQueue& queue, const Program& program, const Moment& moment) {
@@ -45,7 +47,8 @@ void ProgramTextures::advance(WorkQueue& queue, const Program& program, const Mo
     for (const TextureUse& use : uses_) {
         if (use.from == From::Keyboard) showKeys(queue, moment.keys);
         if (find(use) || blanks_.contains(use.shape)) continue;
-        DeviceTexture blank(queue.device(), layoutOf(use.shape, TexelFormat::Rgba8, {1, 1}), false, "a blank texture");
+        DeviceTexture blank(queue.device(), layoutOf(use.shape, TexelFormat::Rgba8, {1, 1}), Mipmaps::None,
+                            "a blank texture");
         blank.upload(queue, std::vector<std::byte>(blank.byteCount()));
         blanks_.emplace(use.shape, std::move(blank));
     }
@@ -53,8 +56,7 @@ void ProgramTextures::advance(WorkQueue& queue, const Program& program, const Mo
 
 bool ProgramTextures::inheritCanvases(ProgramTextures& earlier) {
     const auto isAlike = [&](const Canvas& mine, const Canvas& theirs) {
-        return mine.name == theirs.name &&
-               wantsMipmaps(From::Pass, mine.name) == earlier.wantsMipmaps(From::Pass, mine.name);
+        return mine.name == theirs.name && mipmapsOf(From::Pass, mine.name) == earlier.mipmapsOf(From::Pass, mine.name);
     };
     if (!std::ranges::equal(canvases_, earlier.canvases_, isAlike)) return false;
     canvases_.swap(earlier.canvases_);
@@ -63,7 +65,7 @@ bool ProgramTextures::inheritCanvases(ProgramTextures& earlier) {
 
 void ProgramTextures::resize(WorkQueue& queue, Canvas& canvas, const Target& target, Size size) const {
     canvas.texture.emplace(queue.device(), layoutOf(target.shape, TexelFormat::RgbaFloat, size),
-                           wantsMipmaps(From::Pass, target.name), fmt::format("the buffer '{}'", target.name));
+                           mipmapsOf(From::Pass, target.name), fmt::format("the buffer '{}'", target.name));
     canvas.colors = queue.device().createBuffer(canvas.texture->byteCount(), Memory::Device);
     queue.add(FillBuffer{canvas.colors, 0});
     canvas.texture->fillFrom(queue, canvas.colors);
@@ -77,7 +79,7 @@ void ProgramTextures::showKeys(WorkQueue& queue, const Keys& keys) {
         for (size_t key = 0; key < row.size(); ++key) picture.set(index++, {row[key] ? 1.0F : 0.0F, 0, 0, 1});
     }
     if (!keyboard_) {
-        keyboard_.emplace(queue.device(), layoutOf(TextureShape::Flat, TexelFormat::Rgba8, picture.size), false,
+        keyboard_.emplace(queue.device(), layoutOf(TextureShape::Flat, TexelFormat::Rgba8, picture.size), Mipmaps::None,
                           "the keyboard");
     }
     keyboard_->upload(queue, picture.texels);

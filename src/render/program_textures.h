@@ -14,7 +14,7 @@ public:
         std::shared_ptr<Buffer> colors;
     };
 
-    ProgramTextures(const Program& program, std::span<const Pass> passes);
+    ProgramTextures(const Program& program, std::span<const Pass> passes, Math math);
 
     // Brings inputs to this moment. A target whose size has changed starts again from zero.
     void advance(WorkQueue& queue, const Program& program, const Moment& moment);
@@ -28,11 +28,12 @@ public:
     std::array<int, 3> sizeOf(const Pass& pass, std::string_view name) const;
 
 private:
-    bool wantsMipmaps(TextureUse::From from, std::string_view source) const;
+    Mipmaps mipmapsOf(TextureUse::From from, std::string_view source) const;
     const DeviceTexture* find(const TextureUse& use) const;
     void resize(WorkQueue& queue, Canvas& canvas, const Target& target, Size size) const;
     void showKeys(WorkQueue& queue, const Keys& keys);
 
+    Math math_;
     std::vector<TextureUse> uses_;
     std::vector<InputTexture> inputs_;
     std::vector<Canvas> canvases_;

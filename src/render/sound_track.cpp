@@ -51,15 +51,15 @@ private:
 
 void writeSoundTrack(SoundSource& sound, const Clip& clip, double seconds, const std::filesystem::path& path,
                      const Reporter& report, const std::stop_token& stop) {
-    constexpr int64_t blockSamples = 65536;
+    constexpr int64_t samplesAtOnce = 65536;
     const double rate = sound.sampleRate();
     const int64_t count = std::llround(seconds * rate);
     WavWriter wav(path, sound.sampleRate(), count);
     Limiter limiter;
-    for (int64_t first = 0; first < count; first += blockSamples) {
+    for (int64_t first = 0; first < count; first += samplesAtOnce) {
         if (interrupted() || stop.stop_requested()) throw Interrupted();
         const auto read = [&](int64_t from) {
-            std::vector<StereoSample> samples(std::min(blockSamples, count - first));
+            std::vector<StereoSample> samples(std::min(samplesAtOnce, count - first));
             sound.read(clip.first.time, from, samples);
             limiter.apply(samples, clip.first.time + static_cast<double>(from) / rate, 1 / rate);
             return samples;

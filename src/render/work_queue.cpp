@@ -1,7 +1,11 @@
+// Redoing is exact because of three rules. A pixel kernel does nothing once the fault word is set. No image changes
+// while a dispatch that reads it may need redoing. And a sum of samples is redone from its first sample.
+
 #include "render/work_queue.h"
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <utility>
 
 #include "core/interrupt.h"
@@ -9,33 +13,28 @@
 namespace kiln {
 namespace {
 
-// Watchdogs allow two seconds or more, which leaves room for a slice to cost twenty times what the last one did.
-constexpr double secondsPerSubmission = 0.1;
 constexpr size_t maxCommandsPerSubmission = 512;
 constexpr size_t maxInFlight = 4;
-constexpr size_t sliceGrowth = 8;
+constexpr uint32_t groupInvocations = 64;
+// The least that Vulkan allows along one axis.
+constexpr uint32_t maxGroupsInSlice = 65535;
 
-// Fewer pixels than this leave a device's lanes idle, and take no less time.
-size_t smallestSlice(const DeviceInfo& device) {
-    return device.isGpu ? 65536 : 4096;
-}
+class ProvisionalLimitReached : public std::exception {};
 
 uint32_t groupsAlong(const PixelTile& tile, size_t axis) {
     return divideRoundingUp(tile.end[axis] - (tile.begin[axis] & ~1), pixelGroupSide);
 }
 
-}  // namespace
-
-PixelShader::PixelShader(Device& device, const Pass& pass, const KernelOptions& options)
-    : glsl(pass.glsl), maxSteps(options.maxSteps) {
-    // Just under the driver's own limit, the guard can still say which loop it was.
-    constexpr uint32_t margin = 8;
-    const uint32_t loopLimit = device.info().loopLimit;
-    PixelKernel compiled =
-        makePixelKernel(pass, {options.math, loopLimit > 0 ? std::min(maxSteps, loopLimit - margin) : maxSteps});
-    kernel = device.createKernel(compiled.spirv);
-    loopLines = std::move(compiled.loopLines);
+// Steps of this size spread every slice over the whole dispatch, so that one slice's cost foretells the next one's.
+uint32_t scatteringStride(uint32_t groupCount) {
+    constexpr double goldenSection = 0.618034;
+    uint32_t stride =
+        std::max(std::min(static_cast<uint32_t>(groupCount * goldenSection), UINT32_MAX / groupCount), 1U);
+    while (std::gcd(stride, groupCount) != 1) --stride;
+    return stride;
 }
+
+}  // namespace
 
 WorkQueue::WorkQueue(Device& device, std::stop_token stop)
     : device_(device), stop_(std::move(stop)), fault_(device.createBuffer(sizeof(uint32_t), Memory::Device)) {
@@ -48,75 +47,47 @@ std::shared_ptr<Kernel> WorkQueue::kernel(std::span<const uint32_t> spirv) {
     return kernel;
 }
 
+size_t WorkQueue::workloadOf(const std::shared_ptr<Kernel>& kernel, uint32_t kind,
+                             const std::shared_ptr<const PixelShader>& shader) {
+    auto known =
+        std::ranges::find_if(workloads_, [&](const Workload& one) { return one.kernel == kernel && one.kind == kind; });
+    if (known == workloads_.end()) {
+        known =
+            workloads_.insert(known, {kernel, kind, shader, {device_.info(), shader ? shader->highestStepLimit() : 0}});
+    }
+    return known - workloads_.begin();
+}
+
 void WorkQueue::add(Command command) {
-    if (gathering_.commands.size() >= maxCommandsPerSubmission) submit();
-    gathering_.commands.push_back(std::move(command));
+    if (!journal_.empty() && std::holds_alternative<CopyToImage>(command)) {
+        finish();
+        journal_.clear();
+    }
+    perform(std::move(command), false);
 }
 
-size_t WorkQueue::indexOf(const std::shared_ptr<const PixelShader>& shader) {
-    auto known = std::ranges::find(costs_, shader, &Cost::shader);
-    if (known == costs_.end()) known = costs_.insert(known, {shader});
-    return known - costs_.begin();
-}
-
-size_t WorkQueue::slicePixels(const Cost& cost) const {
-    const auto trusted = static_cast<double>(cost.largestSlice * sliceGrowth);
-    const double affordable = cost.secondsPerPixel > 0 ? secondsPerSubmission / cost.secondsPerPixel : 0;
-    return std::max(static_cast<size_t>(std::min(affordable, trusted)), smallestSlice(device_.info()));
+void WorkQueue::addInSlices(const Dispatch& dispatch, uint32_t kind) {
+    perform(SlicedDispatch{workloadOf(dispatch.kernel, kind, nullptr), dispatch}, false);
 }
 
 void WorkQueue::shade(const std::shared_ptr<const PixelShader>& shader, std::vector<Binding> bindings, PixelTile tile,
                       const std::shared_ptr<Buffer>& colors) {
-    const size_t index = indexOf(shader);
-    tile.kernelNumber = index;
+    const size_t workload = workloadOf(shader->kernel(), 0, shader);
+    tile.kernelNumber = workload;
     tile.probeTurns = device_.info().loopLimit > 0 ? 2 : 0;
-    bindings.insert(bindings.end(), {{colorsSlot, colors}, {faultSlot, fault_}, {tileSlot}});
-
-    const int width = tile.end[0] - tile.begin[0];
-    for (std::array<int, 2> corner = tile.begin; corner[1] < tile.end[1];) {
-        // Whole rows of workgroups where they are affordable, and otherwise part of one such row.
-        const size_t allowed = slicePixels(costs_[index]);
-        const int wholeRows =
-            corner[0] > tile.begin[0] ? 0 : static_cast<int>(std::min<size_t>(allowed / width, INT32_MAX / 2));
-        const int rows = std::max(wholeRows / pixelGroupSide, 1) * pixelGroupSide;
-        const int columns =
-            wholeRows >= pixelGroupSide ? width : static_cast<int>(std::min<size_t>(allowed / rows, width));
-        PixelTile slice = tile;
-        slice.begin = corner;
-        slice.end = {std::min(corner[0] + columns, tile.end[0]), std::min(corner[1] + rows, tile.end[1])};
-        corner =
-            slice.end[0] < tile.end[0] ? std::array{slice.end[0], corner[1]} : std::array{tile.begin[0], slice.end[1]};
-
-        const size_t pixels = Size{slice.end[0] - slice.begin[0], slice.end[1] - slice.begin[1]}.area();
-        const bool isTrial = pixels > costs_[index].largestSlice * 2;
-        const double seconds = costs_[index].secondsPerPixel * static_cast<double>(pixels);
-        if (!gathering_.pixels.empty() && (isTrial || gathering_.expectedSeconds + seconds > secondsPerSubmission))
-            submit();
-        bindings.back().resource = uniformBytes(slice);
-        add(Dispatch{shader->kernel, bindings, {groupsAlong(slice, 0), groupsAlong(slice, 1), 1}});
-        gathering_.pixels[index] += pixels;
-        gathering_.expectedSeconds += seconds;
-        if (!isTrial) continue;
-        finish();
-        costs_[index].largestSlice = pixels;
-    }
+    shader->prepareTextures(bindings, tile);
+    bindings.insert(bindings.end(), {{colorsSlot, colors}, {faultSlot, fault_}});
+    Dispatch whole{shader->kernel(), std::move(bindings), {groupsAlong(tile, 0), groupsAlong(tile, 1), 1}};
+    perform(SlicedDispatch{workload, std::move(whole), tile}, workloads_[workload].pacer.isLimitProvisional());
 }
 
 WorkQueue::Ticket WorkQueue::submit(std::optional<CopyBuffer> download) {
-    throwIfInterrupted();
-    if (stop_.stop_requested()) throw Interrupted();
-    if (inFlight_.size() == maxInFlight) finishOldest();
-
-    Batch batch = std::exchange(gathering_, {});
-    if (spareFaultCopies_.empty()) spareFaultCopies_.push_back(device_.createBuffer(fault_->size(), Memory::Download));
-    batch.fault = std::move(spareFaultCopies_.back());
-    spareFaultCopies_.pop_back();
-    batch.commands.emplace_back(CopyBuffer{fault_, batch.fault, fault_->size()});
-    batch.commands.insert(batch.commands.end(), batch.downloads.begin(), batch.downloads.end());
-    if (download) batch.commands.emplace_back(std::move(*download));
-    batch.submission = device_.submit(std::move(batch.commands));
-    inFlight_.push_back(std::move(batch));
-    return ++submitted_;
+    if (download) {
+        if (!journal_.empty()) journal_.push_back({*download, nextTicket()});
+        gathering_.downloads.push_back(std::move(*download));
+    }
+    redoingOnOverrun([&] { send(); });
+    return submitted_;
 }
 
 WorkQueue::Ticket WorkQueue::submitSoon(CopyBuffer download) {
@@ -128,12 +99,123 @@ WorkQueue::Ticket WorkQueue::submitSoon(CopyBuffer download) {
         count == mostDownloads) {
         return submit(std::move(download));
     }
+    if (!journal_.empty()) journal_.push_back({download, nextTicket()});
     gathering_.downloads.push_back(std::move(download));
     return nextTicket();
 }
 
 void WorkQueue::wait(Ticket ticket) {
-    if (ticket == nextTicket()) submit();
+    redoingOnOverrun([&] { await(ticket); });
+}
+
+void WorkQueue::perform(const Step& step, bool mayNeedRedoing) {
+    const bool isJournalled = mayNeedRedoing || !journal_.empty();
+    if (isJournalled) journal_.push_back({step});
+    redoingOnOverrun([&] {
+        std::visit([&](const auto& specific) { gather(specific); }, step);
+        if (isJournalled) journal_.back().ticket = nextTicket();
+    });
+}
+
+// Whatever `work` leaves undone is in the journal.
+void WorkQueue::redoingOnOverrun(const std::function<void()>& work) {
+    const auto succeeds = [](const std::function<void()>& attempt) {
+        try {
+            attempt();
+            return true;
+        } catch (const ProvisionalLimitReached&) {
+            return false;
+        }
+    };
+    if (succeeds(work)) return;
+    std::deque<JournalEntry> entries = std::exchange(journal_, {});
+    const auto redo = [&] {
+        inFlight_.clear();
+        gathering_ = {};
+        gather(FillBuffer{fault_, 0});
+        for (JournalEntry& entry : entries) {
+            std::visit([&](const auto& specific) { gather(specific); }, entry.step);
+            entry.ticket = nextTicket();
+        }
+        await(nextTicket());
+    };
+    while (!succeeds(redo)) {
+    }
+    journal_ = std::move(entries);
+    trimJournal();
+}
+
+// Drops finished steps, but for the samples of a sum that may yet be added to.
+void WorkQueue::trimJournal() {
+    const Ticket finished = submitted_ - inFlight_.size();
+    auto kept = journal_.begin();
+    for (auto entry = journal_.begin(); entry != journal_.end() && entry->ticket <= finished; ++entry) {
+        const auto* sliced = std::get_if<SlicedDispatch>(&entry->step);
+        const PixelStore store = sliced && sliced->tile ? sliced->tile->store : PixelStore::AsIs;
+        if (store == PixelStore::FirstSample) kept = entry;
+        if (store < PixelStore::FirstSample) kept = entry + 1;
+    }
+    journal_.erase(journal_.begin(), kept);
+}
+
+void WorkQueue::gather(const Command& command) {
+    if (gathering_.commands.size() >= maxCommandsPerSubmission) send();
+    gathering_.commands.push_back(command);
+}
+
+void WorkQueue::gather(const SlicedDispatch& sliced) {
+    Pacer& pacer = workloads_[sliced.workload].pacer;
+    Dispatch dispatch = sliced.whole;
+    if (std::optional<PixelTile> tile = sliced.tile) {
+        tile->maxSteps = pacer.stepLimit();
+        dispatch.bindings.push_back({tileSlot, uniformBytes(*tile)});
+    }
+    dispatch.bindings.push_back({sliceSlot});
+
+    const uint32_t groupCount = dispatch.groups[0] * dispatch.groups[1];
+    for (uint32_t first = 0, groups = 0; first < groupCount; first += groups) {
+        groups = std::min<size_t>(pacer.sliceSize() / groupInvocations, groupCount - first);
+        GroupSlice slice;
+        if (groups < groupCount) {
+            // A CPU has no watchdog, and is quicker on neighbouring pixels.
+            slice = {first, device_.info().isGpu ? scatteringStride(groupCount) : 1, groupCount,
+                     sliced.whole.groups[0]};
+            groups = std::min(groups, maxGroupsInSlice);
+            dispatch.groups = {groups, 1, 1};
+        }
+        const size_t size = size_t{groups} * groupInvocations;
+        const bool isTrial = pacer.isTrial(size);
+        const double seconds = pacer.secondsEach() * static_cast<double>(size);
+        if (!gathering_.invocations.empty() && (isTrial || gathering_.expectedSeconds + seconds > Pacer::targetSeconds))
+            send();
+        dispatch.bindings.back().resource = uniformBytes(slice);
+        gather(dispatch);
+        gathering_.invocations[sliced.workload] += size;
+        gathering_.expectedSeconds += seconds;
+        if (!isTrial) continue;
+        await(nextTicket());
+        pacer.passTrial(size);
+    }
+}
+
+void WorkQueue::send() {
+    throwIfInterrupted();
+    if (stop_.stop_requested()) throw Interrupted();
+    if (inFlight_.size() == maxInFlight) finishOldest();
+
+    Batch batch = std::exchange(gathering_, {});
+    if (spareFaultCopies_.empty()) spareFaultCopies_.push_back(device_.createBuffer(fault_->size(), Memory::Download));
+    batch.fault = std::move(spareFaultCopies_.back());
+    spareFaultCopies_.pop_back();
+    batch.commands.emplace_back(CopyBuffer{fault_, batch.fault, fault_->size()});
+    batch.commands.insert(batch.commands.end(), batch.downloads.begin(), batch.downloads.end());
+    batch.submission = device_.submit(std::move(batch.commands));
+    inFlight_.push_back(std::move(batch));
+    ++submitted_;
+}
+
+void WorkQueue::await(Ticket ticket) {
+    if (ticket == nextTicket()) send();
     while (submitted_ - inFlight_.size() < ticket) finishOldest();
 }
 
@@ -145,37 +227,27 @@ void WorkQueue::finishOldest() {
     throwIfInterrupted();
     uint32_t fault = 0;
     std::memcpy(&fault, batch.fault->bytes().data(), sizeof fault);
-    if (fault != 0) reportFault(fault);
     spareFaultCopies_.push_back(batch.fault);
+    if (fault != 0) {
+        Workload& culprit = workloads_.at(fault >> 16);
+        const uint32_t loop = fault & unknownLoop;
+        if (loop != unknownLoop && culprit.pacer.prepareRetry(seconds)) throw ProvisionalLimitReached();
+        culprit.shader->failAtLoop(loop, culprit.pacer.stepLimit(), device_.info());
+    }
     busySeconds_ += seconds;
     learn(batch, seconds);
+    trimJournal();
 }
 
-// Shares the measured time among the batch's shaders as it was expected to fall.
+// Shares the measured time among the batch's kernels as it was expected to fall.
 void WorkQueue::learn(const Batch& batch, double seconds) {
     constexpr double leastSeconds = 1e-6;
-    const auto share = [&](size_t index) { return std::max(costs_[index].secondsPerPixel, 1e-15); };
+    const auto share = [&](size_t workload) { return std::max(workloads_[workload].pacer.secondsEach(), 1e-15); };
     double expected = 0;
-    for (const auto& [index, pixels] : batch.pixels) expected += share(index) * static_cast<double>(pixels);
-    for (const auto& [index, pixels] : batch.pixels) {
-        costs_[index].secondsPerPixel = share(index) * std::max(seconds, leastSeconds) / expected;
+    for (const auto& [workload, size] : batch.invocations) expected += share(workload) * static_cast<double>(size);
+    for (const auto& [workload, size] : batch.invocations) {
+        workloads_[workload].pacer.setSecondsEach(share(workload) * std::max(seconds, leastSeconds) / expected);
     }
-}
-
-void WorkQueue::reportFault(uint32_t fault) const {
-    const PixelShader& shader = *costs_.at(fault >> 16).shader;
-    const uint32_t loop = fault & unknownLoop;
-    const Location where = loop == unknownLoop ? Location{} : shader.glsl.origin(shader.loopLines.at(loop - 1));
-    const DeviceInfo& device = device_.info();
-    if (device.loopLimit > 0 && (loop == unknownLoop || device.loopLimit <= shader.maxSteps)) {
-        failAt(where,
-               "a loop is endless, or needs more than the {} turns a pixel that {} can run; --device cpu has no such "
-               "limit",
-               device.loopLimit, device.name);
-    }
-    failAt(where,
-           "a loop is endless, or needs more than {} turns for one pixel or sample; --max-steps raises the limit",
-           shader.maxSteps);
 }
 
 }  // namespace kiln

@@ -2,28 +2,18 @@
 
 #include <deque>
 #include <map>
+#include <optional>
 #include <stop_token>
 
-#include "device/device.h"
-#include "program/pixel_kernel.h"
+#include "render/pacer.h"
+#include "render/pixel_shader.h"
 
 namespace kiln {
 
-// A pass, compiled for a device.
-struct PixelShader {
-    PixelShader(Device& device, const Pass& pass, const KernelOptions& options);
-    // A kernel that has a pixel kernel's bindings, and reports any runaway loop as unknownLoop.
-    explicit PixelShader(std::shared_ptr<Kernel> made) : kernel(std::move(made)), maxSteps(defaultMaxSteps) {}
-
-    std::shared_ptr<Kernel> kernel;
-    GlslText glsl;
-    std::vector<int> loopLines;
-    uint32_t maxSteps;
-};
-
 // Gathers commands into submissions that each take a small part of a second, so that no GPU watchdog trips and a stop
-// is prompt, and keeps a few of them in flight. A runaway loop comes out of any call here as an Error; the queue is of
-// no use after that. For one thread at a time.
+// is prompt, and keeps a few of them in flight. Work that reaches a provisional loop limit is done again with a higher
+// one, unseen by the caller. A runaway loop comes out of any call here as an Error; the queue is of no use after that.
+// For one thread at a time.
 class WorkQueue {
 public:
     // A number that grows with each submission.
@@ -37,7 +27,12 @@ public:
     // For one of Kiln's embedded kernels, which is compiled at its first use.
     std::shared_ptr<Kernel> kernel(std::span<const uint32_t> spirv);
 
+    // A command that is short whatever it is given.
     void add(Command command);
+
+    // A dispatch, one workgroup deep, of a kernel that includes group_slice.glsl. It runs in as many slices as its
+    // measured cost calls for. Uses of one kernel that differ much in cost should differ in `kind`.
+    void addInSlices(const Dispatch& dispatch, uint32_t kind);
 
     // Shades `tile` into `colors`, in as many slices as its measured cost calls for.
     void shade(const std::shared_ptr<const PixelShader>& shader, std::vector<Binding> bindings, PixelTile tile,
@@ -57,34 +52,60 @@ public:
     double busySeconds() const { return busySeconds_; }
 
 private:
-    struct Cost {
+    // A kernel whose cost is being learnt.
+    struct Workload {
+        std::shared_ptr<Kernel> kernel;
+        uint32_t kind = 0;
+        // Null unless it shades pixels.
         std::shared_ptr<const PixelShader> shader;
-        // 0 until measured.
-        double secondsPerPixel = 0;
-        // No slice is much larger than the largest measured.
-        size_t largestSlice = 0;
+        Pacer pacer;
+    };
+
+    struct SlicedDispatch {
+        // Its index in workloads_.
+        size_t workload = 0;
+        Dispatch whole;
+        std::optional<PixelTile> tile;
+    };
+
+    using Step = std::variant<Command, SlicedDispatch>;
+
+    struct JournalEntry {
+        Step step;
+        // Of the last submission that holds part of it.
+        Ticket ticket = UINT64_MAX;
     };
 
     struct Batch {
         std::vector<Command> commands;
         std::vector<CopyBuffer> downloads;
-        // Pixels, by index into costs_.
-        std::map<size_t, size_t> pixels;
+        // By index into workloads_.
+        std::map<size_t, size_t> invocations;
         double expectedSeconds = 0;
         std::shared_ptr<Buffer> fault;
         std::unique_ptr<Submission> submission;
     };
 
-    size_t indexOf(const std::shared_ptr<const PixelShader>& shader);
-    size_t slicePixels(const Cost& cost) const;
+    size_t workloadOf(const std::shared_ptr<Kernel>& kernel, uint32_t kind,
+                      const std::shared_ptr<const PixelShader>& shader);
+    void perform(const Step& step, bool mayNeedRedoing);
+    void redoingOnOverrun(const std::function<void()>& work);
+    void trimJournal();
+
+    // These throw an exception of their own when a provisional limit was reached.
+    void gather(const Command& command);
+    void gather(const SlicedDispatch& sliced);
+    void send();
+    void await(Ticket ticket);
     void finishOldest();
     void learn(const Batch& batch, double seconds);
-    [[noreturn]] void reportFault(uint32_t fault) const;
 
     Device& device_;
     std::stop_token stop_;
     std::map<const uint32_t*, std::shared_ptr<Kernel>> kernels_;
-    std::vector<Cost> costs_;
+    std::vector<Workload> workloads_;
+    // The steps to do again if an unfinished dispatch reaches its provisional limit. Empty while there is no such risk.
+    std::deque<JournalEntry> journal_;
     std::shared_ptr<Buffer> fault_;
     std::vector<std::shared_ptr<Buffer>> spareFaultCopies_;
     Batch gathering_;

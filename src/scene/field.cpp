@@ -7,7 +7,7 @@ namespace kiln::scene {
 namespace {
 
 // As the files of kernels/ number them. The last two are bound to nothing.
-enum Slot : uint32_t {
+enum FieldSlot : uint32_t {
     GridSlot,
     RecordsSlot,
     PointsSlot,
@@ -30,6 +30,7 @@ enum Slot : uint32_t {
 // As in kernels/prune.comp.
 constexpr uint32_t poolCount = 32;
 constexpr size_t counterBytes = size_t{poolCount + 1} * 32 * sizeof(uint32_t);
+constexpr uint32_t groupsInRow = 1024;
 constexpr size_t jobBytes = 32;
 constexpr size_t cellBytes = 8;
 
@@ -64,7 +65,7 @@ std::span<const std::byte> bytesOf(const Items& items) {
 
 const Field::Compiled& Field::compiled(Task task) {
     if (!kernels_.contains(task)) {
-        TaskKernel made = compileTask(task, *code_);
+        TaskKernel made = compileTask(task, *code_, maxStepsOfCode(device_.info()));
         kernels_[task] = {device_.createKernel(made.spirv), std::move(made.loops)};
         ++kernelsCompiled_;
     }
@@ -72,7 +73,9 @@ const Field::Compiled& Field::compiled(Task task) {
 }
 
 const std::shared_ptr<const PixelShader>& Field::drawingShader() {
-    if (!drawingShader_) drawingShader_ = std::make_shared<const PixelShader>(compiled(Task::Draw).kernel);
+    if (!drawingShader_)
+        drawingShader_ =
+            std::make_shared<const PixelShader>(compiled(Task::Draw).kernel, maxStepsOfCode(device_.info()));
     return drawingShader_;
 }
 
@@ -114,19 +117,25 @@ void Field::update(WorkQueue& queue, std::shared_ptr<const FlatScene> flat, std:
     if (plan_.isPruned()) prune(queue);
 }
 
+// What was learnt of a task's cost holds until the scene has doubled in length.
+uint32_t Field::costKind(uint32_t task) const {
+    return task << 8 | std::bit_width(flat_->steps.size());
+}
+
 void Field::upload(WorkQueue& queue) {
     const FlatScene& flat = *flat_;
     constexpr float nothingNear = 1e20F;
     const std::array<uint32_t, 2> wholeScene = {flat.bounds.isEmpty() ? std::bit_cast<uint32_t>(nothingNear) : 0,
                                                 flat.bounds.isEmpty() ? 0 : static_cast<uint32_t>(flat.steps.size())};
     const std::array trouble = {Trouble{.probeTurns = device_.info().loopLimit > 0 ? 2U : 0U}};
-    const std::array<std::pair<Slot, std::span<const std::byte>>, 7> parts = {{{RecordsSlot, bytesOf(flat.records)},
-                                                                               {PointsSlot, bytesOf(flat.points)},
-                                                                               {StepsSlot, bytesOf(flat.steps)},
-                                                                               {CellsSlot, bytesOf(wholeScene)},
-                                                                               {FinishesSlot, bytesOf(flat.finishes)},
-                                                                               {SpheresSlot, bytesOf(flat.spheres)},
-                                                                               {TroubleSlot, bytesOf(trouble)}}};
+    const std::array<std::pair<FieldSlot, std::span<const std::byte>>, 7> parts = {
+        {{RecordsSlot, bytesOf(flat.records)},
+         {PointsSlot, bytesOf(flat.points)},
+         {StepsSlot, bytesOf(flat.steps)},
+         {CellsSlot, bytesOf(wholeScene)},
+         {FinishesSlot, bytesOf(flat.finishes)},
+         {SpheresSlot, bytesOf(flat.spheres)},
+         {TroubleSlot, bytesOf(trouble)}}};
     // The last upload may still be reading the staging buffer.
     queue.finish();
     reserve(StepsSlot, (flat.steps.size() + plan_.maxSteps) * sizeof(uint32_t));
@@ -145,7 +154,6 @@ void Field::upload(WorkQueue& queue) {
 }
 
 void Field::prune(WorkQueue& queue) {
-    constexpr uint32_t groupsInRow = 1024;
     constexpr uint32_t shortList = 1;
     const uint32_t longList = device_.info().isGpu ? 256 : UINT32_MAX;
     reserve(JobsSlot, plan_.maxJobs * jobBytes);
@@ -158,9 +166,10 @@ void Field::prune(WorkQueue& queue) {
             {LevelSlot, uniformBytes(LevelBlock{level, plan_.lastLevel, sceneLength, plan_.maxSteps / poolCount,
                                                 plan_.maxJobs, shortList, longList})});
         const auto count = static_cast<uint32_t>(groups);
-        queue.add(Dispatch{compiled(Task::Prune).kernel,
+        queue.addInSlices({compiled(Task::Prune).kernel,
                            std::move(bound),
-                           {std::min(count, groupsInRow), divideRoundingUp(count, groupsInRow), 1}});
+                           {std::min(count, groupsInRow), divideRoundingUp(count, groupsInRow), 1}},
+                          costKind(level));
         groups = std::min<size_t>(groups * 64, plan_.maxJobs);
     }
     checkLoops(queue, Task::Prune);
@@ -174,10 +183,11 @@ void Field::checkLoops(WorkQueue& queue, Task task) {
     std::memcpy(&trouble, readback->bytes().data(), sizeof trouble);
     if (trouble.endlessLoop != 0) {
         failAt(compiled(task).loops.at(trouble.endlessLoop - 1),
-               "a loop in a shape's code is endless, or needs more than {} turns", defaultMaxSteps);
+               "a loop in a shape's code is endless, or needs more than {} iterations{}",
+               maxStepsOfCode(device_.info()), device_.info().hasWatchdog ? "; --device cpu allows more" : "");
     }
     if (trouble.cutLoops != 0) {
-        fail("the scene needs more than the {} loop turns that {} can run; --device cpu has no such limit",
+        fail("the scene needs more than the {} loop iterations that {} can run; --device cpu has no such limit",
              device_.info().loopLimit, device_.info().name);
     }
 }
@@ -203,7 +213,8 @@ std::vector<Answer> Field::ask(WorkQueue& queue, Question question, std::span<co
         const auto count = static_cast<uint32_t>(batch.size());
         std::vector<Binding> bound = bindings();
         bound.push_back({QuestionSlot, uniformBytes(Block{lattice, question, count})});
-        queue.add(Dispatch{compiled(Task::Query).kernel, std::move(bound), {divideRoundingUp(count, 64U), 1, 1}});
+        queue.addInSlices({compiled(Task::Query).kernel, std::move(bound), {divideRoundingUp(count, 64U), 1, 1}},
+                          costKind(static_cast<uint32_t>(question)));
         queue.finish();
         checkLoops(queue, Task::Query);
         std::memcpy(static_cast<void*>(&answers[first]), output->bytes().data(), answerBytes);

@@ -72,6 +72,7 @@ private:
 
     const Compiled& compiled(Task task);
     const std::shared_ptr<Buffer>& reserve(uint32_t slot, size_t bytes, Memory memory = Memory::Device);
+    uint32_t costKind(uint32_t task) const;
     void upload(WorkQueue& queue);
     void prune(WorkQueue& queue);
     void checkLoops(WorkQueue& queue, Task task);

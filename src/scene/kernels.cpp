@@ -4,6 +4,7 @@
 
 #include "dialect/glsl/unit.h"
 #include "program/compile.h"
+#include "program/embedded.h"
 #include "program/pixel_kernel.h"
 #include "program/spirv/passes.h"
 #include "scene/embedded.h"
@@ -11,14 +12,15 @@
 namespace kiln::scene {
 namespace {
 
-GlslText sourceOf(Task task, const ShapeCode& code) {
+GlslText sourceOf(Task task, const ShapeCode& code, uint32_t maxSteps) {
     using namespace embedded;
     GlslText glsl;
     const auto append = [&](std::initializer_list<std::string_view> files) {
         for (const std::string_view file : files) glsl.append(file);
     };
-    glsl.append(fmt::format("#version 450\n#define GRID_ACCESS {}\n", task == Task::Prune ? "" : "readonly"));
-    append({prelude_glsl, extent_glsl, shapes_glsl});
+    glsl.append(fmt::format("#version 450\n#define GRID_ACCESS {}\n#define MAX_STEPS {}u\n",
+                            task == Task::Prune ? "" : "readonly", maxSteps));
+    append({prelude_glsl, group_slice_glsl, extent_glsl, shapes_glsl});
     glsl.append(code.glsl);
     append({task == Task::SampleCode ? sample_code_comp : records_glsl});
     if (task == Task::Prune) append({prune_comp});
@@ -29,8 +31,13 @@ GlslText sourceOf(Task task, const ShapeCode& code) {
 
 }  // namespace
 
-TaskKernel compileTask(Task task, const ShapeCode& code) {
-    const GlslText glsl = sourceOf(task, code);
+// A pixel calls the function hundreds of times, so one that needs more could never be drawn under a watchdog.
+uint32_t maxStepsOfCode(const DeviceInfo& device) {
+    return device.hasWatchdog ? 32768 : defaultMaxSteps;
+}
+
+TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps) {
+    const GlslText glsl = sourceOf(task, code, maxSteps);
     if (code.files.empty()) {
         static std::mutex mutex;
         static std::map<Task, Spirv> plain;
@@ -42,7 +49,7 @@ TaskKernel compileTask(Task task, const ShapeCode& code) {
     spirv::zeroVariables(module);
     spirv::clampIndices(module);
     TaskKernel kernel;
-    for (const int line : spirv::guardLoops(module, defaultMaxSteps)) kernel.loops.push_back(glsl.origin(line));
+    for (const int line : spirv::guardLoops(module)) kernel.loops.push_back(glsl.origin(line));
     spirv::defineEdgeCases(module);
     kernel.spirv = module.words();
     return kernel;

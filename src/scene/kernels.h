@@ -1,5 +1,7 @@
 #pragma once
 
+#include "device/device.h"
+#include "program/pixel_kernel.h"
 #include "program/program.h"
 #include "scene/shape_code.h"
 
@@ -13,7 +15,10 @@ struct TaskKernel {
     std::vector<Location> loops;
 };
 
+// The loop iterations that one call of a user's function may take.
+uint32_t maxStepsOfCode(const DeviceInfo& device);
+
 // Every task is built on the same files of kernels/. Only the users' code differs from scene to scene.
-TaskKernel compileTask(Task task, const ShapeCode& code);
+TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps = defaultMaxSteps);
 
 }  // namespace kiln::scene

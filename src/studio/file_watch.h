@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <filesystem>
 #include <functional>
 #include <map>
@@ -8,7 +7,8 @@
 #include <thread>
 #include <vector>
 
-#include "core/descriptor.h"
+#include "core/system/folder_events.h"
+#include "core/system/system.h"
 
 namespace kiln {
 
@@ -22,17 +22,15 @@ public:
     void watch(const std::vector<std::filesystem::path>& files);
 
 private:
-    // Inode, size and time of change; zero for a file that is not there.
-    using Stamp = std::array<int64_t, 4>;
+    using Stamps = std::map<std::filesystem::path, std::optional<os::FileStatus>>;
 
-    static Stamp stampOf(const std::filesystem::path& file);
     bool refreshStamps();
     void serve(const std::stop_token& stop);
 
     std::function<void()> onChange_;
-    Descriptor events_;
+    os::FolderEvents events_;
     std::mutex mutex_;
-    std::map<std::filesystem::path, Stamp> stamps_;
+    Stamps stamps_;
     std::jthread thread_;
 };
 

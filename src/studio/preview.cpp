@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/interrupt.h"
 #include "render/program_source.h"
 #include "studio/inspection.h"
 #include "studio/window.h"
@@ -15,7 +16,7 @@ constexpr int coarsestLevel = 12;
 // While feedback catches up, a picture is shown this often.
 constexpr double catchUpSeconds = 0.1;
 // A change of size makes feedback replay. Past this frame it only grows, and only if the replay is this short.
-constexpr int64_t settlingFrames = 30;
+constexpr int64_t framesToSettleSize = 30;
 constexpr double longestReplaySeconds = 4;
 
 // Each level has half the pixels of the one before.
@@ -78,6 +79,7 @@ void Preview::serve(const std::stop_token& stop) {
             const std::scoped_lock lock(mutex_);
             finalStop_.request_stop();
         });
+        const StopScope scope(stop);
         Failure failure = attempt([&] { fulfil(*request); });
         if (failure.diagnostics.empty()) continue;
         subject.hasFailed_ = true;
@@ -136,7 +138,7 @@ Size Preview::drawFeedback(const PreviewRequest& request) {
     WorkQueue& queue = subject.renderer_.queue();
     const bool isRewound = std::exchange(take_, request.take) != request.take;
     const double frameSeconds = request.rate.secondsAt(1) * 0.75;
-    if (isRewound || subject.nextFrame_ < settlingFrames) {
+    if (isRewound || subject.nextFrame_ < framesToSettleSize) {
         quickSize(request, frameSeconds);
     } else if (request.canReplay && request.isMoving) {
         const int settledLevel = level_;

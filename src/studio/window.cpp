@@ -1,16 +1,15 @@
 #include "studio/window.h"
 
 #include <SDL.h>
-#include <backends/imgui_impl_sdl.h>
 #include <imgui.h>
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <span>
 
 #include "core/diagnostic.h"
 #include "core/interrupt.h"
+#include "studio/imgui_versions.h"
 #include "studio/theme.h"
 
 namespace kiln {
@@ -43,7 +42,8 @@ void drawWith(SDL_Renderer* renderer, const ImDrawData& data, float scale) {
     const auto backdrop = std::bit_cast<SDL_Color>(theme::backdrop);
     SDL_SetRenderDrawColor(renderer, backdrop.r, backdrop.g, backdrop.b, backdrop.a);
     SDL_RenderClear(renderer);
-    for (ImDrawList* list : std::span(data.CmdLists, data.CmdListsCount)) {
+    for (int index = 0; index < data.CmdListsCount; ++index) {
+        ImDrawList* list = data.CmdLists[index];
         for (ImDrawVert& vertex : list->VtxBuffer) vertex.pos = {vertex.pos.x * scale, vertex.pos.y * scale};
         for (const ImDrawCmd& command : list->CmdBuffer) {
             const auto pixels = [&](float points) { return static_cast<int>(points * scale); };
@@ -88,7 +88,7 @@ struct Window::State {
         SDL_Quit();
     }
 
-    // Returns whether a frame must see this event before the next is taken, as this ImGui keeps no queue of its own.
+    // Returns whether a frame must see this event before the next is taken.
     bool take(const SDL_Event& event, WindowEvents& events) {
         if (event.type == SDL_USEREVENT) return false;
         framesOwed = framesAfterInput;
@@ -174,7 +174,7 @@ Window::Window(const WindowOptions& options, std::string_view withoutDisplay) : 
     state.scale = zoom * (countsPixels ? 1 : static_cast<float>(pixels.width) / static_cast<float>(units.width));
 
     ImGui::CreateContext();
-    ImGui_ImplSDL2_InitForSDLRenderer(state.window);
+    ui::startBackEnd(state.window, state.renderer);
     ImGuiIO& io = ImGui::GetIO();
     io.IniFilename = nullptr;
     io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
@@ -207,16 +207,8 @@ WindowEvents Window::beginFrame() {
     ImGuiIO& io = ImGui::GetIO();
     const float pointsPerUnit = io.DisplayFramebufferScale.x / state.scale;
     io.DisplaySize = {io.DisplaySize.x * pointsPerUnit, io.DisplaySize.y * pointsPerUnit};
-    io.MousePos = state.pointer;
-    if (ImGui::IsMousePosValid(&state.pointer)) {
-        io.MousePos = {state.pointer.x * pointsPerUnit, state.pointer.y * pointsPerUnit};
-    }
-    io.MouseDown[ImGuiMouseButton_Left] = (state.buttons & SDL_BUTTON_LMASK) != 0;
-    io.MouseDown[ImGuiMouseButton_Right] = (state.buttons & SDL_BUTTON_RMASK) != 0;
-    io.MouseDown[ImGuiMouseButton_Middle] = (state.buttons & SDL_BUTTON_MMASK) != 0;
-    io.KeyCtrl = (state.modifiers & KMOD_CTRL) != 0;
-    io.KeyShift = (state.modifiers & KMOD_SHIFT) != 0;
-    io.KeyAlt = (state.modifiers & KMOD_ALT) != 0;
+    const float factor = ImGui::IsMousePosValid(&state.pointer) ? pointsPerUnit : 1;
+    ui::overrideInput(io, {{state.pointer.x * factor, state.pointer.y * factor}, state.buttons, state.modifiers});
     ImGui::NewFrame();
     return events;
 }

@@ -1,6 +1,7 @@
 """Runs the built program, as a user would. KILN names it; KILN_TEST_DEVICE replaces the default device."""
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -46,6 +47,9 @@ class Kiln:
             self.command(*arguments), cwd=self.folder, env={**self.environment, **(env or {})},
             capture_output=True, text=text, timeout=600, **options)
         assert result.returncode == status, result.stderr
+        if text:
+            # Whether a compile lasts the second that earns it a note depends on the machine.
+            result.stderr = re.sub(r"(?m)^kiln: note: .*compiling .*\.\.\.\n", "", result.stderr)
         return result
 
     def fails(self, *arguments, status=1, **options):
@@ -79,7 +83,7 @@ class Kiln:
     def frames(self, name):
         """Every frame of a video as RGBA from 0 to 255."""
         video = self.probe(name)["video"]
-        data = self.decode(name, "-vsync", "passthrough", "-sws_flags", "accurate_rnd+full_chroma_int",
+        data = self.decode(name, "-fps_mode", "passthrough", "-sws_flags", "accurate_rnd+full_chroma_int",
                            "-f", "rawvideo", "-pix_fmt", "rgba")
         return np.frombuffer(data, np.uint8).reshape(-1, video["height"], video["width"], 4).astype(int)
 

@@ -75,7 +75,7 @@ def test_webm_keeps_its_alpha(kiln, codec):
 @pytest.mark.parametrize("start", [1, 11])
 def test_seek_in_a_video_that_starts_after_its_sound(kiln, name, start):
     ffmpeg(kiln, "-itsoffset", "0.2", "-f", "lavfi", "-i", "color=s=16x16:r=5:d=11.8,geq=lum=16+N*3:cb=128:cr=128",
-           "-f", "lavfi", "-i", "sine=d=12", "-vsync", "passthrough", "-c:v", "libx264", "-qp", "0", "-g", "10",
+           "-f", "lavfi", "-i", "sine=d=12", "-fps_mode", "passthrough", "-c:v", "libx264", "-qp", "0", "-g", "10",
            "-c:a", "aac", name)
     kiln.run("render", kiln.write("a.frag", SHOW), "--input", f"photo={name}", "--size", "8x8", "--time", start + 0.1,
              "--duration", 12 - start, "--fps", 5, "-o", "a.mov")

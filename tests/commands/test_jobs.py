@@ -13,7 +13,7 @@ LOSSLESS = ("--codec", "ffv1")
 
 def contents(kiln, name):
     """Each frame's time and digest, and the sound."""
-    frames = kiln.decode(name, "-an", "-vsync", "passthrough", "-enc_time_base", "-1", "-f", "framemd5")
+    frames = kiln.decode(name, "-an", "-fps_mode", "passthrough", "-enc_time_base", "-1", "-f", "framemd5")
     return frames, kiln.samples(name).tobytes() if "audio" in kiln.probe(name) else None
 
 

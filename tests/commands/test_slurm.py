@@ -82,3 +82,23 @@ def test_what_can_go_wrong_with_slurm(kiln, slurm):
         slurm("scontrol", "release", ",".join(slurm("squeue", "--noheader", "--format=%A")))
         assert "the nodes cannot see it" in watcher.stderr.read()
     assert watcher.returncode == 1
+
+
+def test_the_callers_own_slurm_settings_do_not_hide_or_split_the_job(kiln, slurm):
+    truth = plain(kiln)
+    kiln.run(*job(chunk=12), "--slurm", env={"SQUEUE_PARTITION": "other", "SQUEUE_STATES": "FAILED",
+                                             "SLURM_ARRAY_TASK_ID": "1", "SBATCH_ARRAY_INX": "0-1"})
+    assert contents(kiln, "out.mkv") == truth
+
+
+def test_more_chunks_than_an_array_holds(kiln, slurm):
+    arguments = "render", "a.metal", "--size", "2x2", "--fps", 1000, "--duration", 1.002, "--chunk", 1, "-o", "a.y4m"
+    with subprocess.Popen(kiln.command(*arguments, "--job", "work", "--slurm=--hold"), cwd=kiln.folder,
+                          env=kiln.environment, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as watcher:
+        notes = [line.split() for _, line in zip(range(2), (line for line in watcher.stderr if "submitted" in line))]
+        assert [note[3] for note in notes] == ["1000", "2"]
+        slurm("scontrol", "release", notes[1][-1])
+        wait_for(lambda: kiln.run("job", "status", "work", "--missing").stdout.split()[-1] == "999")
+        watcher.terminate()
+    slurm("scancel", "--me")
+    wait_for(lambda: not slurm("squeue", "--noheader"))

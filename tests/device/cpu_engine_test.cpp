@@ -111,7 +111,7 @@ protected:
     }
 
     ScratchFolder scratch_;
-    cpu::ObjectCache cache_{scratch_.path() / "kernels"};
+    KernelCache cache_{scratch_.path() / "kernels"};
 };
 
 TEST_F(CpuCache, MakesEachObjectOnce) {

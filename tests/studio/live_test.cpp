@@ -42,7 +42,8 @@ protected:
             return device = std::make_shared<FragileDevice>();
         };
         return performance.emplace(
-            options, open, [] {}, [this](const Diagnostic& said) { reports.push_back(said.message); });
+            options, Reloader::Devices{open}, [] {},
+            [this](const Diagnostic& said) { reports.push_back(said.message); });
     }
 
     PreviewResult await(const std::function<bool(const PreviewResult&)>& isWanted) {

@@ -1,7 +1,5 @@
 #include "device/cpu/cpu_device.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <condition_variable>
 #include <cstring>
@@ -10,6 +8,7 @@
 #include <thread>
 
 #include "core/interrupt.h"
+#include "core/system/system.h"
 #include "device/cpu/cpu_resources.h"
 #include "device/cpu/workers.h"
 
@@ -36,7 +35,7 @@ private:
 // One thread takes the submissions in order, and joins the workers for each dispatch.
 class CpuDevice : public Device {
 public:
-    CpuDevice(int threads, const VectorShape& shape, ObjectCache cache)
+    CpuDevice(int threads, const VectorShape& shape, KernelCache cache)
         : shape_(shape), cache_(std::move(cache)), workers_(threads) {}
 
     const DeviceInfo& info() const override { return info_; }
@@ -58,7 +57,10 @@ public:
     }
 
     std::unique_ptr<Submission> submit(std::vector<Command> commands) override {
-        std::packaged_task<double()> task([this, list = std::move(commands)] { return runAll(list); });
+        std::packaged_task<double()> task([this, list = std::move(commands), stop = StopScope::current()] {
+            const StopScope scope(stop);
+            return runAll(list);
+        });
         auto submission = std::make_unique<CpuSubmission>(task.get_future());
         const std::scoped_lock lock(mutex_);
         tasks_.push_back(std::move(task));
@@ -111,7 +113,7 @@ private:
 
     DeviceInfo info_ = cpuDeviceInfo();
     VectorShape shape_;
-    ObjectCache cache_;
+    KernelCache cache_;
     Workers workers_;
     std::mutex mutex_;
     std::condition_variable_any hasTasks_;
@@ -123,20 +125,20 @@ private:
 }  // namespace cpu
 
 DeviceInfo cpuDeviceInfo() {
-    const auto memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
     return {.id = "cpu",
             .name = fmt::format("Kiln CPU engine ({} threads, {}-bit vectors)", cpu::availableThreads(),
                                 cpu::hostVectorShape().registerLanes * 32),
             .hasDoubles = true,
+            .canPreserveNan = true,
             .maxImageSide = cpu::maxImageSide,
-            .maxBufferBytes = std::min(size_t{UINT32_MAX}, memory / 2)};
+            .maxBufferBytes = std::min(size_t{UINT32_MAX}, os::physicalMemoryBytes() / 2)};
 }
 
 std::unique_ptr<Device> openCpuDevice(int threads) {
-    return openCpuDevice(threads, cpu::hostVectorShape(), cpu::ObjectCache::standard());
+    return openCpuDevice(threads, cpu::hostVectorShape(), KernelCache::standard());
 }
 
-std::unique_ptr<Device> openCpuDevice(int threads, const cpu::VectorShape& shape, const cpu::ObjectCache& cache) {
+std::unique_ptr<Device> openCpuDevice(int threads, const cpu::VectorShape& shape, const KernelCache& cache) {
     const int most = cpu::availableThreads();
     return std::make_unique<cpu::CpuDevice>(threads > 0 ? std::min(threads, most) : most, shape, cache);
 }

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "device/cpu/codegen/target.h"
-#include "device/cpu/object_cache.h"
 #include "device/device.h"
+#include "device/kernel_cache.h"
 
 namespace kiln {
 
@@ -12,6 +12,6 @@ DeviceInfo cpuDeviceInfo();
 std::unique_ptr<Device> openCpuDevice(int threads);
 
 // For tests and benchmarks. Any shape runs on any processor, since LLVM splits vectors that are too wide for it.
-std::unique_ptr<Device> openCpuDevice(int threads, const cpu::VectorShape& shape, const cpu::ObjectCache& cache);
+std::unique_ptr<Device> openCpuDevice(int threads, const cpu::VectorShape& shape, const KernelCache& cache);
 
 }  // namespace kiln

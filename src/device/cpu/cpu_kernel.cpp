@@ -1,14 +1,33 @@
 #include "device/cpu/cpu_kernel.h"
 
-namespace kiln::cpu {
+#include "core/abandonable.h"
 
-CpuKernel::CpuKernel(std::span<const uint32_t> spirv, const VectorShape& shape, ObjectCache cache)
-    : module_(spirv), shape_(shape), cache_(std::move(cache)) {
-    Code code = translate(module_, {});
+namespace kiln::cpu {
+namespace {
+
+constexpr const char* compilingForCpu = "the CPU engine is compiling the shader";
+
+std::set<uint32_t> textureSlotsOf(const Code& code) {
+    std::set<uint32_t> slots;
     for (const Node& node : code.nodes) {
-        if (node.op == Op::Texture) textureSlots_.insert(code.resources[node.resource].slot);
+        if (node.op == Op::Texture) slots.insert(code.resources[node.resource].slot);
     }
-    if (textureSlots_.empty()) variants_.try_emplace({}, std::move(code), shape_, cache_);
+    return slots;
+}
+
+}  // namespace
+
+CpuKernel::CpuKernel(std::span<const uint32_t> spirv, const VectorShape& shape, const KernelCache& cache)
+    : source_(std::make_shared<const Source>(spirv, shape, cache)) {
+    std::unique_ptr<Variant> plain;
+    std::tie(textureSlots_, plain) = runAbandonably(compilingForCpu, [source = source_] {
+        Code code = translate(source->module, {});
+        std::set<uint32_t> slots = textureSlotsOf(code);
+        auto variant =
+            slots.empty() ? std::make_unique<Variant>(std::move(code), source->shape, source->cache) : nullptr;
+        return std::pair(std::move(slots), std::move(variant));
+    });
+    if (plain) variants_[{}] = std::move(plain);
 }
 
 const Variant& CpuKernel::variantFor(const std::vector<Binding>& bindings) {
@@ -20,8 +39,12 @@ const Variant& CpuKernel::variantFor(const std::vector<Binding>& bindings) {
         TextureState& state = states[binding.slot] = {layout.format, texture->sampler};
         if (layout.levels == 1) state.sampler.mips = MipFilter::None;
     }
-    if (const auto found = variants_.find(states); found != variants_.end()) return found->second;
-    return variants_.try_emplace(states, translate(module_, states), shape_, cache_).first->second;
+    std::unique_ptr<Variant>& variant = variants_[states];
+    if (variant) return *variant;
+    variant = runAbandonably(compilingForCpu, [source = source_, states] {
+        return std::make_unique<Variant>(translate(source->module, states), source->shape, source->cache);
+    });
+    return *variant;
 }
 
 }  // namespace kiln::cpu

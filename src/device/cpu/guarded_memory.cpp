@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "core/diagnostic.h"
+#include "core/system/system.h"
 #include "device/cpu/codegen/target.h"
 
 namespace kiln::cpu {
@@ -24,7 +25,7 @@ GuardedMemory::GuardedMemory(size_t size) {
         mapping_ = {static_cast<std::byte*>(start), usable + 2 * page};
         if (mprotect(&mapping_[page], usable, PROT_READ | PROT_WRITE) == 0) {
             // Each row of a tile is on another small page.
-            madvise(&mapping_[page], usable, MADV_HUGEPAGE);
+            os::preferHugePages(mapping_.subspan(page, usable));
             bytes_ = mapping_.subspan(page + usable - padded, size);
             return;
         }

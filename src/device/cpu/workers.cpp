@@ -4,28 +4,13 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#if defined(__x86_64__)
-#include <pmmintrin.h>
-#endif
-
 #include "core/interrupt.h"
+#include "core/system/denormals.h"
 #include "device/cpu/frame.h"
 #include "device/cpu/guarded_memory.h"
 
 namespace kiln::cpu {
 namespace {
-
-// GPUs flush denormals to zero too. Without that, the leftovers in inactive lanes could slow the active ones greatly.
-class FlushDenormals {
-#if defined(__x86_64__)
-public:
-    FlushDenormals() { _mm_setcsr(saved_ | _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON); }
-    ~FlushDenormals() { _mm_setcsr(saved_); }
-
-private:
-    unsigned saved_ = _mm_getcsr();
-#endif
-};
 
 // Threads take runs of workgroups, which shorten as the work runs out, so that all finish together even if a few
 // groups hold most of the work. The longest run is enough to make taking it cheap and its writes sequential.
@@ -81,7 +66,8 @@ void Workers::run(const Variant& variant, const Dispatch& dispatch, int lanes) {
         std::unique_ptr<GuardedMemory>& memory = pool_->scratch[thread];
         if (!memory || memory->bytes().size() < scratchBytes) memory = std::make_unique<GuardedMemory>(scratchBytes);
         void* scratch = memory->bytes().last(scratchBytes).data();
-        [[maybe_unused]] const FlushDenormals flush;
+        // GPUs flush them too. Without that, the leftovers in inactive lanes could slow the active ones greatly.
+        const FlushDenormals flush;
         for (auto run = queue.take(); run.first < run.second; run = queue.take()) {
             for (uint64_t group = run.first; group < run.second; ++group) {
                 if (interrupted()) return;

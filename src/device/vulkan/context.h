@@ -1,30 +1,21 @@
 #pragma once
 
-#define VULKAN_HPP_NO_STRUCT_CONSTRUCTORS
-#define VULKAN_HPP_NO_STRUCT_SETTERS
-#define VULKAN_HPP_NO_SPACESHIP_OPERATOR
-#define VULKAN_HPP_NO_SMART_HANDLE
-#define VULKAN_HPP_NO_TO_STRING
-#include <vulkan/vulkan_raii.hpp>
-
-#include "device/device.h"
+#include "device/vulkan/physical_device.h"
 
 namespace kiln::vulkan {
 
 // An open Vulkan device.
-struct Context {
+struct Context : PhysicalDevice {
     explicit Context(size_t index);
 
     // Prefers memory that also has the `preferred` properties.
     vk::raii::DeviceMemory allocate(const vk::MemoryRequirements& needs, vk::MemoryPropertyFlags required,
                                     vk::MemoryPropertyFlags preferred) const;
 
-    DeviceInfo info;
-    vk::PhysicalDeviceLimits limits;
+    // Those that are enabled.
+    vk::PhysicalDeviceFeatures features;
     vk::PhysicalDeviceMemoryProperties memory;
-    // The compute queue's family, then that of the copy engine if there is one.
-    std::vector<uint32_t> families;
-    vk::raii::Device device = nullptr;
+    vk::raii::Device device;
 };
 
 // Runs `work`, and turns Vulkan's exceptions into Kiln's.
@@ -33,7 +24,8 @@ auto explainingErrors(const DeviceInfo& info, const Work& work) {
     try {
         return work();
     } catch (const vk::DeviceLostError&) {
-        throw DeviceLost(fmt::format("{} has stopped responding; its driver may have reset it", info.name));
+        throw DeviceLost(fmt::format(
+            "{} has stopped responding, and its driver may have reset it; try again, or use --device cpu", info.name));
     } catch (const vk::OutOfDeviceMemoryError&) {
         fail("{} is out of memory; try a smaller size", info.name);
     } catch (const vk::OutOfHostMemoryError&) {

@@ -2,21 +2,10 @@
 
 #include <algorithm>
 
-#include "program/spirv/reflect.h"
-
 namespace kiln::vulkan {
 namespace {
 
 using Property = vk::MemoryPropertyFlagBits;
-
-vk::DescriptorType descriptorType(spirv::ResourceKind kind) {
-    switch (kind) {
-        case spirv::ResourceKind::UniformBlock: return vk::DescriptorType::eUniformBuffer;
-        case spirv::ResourceKind::StorageBuffer: return vk::DescriptorType::eStorageBuffer;
-        case spirv::ResourceKind::Texture: break;
-    }
-    return vk::DescriptorType::eCombinedImageSampler;
-}
 
 vk::SamplerAddressMode addressMode(Wrap wrap) {
     switch (wrap) {
@@ -58,6 +47,14 @@ VulkanImage::VulkanImage(const Context& context, const ImageLayout& layout) : la
     const bool isVolume = layout.shape == TextureShape::Volume;
     const vk::Format format =
         layout.format == TexelFormat::Rgba8 ? vk::Format::eR8G8B8A8Unorm : vk::Format::eR32G32B32A32Sfloat;
+    // A flat image's limit is in DeviceInfo.
+    const vk::PhysicalDeviceLimits& limits = context.properties.limits;
+    const uint32_t limit = isCube ? limits.maxImageDimensionCube : limits.maxImageDimension3D;
+    if (const uint32_t side = std::max({layout.width, layout.height, layout.depth});
+        (isCube || isVolume) && side > limit) {
+        fail("a {} of {} texels on a side is more than the {} that {} takes; use --device cpu",
+             isCube ? "cube" : "volume", side, limit, context.info.name);
+    }
     image_ = {context.device,
               vk::ImageCreateInfo{.flags = isCube ? vk::ImageCreateFlagBits::eCubeCompatible : vk::ImageCreateFlags(),
                                   .imageType = isVolume ? vk::ImageType::e3D : vk::ImageType::e2D,
@@ -105,25 +102,6 @@ void VulkanImage::recordCopy(const vk::raii::CommandBuffer& commands, vk::Buffer
         .imageSubresource = {vk::ImageAspectFlagBits::eColor, static_cast<uint32_t>(level), 0, wholeRange().layerCount},
         .imageExtent = extentOf(level)};
     commands.copyBufferToImage(from, *image_, vk::ImageLayout::eGeneral, region);
-}
-
-VulkanKernel::VulkanKernel(const Context& context, std::span<const uint32_t> spirv) {
-    std::vector<vk::DescriptorSetLayoutBinding> bindings;
-    for (const spirv::Resource& resource : spirv::listResources(spirv::Module(spirv))) {
-        // Two blocks may be views of one buffer.
-        if (!slots.emplace(resource.slot, descriptorType(resource.kind)).second) continue;
-        bindings.push_back({resource.slot, slots[resource.slot], 1, vk::ShaderStageFlagBits::eCompute});
-    }
-    setLayout = {context.device,
-                 vk::DescriptorSetLayoutCreateInfo{.bindingCount = static_cast<uint32_t>(bindings.size()),
-                                                   .pBindings = bindings.data()}};
-    layout = {context.device, vk::PipelineLayoutCreateInfo{.setLayoutCount = 1, .pSetLayouts = &*setLayout}};
-    const vk::raii::ShaderModule shader(
-        context.device, vk::ShaderModuleCreateInfo{.codeSize = spirv.size_bytes(), .pCode = spirv.data()});
-    pipeline = {context.device, nullptr,
-                vk::ComputePipelineCreateInfo{
-                    .stage = {.stage = vk::ShaderStageFlagBits::eCompute, .module = *shader, .pName = "main"},
-                    .layout = *layout}};
 }
 
 vk::raii::Sampler createSampler(const Context& context, const Sampler& sampler) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "device/vulkan/context.h"
 
 namespace kiln::vulkan {
@@ -47,15 +45,6 @@ private:
     vk::raii::Image image_ = nullptr;
     vk::raii::ImageView view_ = nullptr;
     bool isPrepared_ = false;
-};
-
-struct VulkanKernel : Kernel {
-    VulkanKernel(const Context& context, std::span<const uint32_t> spirv);
-
-    std::map<uint32_t, vk::DescriptorType> slots;
-    vk::raii::DescriptorSetLayout setLayout = nullptr;
-    vk::raii::PipelineLayout layout = nullptr;
-    vk::raii::Pipeline pipeline = nullptr;
 };
 
 vk::raii::Sampler createSampler(const Context& context, const Sampler& sampler);

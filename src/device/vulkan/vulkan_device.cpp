@@ -4,137 +4,31 @@
 #include "device/vulkan/vulkan_device.h"
 
 #include <algorithm>
-#include <cstring>
+#include <chrono>
 #include <mutex>
-#include <optional>
 
-#include "core/geometry.h"
-#include "device/vulkan/resources.h"
+#include "core/abandonable.h"
+#include "device/vulkan/loop_limit.h"
+#include "device/vulkan/vulkan_kernel.h"
+#include "device/vulkan/workspace.h"
 
 namespace kiln::vulkan {
 namespace {
-
-using Stage = vk::PipelineStageFlagBits;
-using Access = vk::AccessFlagBits;
 
 VulkanBuffer& own(const std::shared_ptr<Buffer>& buffer) {
     return static_cast<VulkanBuffer&>(*buffer);
 }
 
-// A queue, and a semaphore that counts its finished jobs.
-struct Timeline {
-    Timeline(const Context& context, uint32_t family) : queue(context.device, family, 0) {
-        const vk::SemaphoreTypeCreateInfo type{.semaphoreType = vk::SemaphoreType::eTimeline};
-        finished = {context.device, vk::SemaphoreCreateInfo{.pNext = &type}};
-    }
-
-    uint64_t submit(vk::CommandBuffer commands, const Timeline& other, uint64_t otherJob) {
-        const uint64_t job = submitted + 1;
-        const uint32_t waits = otherJob > 0 ? 1 : 0;
-        const vk::TimelineSemaphoreSubmitInfo values{.waitSemaphoreValueCount = waits,
-                                                     .pWaitSemaphoreValues = &otherJob,
-                                                     .signalSemaphoreValueCount = 1,
-                                                     .pSignalSemaphoreValues = &job};
-        const vk::PipelineStageFlags stage = Stage::eAllCommands;
-        queue.submit(vk::SubmitInfo{.pNext = &values,
-                                    .waitSemaphoreCount = waits,
-                                    .pWaitSemaphores = &*other.finished,
-                                    .pWaitDstStageMask = &stage,
-                                    .commandBufferCount = 1,
-                                    .pCommandBuffers = &commands,
-                                    .signalSemaphoreCount = 1,
-                                    .pSignalSemaphores = &*finished});
-        return submitted = job;
-    }
-
-    vk::raii::Queue queue;
-    vk::raii::Semaphore finished = nullptr;
-    uint64_t submitted = 0;
-};
-
-struct CommandList {
-    CommandList(const Context& context, uint32_t family)
-        : pool(context.device, vk::CommandPoolCreateInfo{.queueFamilyIndex = family}),
-          commands(
-              std::move(vk::raii::CommandBuffers(context.device, {.commandPool = *pool, .commandBufferCount = 1})[0])) {
-    }
-
-    void begin() const {
-        pool.reset();
-        commands.begin({.flags = vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
-    }
-
-    void barrier(vk::PipelineStageFlags nextStage, vk::AccessFlags nextAccess) const {
-        commands.pipelineBarrier(Stage::eAllCommands, nextStage, {},
-                                 vk::MemoryBarrier{.srcAccessMask = Access::eMemoryWrite, .dstAccessMask = nextAccess},
-                                 {}, {});
-    }
-    void barrier() const { barrier(Stage::eAllCommands, Access::eMemoryRead | Access::eMemoryWrite); }
-
-    void end() const {
-        barrier(Stage::eHost, Access::eHostRead);
-        commands.end();
-    }
-
-    vk::raii::CommandPool pool;
-    vk::raii::CommandBuffer commands;
-};
-
-// What one submission needs for itself. It is used again by a later one.
-struct Workspace {
-    explicit Workspace(const Context& context)
-        : compute(context, context.families.front()),
-          copy(context, context.families.back()),
-          clock(context.device, vk::QueryPoolCreateInfo{.queryType = vk::QueryType::eTimestamp, .queryCount = 2}) {}
-
-    void reserve(const Context& context, const std::vector<Command>& commands) {
-        uint32_t bindings = 1;
-        size_t bytes = 1;
-        for (const Command& command : commands) {
-            const auto* dispatch = std::get_if<Dispatch>(&command);
-            if (!dispatch) continue;
-            bindings += dispatch->bindings.size() + 1;
-            for (const Binding& binding : dispatch->bindings) {
-                if (const auto* block = std::get_if<UniformBytes>(&binding.resource)) bytes += padded(context, *block);
-            }
-        }
-        if (!uniforms || uniforms->size() < bytes) uniforms.emplace(context, bytes * 2, Memory::Upload, true);
-        uniformsUsed = 0;
-        if (bindings <= descriptorCapacity) return descriptors.reset();
-        descriptorCapacity = bindings * 2;
-        const std::array<vk::DescriptorPoolSize, 3> sizes = {
-            {{vk::DescriptorType::eUniformBuffer, descriptorCapacity},
-             {vk::DescriptorType::eStorageBuffer, descriptorCapacity},
-             {vk::DescriptorType::eCombinedImageSampler, descriptorCapacity}}};
-        descriptors = {context.device,
-                       vk::DescriptorPoolCreateInfo{
-                           .maxSets = descriptorCapacity, .poolSizeCount = sizes.size(), .pPoolSizes = sizes.data()}};
-    }
-
-    vk::DescriptorBufferInfo place(const Context& context, const UniformBytes& block) {
-        std::ranges::copy(block, uniforms->bytes().begin() + static_cast<ptrdiff_t>(uniformsUsed));
-        const size_t size = padded(context, block);
-        return {uniforms->handle(), std::exchange(uniformsUsed, uniformsUsed + size), size};
-    }
-
-    static size_t padded(const Context& context, const UniformBytes& block) {
-        const size_t alignment = std::max<size_t>(context.limits.minUniformBufferOffsetAlignment, 16);
-        return divideRoundingUp(std::max<size_t>(block.size(), 1), alignment) * alignment;
-    }
-
-    CommandList compute;
-    CommandList copy;
-    vk::raii::QueryPool clock;
-    vk::raii::DescriptorPool descriptors = nullptr;
-    uint32_t descriptorCapacity = 0;
-    std::optional<VulkanBuffer> uniforms;
-    size_t uniformsUsed = 0;
-};
-
 class VulkanDevice : public Device {
 public:
     explicit VulkanDevice(size_t index)
-        : context_(index), compute_(context_, context_.families.front()), copy_(context_, context_.families.back()) {}
+        : sharedContext_(std::make_shared<Context>(index)),
+          compute_(context_, context_.families.front()),
+          copy_(context_, context_.families.back()) {}
+
+    void measureLimits() {
+        if (context_.driver == vk::DriverId::eMesaLlvmpipe) context_.info.loopLimit = measureLoopLimit(*this);
+    }
 
     const DeviceInfo& info() const override { return context_.info; }
 
@@ -143,7 +37,11 @@ public:
     }
     std::shared_ptr<Image> createImage(const ImageLayout& layout) override { return create<VulkanImage>(layout); }
     std::shared_ptr<Kernel> createKernel(std::span<const uint32_t> spirv) override {
-        return create<VulkanKernel>(spirv);
+        const auto compile = [context = sharedContext_, words = std::vector(spirv.begin(), spirv.end())] {
+            return explainingErrors(
+                context->info, [&] { return std::make_shared<VulkanKernel>(context, words, KernelCache::standard()); });
+        };
+        return runAbandonably(fmt::format("the driver of {} is compiling the shader", info().name), compile);
     }
 
     std::unique_ptr<Submission> submit(std::vector<Command> commands) override {
@@ -176,6 +74,7 @@ private:
         std::unique_ptr<Workspace> workspace;
         const Timeline* timeline = nullptr;
         uint64_t job = 0;
+        std::chrono::steady_clock::time_point sentAt = std::chrono::steady_clock::now();
         double seconds = 0;
     };
 
@@ -197,12 +96,12 @@ private:
         copyToAwait_ = 0;
         space.compute.begin();
         space.compute.commands.resetQueryPool(*space.clock, 0, 2);
-        space.compute.commands.writeTimestamp(Stage::eBottomOfPipe, *space.clock, 0);
+        writeTimestamp(space, 0);
         for (const Command& command : all.first(all.size() - downloads)) {
             space.compute.barrier();
             std::visit([&](const auto& specific) { record(space, space.compute.commands, specific); }, command);
         }
-        space.compute.commands.writeTimestamp(Stage::eBottomOfPipe, *space.clock, 1);
+        writeTimestamp(space, 1);
         space.compute.end();
         work.job = compute_.submit(*space.compute.commands, copy_, copyToAwait_);
         work.timeline = &compute_;
@@ -224,18 +123,35 @@ private:
         if (!work.timeline) return;
         const vk::SemaphoreWaitInfo until{
             .semaphoreCount = 1, .pSemaphores = &*work.timeline->finished, .pValues = &work.job};
-        static_cast<void>(context_.device.waitSemaphores(until, UINT64_MAX));
-        const auto ticks =
-            work.workspace->clock
-                .getResult<std::array<uint64_t, 2>>(0, 2, sizeof(uint64_t),
-                                                    vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait)
-                .second;
-        work.seconds =
-            ticks[1] > ticks[0] ? static_cast<double>(ticks[1] - ticks[0]) * context_.limits.timestampPeriod * 1e-9 : 0;
+        constexpr uint64_t patienceNanoseconds = 20'000'000'000;
+        if (context_.device.waitSemaphores(until, patienceNanoseconds) == vk::Result::eTimeout) {
+            reportActivity(
+                fmt::format("{} has not answered for 20 s, and may have hung; Ctrl-C stops the wait", info().name));
+            static_cast<void>(context_.device.waitSemaphores(until, UINT64_MAX));
+        }
+        work.seconds = secondsTakenBy(work);
         work.timeline = nullptr;
         work.commands.clear();
         const std::lock_guard lock(mutex_);
         spare_.push_back(std::move(work.workspace));
+    }
+
+    void writeTimestamp(const Workspace& space, uint32_t query) const {
+        if (context_.timestampBits > 0)
+            space.compute.commands.writeTimestamp(Stage::eBottomOfPipe, *space.clock, query);
+    }
+
+    double secondsTakenBy(const Work& finished) const {
+        // Without a clock on the device, time spent in the queue counts too, which errs toward smaller submissions.
+        if (context_.timestampBits == 0) {
+            return std::chrono::duration<double>(std::chrono::steady_clock::now() - finished.sentAt).count();
+        }
+        const auto flags = vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait;
+        const auto [start, end] =
+            finished.workspace->clock.getResult<std::array<uint64_t, 2>>(0, 2, sizeof(uint64_t), flags).second;
+        // The counter wraps, on Intel's GPUs after 36 bits.
+        const uint64_t ticks = (end - start) & UINT64_MAX >> (64 - context_.timestampBits);
+        return static_cast<double>(ticks) * context_.properties.limits.timestampPeriod * 1e-9;
     }
 
     // Small copies are not worth the second queue.
@@ -307,7 +223,8 @@ private:
         image.recordCopy(commands, use(copy.from), copy.level);
     }
 
-    Context context_;
+    std::shared_ptr<Context> sharedContext_;
+    Context& context_ = *sharedContext_;
     // Guards the queues and all below.
     std::mutex mutex_;
     Timeline compute_;
@@ -322,5 +239,7 @@ private:
 }  // namespace kiln::vulkan
 
 std::unique_ptr<kiln::Device> kiln::openVulkanDevice(size_t index) {
-    return std::make_unique<vulkan::VulkanDevice>(index);
+    auto device = std::make_unique<vulkan::VulkanDevice>(index);
+    device->measureLimits();
+    return device;
 }

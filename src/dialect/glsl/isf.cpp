@@ -15,7 +15,7 @@ namespace {
 
 using nlohmann::json;
 
-constexpr size_t maxPasses = 64;
+constexpr size_t maxIsfPasses = 64;
 constexpr std::string_view vertexSuffix = "_vertex";
 
 // Headers write numbers and flags as numbers, booleans or strings.
@@ -92,7 +92,7 @@ public:
         readImports();
         json passes = header_.value("PASSES", json::array());
         if (passes.empty()) passes = json::array({json::object()});
-        if (passes.size() > maxPasses) failAt({source_.name}, "there are more than {} passes", maxPasses);
+        if (passes.size() > maxIsfPasses) failAt({source_.name}, "there are more than {} passes", maxIsfPasses);
         for (const json& pass : passes) readTarget(pass);
         // Headers of version 1 list the buffers that last apart from their passes.
         const json lasting = header_.value("PERSISTENT_BUFFERS", json::array());

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "core/worker.h"
 #include "dialect/metal/kinds.h"
-#include "program/glslang_process.h"
 
 namespace kiln {
 namespace {
@@ -120,7 +120,7 @@ private:
 }  // namespace
 
 Program loadMetalProgram(const SourceFile& source, const LoadOptions& options) {
-    [[maybe_unused]] const std::future<void> warming = warmUpGlslang();
+    prestartWorker();
     MetalFile file(source, options);
     const std::vector<EntryPoint> entries = file.chosen();
     if (entries.size() == 1 || entries[0].kind == "episode") return file.build(entries[0]);
@@ -136,7 +136,7 @@ SoundScript loadSoundScript(const std::filesystem::path& path, const LoadOptions
 }
 
 std::vector<Entry> loadMetalEntries(const SourceFile& source, const LoadOptions& options) {
-    [[maybe_unused]] const std::future<void> warming = warmUpGlslang();
+    prestartWorker();
     MetalFile file(source, options);
     std::vector<Entry> entries;
     for (const EntryPoint& point : file.chosen()) {

@@ -12,7 +12,7 @@ namespace {
 using llvm::dyn_cast;
 
 // Pointers can lead back to the structure that holds them.
-constexpr int maxDepth = 12;
+constexpr int maxSlotDepth = 12;
 
 struct PointerUse {
     // It is used other than as `*p`, `p->m` or `p[0]`, here or in a function that it is handed to.
@@ -94,7 +94,7 @@ public:
 
     void fill(Slot& slot, clang::QualType type, const PointerUse& use, int depth) {
         try {
-            if (depth > maxDepth) failAt(slot.position.locate(), "'{}' nests too deeply to be bound", slot.name);
+            if (depth > maxSlotDepth) failAt(slot.position.locate(), "'{}' nests too deeply to be bound", slot.name);
             classify(slot, type.getNonReferenceType(), use, depth);
         } catch (const Error& error) {
             slot.kind = Slot::Kind::Unsupported;
@@ -133,7 +133,7 @@ private:
             slot.kind = Slot::Kind::Pointer;
             slot.isIndexed = use.isIndexed;
             // A step through a pointer counts for more, since structures that point to themselves branch.
-            slot.members = {inner(slot, target, depth + maxDepth / 4)};
+            slot.members = {inner(slot, target, depth + maxSlotDepth / 4)};
         } else if (const auto array = asArray(type)) {
             slot.kind = Slot::Kind::Array;
             slot.length = static_cast<int>(array->second);

@@ -15,7 +15,7 @@ using llvm::dyn_cast;
 using Node = clang::Stmt;
 
 // Of statements, expressions and calls together. This bounds the stack here, in printers and in glslang.
-constexpr int maxDepth = 1200;
+constexpr int maxNesting = 1200;
 
 // The expression that a node merely wraps.
 const clang::Expr* unwrapped(const clang::Expr& node) {
@@ -46,8 +46,8 @@ Lowerer::Visit::Visit(Lowerer& lowerer, clang::SourceLocation location)
     : lowerer_(lowerer), outer_(lowerer.builder_.position) {
     if (Position here = lowerer.frame().unit->positionOf(location); here.file)
         lowerer.builder_.position = std::move(here);
-    if (++lowerer.depth_ > maxDepth) {
-        lowerer.builder_.refuse("expressions, statements and calls nest deeper than the limit of {}", maxDepth);
+    if (++lowerer.depth_ > maxNesting) {
+        lowerer.builder_.refuse("expressions, statements and calls nest deeper than the limit of {}", maxNesting);
     }
 }
 

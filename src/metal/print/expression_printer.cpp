@@ -11,8 +11,6 @@
 namespace kiln::metal {
 namespace {
 
-using Kind = Expression::Kind;
-
 constexpr int choicePrecedence = 1;
 constexpr int bitAndPrecedence = 6;
 constexpr int unaryPrecedence = 12;
@@ -47,7 +45,7 @@ const Operator& operatorNamed(const std::string& name) {
 }
 
 bool isSplat(const Expr& value) {
-    return value->kind == Kind::Construct && value->type.isVector() && value->operands.size() == 1 &&
+    return value->kind == Expression::Kind::Construct && value->type.isVector() && value->operands.size() == 1 &&
            value->operands[0]->type.isScalar();
 }
 
@@ -59,7 +57,7 @@ bool isArithmetic(const std::string& name) {
 std::optional<float> fold(const Expr& value) {
     if (!value->isConstant || !value->type.isScalar() || !isReal(value->type.element)) return std::nullopt;
     if (isLiteral(value)) return static_cast<float>(value->real);
-    if (value->kind != Kind::Binary) return std::nullopt;
+    if (value->kind != Expression::Kind::Binary) return std::nullopt;
     const std::optional<float> left = fold(value->operands[0]);
     const std::optional<float> right = left ? fold(value->operands[1]) : std::nullopt;
     if (!right) return std::nullopt;
@@ -133,7 +131,7 @@ std::string ExpressionPrinter::structName(const Struct& structure) {
 
 std::string ExpressionPrinter::assignment(const Expr& place, const Expr& value) {
     const Element element = place->type.element;
-    const bool isCompound = value->kind == Kind::Binary && isArithmetic(value->name) &&
+    const bool isCompound = value->kind == Expression::Kind::Binary && isArithmetic(value->name) &&
                             same(value->operands[0], place) && (isReal(element) || bitsOf(element) >= 32);
     if (!isCompound) return fmt::format("{} = {}", print(place), print(value));
     const Expr& operand = value->operands[1];
@@ -167,34 +165,34 @@ ExpressionPrinter::Code ExpressionPrinter::narrowed(Code value, const Type& type
 ExpressionPrinter::Code ExpressionPrinter::code(const Expr& expression) {
     const std::vector<Expr>& operands = expression->operands;
     switch (expression->kind) {
-        case Kind::Literal: return literal(*expression);
-        case Kind::Variable: return {names_.of(expression->variable)};
-        case Kind::Member: {
+        case Expression::Kind::Literal: return literal(*expression);
+        case Expression::Kind::Variable: return {names_.of(expression->variable)};
+        case Expression::Kind::Member: {
             const std::string object = within(accessPrecedence, operands[0]);
             return {object + "." + fieldNames_.at(operands[0]->type.structure.get())[expression->indices[0]]};
         }
-        case Kind::Swizzle: {
+        case Expression::Kind::Swizzle: {
             std::string text = within(accessPrecedence, operands[0]) + ".";
             for (const int lane : expression->indices) text += "xyzw"[lane];
             return {text};
         }
-        case Kind::Index: {
+        case Expression::Kind::Index: {
             // glslang rejects a constant index that is out of range, even where it is never reached.
             const Expr& at = operands[1];
             return {fmt::format("{}[{}]{}", within(accessPrecedence, operands[0]),
                                 print(at->isConstant && !isLiteral(at) ? atRunTime(at) : at),
                                 expression->type.isArray() ? ".items" : "")};
         }
-        case Kind::Unary: return unaryCode(*expression);
-        case Kind::Binary: return binaryCode(expression);
-        case Kind::Choice:
+        case Expression::Kind::Unary: return unaryCode(*expression);
+        case Expression::Kind::Binary: return binaryCode(expression);
+        case Expression::Kind::Choice:
             return {fmt::format("{} ? {} : {}", within(choicePrecedence + 1, operands[0]),
                                 within(choicePrecedence + 1, operands[1]), print(operands[2])),
                     choicePrecedence};
-        case Kind::Construct: return construction(*expression);
-        case Kind::Convert: return conversion(*expression);
-        case Kind::Intrinsic: return intrinsicCode(*expression);
-        case Kind::Call: break;
+        case Expression::Kind::Construct: return construction(*expression);
+        case Expression::Kind::Convert: return conversion(*expression);
+        case Expression::Kind::Intrinsic: return intrinsicCode(*expression);
+        case Expression::Kind::Call: break;
     }
     return applied(names_.of(expression->function), operands);
 }
@@ -236,7 +234,7 @@ ExpressionPrinter::Code ExpressionPrinter::unaryCode(const Expression& operation
 std::vector<Expr> ExpressionPrinter::unfolded(const Expression& operation) const {
     std::vector<Expr> operands = operation.operands;
     if (operation.isConstant && precision_ == Precision::Single && isReal(operation.type.element) &&
-        operation.name != "at_run_time" && operands[0]->kind != Kind::Intrinsic) {
+        operation.name != "at_run_time" && operands[0]->kind != Expression::Kind::Intrinsic) {
         operands[0] = atRunTime(operands[0]);
     }
     return operands;

@@ -6,7 +6,6 @@
 namespace kiln::metal {
 namespace {
 
-using Kind = Statement::Kind;
 using Storage = Variable::Storage;
 
 class ModulePrinter {
@@ -60,8 +59,9 @@ private:
         line("");
         line(fmt::format("{} {}({}) {{", result, name, join(parameters, ", ")), function.position);
         block(function.body);
-        if (!function.result.isVoid() && (function.body.empty() || function.body.back().kind != Kind::Return)) {
-            block({{.kind = Kind::Return, .value = zero(function.result)}});
+        if (!function.result.isVoid() &&
+            (function.body.empty() || function.body.back().kind != Statement::Kind::Return)) {
+            block({{.kind = Statement::Kind::Return, .value = zero(function.result)}});
         }
         line("}");
         names_.closeScope();
@@ -78,12 +78,13 @@ private:
     // A statement that needs one line, without its semicolon.
     std::string simple(const Statement& statement) {
         switch (statement.kind) {
-            case Kind::Declare: return declaration(*statement.target->variable, statement.value);
-            case Kind::Assign: return expressions_.assignment(statement.target, statement.value);
-            case Kind::Break: return "break";
-            case Kind::Continue: return "continue";
-            case Kind::Discard: return "discard";
-            case Kind::Return: return statement.value ? "return " + expressions_.print(statement.value) : "return";
+            case Statement::Kind::Declare: return declaration(*statement.target->variable, statement.value);
+            case Statement::Kind::Assign: return expressions_.assignment(statement.target, statement.value);
+            case Statement::Kind::Break: return "break";
+            case Statement::Kind::Continue: return "continue";
+            case Statement::Kind::Discard: return "discard";
+            case Statement::Kind::Return:
+                return statement.value ? "return " + expressions_.print(statement.value) : "return";
             default: return expressions_.print(statement.value);
         }
     }
@@ -91,14 +92,15 @@ private:
     void statement(const Statement& statement) {
         const auto value = [&] { return expressions_.print(statement.value); };
         switch (statement.kind) {
-            case Kind::If: return branch(statement);
-            case Kind::Loop: return loop(statement);
-            case Kind::Case: return line(statement.value ? "case " + value() + ":" : "default:", statement.position);
-            case Kind::DoWhile:
+            case Statement::Kind::If: return branch(statement);
+            case Statement::Kind::Loop: return loop(statement);
+            case Statement::Kind::Case:
+                return line(statement.value ? "case " + value() + ":" : "default:", statement.position);
+            case Statement::Kind::DoWhile:
                 line("do {", statement.position);
                 block(statement.body);
                 return line("} while (" + value() + ");", statement.position);
-            case Kind::Switch:
+            case Statement::Kind::Switch:
                 line("switch (" + value() + ") {", statement.position);
                 block(statement.body);
                 return line("}");
@@ -111,7 +113,7 @@ private:
         for (const char* opening = "if";; opening = "} else if", link = link->otherwise.data()) {
             line(fmt::format("{} ({}) {{", opening, expressions_.print(link->value)), link->position);
             block(link->body);
-            if (link->otherwise.size() != 1 || link->otherwise[0].kind != Kind::If) break;
+            if (link->otherwise.size() != 1 || link->otherwise[0].kind != Statement::Kind::If) break;
         }
         if (!link->otherwise.empty()) {
             line("} else {");

@@ -22,6 +22,30 @@ std::unordered_set<Id> findOutArguments(const Module& module) {
     return arguments;
 }
 
+// Local variables that are stored whole before any other use: in the function's first block, or in the only block that
+// uses them. glslang copies a constant array to one at each use, and zeroing it first would hide from the driver that
+// it is a constant table.
+std::unordered_set<Id> findInitialisedVariables(const Function& function) {
+    std::unordered_set<Id> unused;
+    // With the block of the first store.
+    std::unordered_map<Id, int> stored;
+    int block = 0;
+    for (const Instruction& instruction : function) {
+        if (instruction.op == spv::OpLabel) ++block;
+        if (instruction.op == spv::OpVariable) unused.insert(instruction.result);
+        // A literal that is mistaken for a use only keeps a variable's zero.
+        for (size_t at = 0; at < instruction.operands.size() && instruction.op != spv::OpLine; ++at) {
+            const Id id = instruction.operands[at];
+            if (unused.erase(id) > 0 && instruction.op == spv::OpStore && at == 0) stored[id] = block;
+            const auto store = stored.find(id);
+            if (store != stored.end() && store->second != 1 && store->second != block) stored.erase(store);
+        }
+    }
+    std::unordered_set<Id> variables;
+    for (const auto& [variable, firstBlock] : stored) variables.insert(variable);
+    return variables;
+}
+
 uint32_t lengthOf(const Module& module, const Instruction& type) {
     if (type.op == spv::OpTypeArray) return static_cast<uint32_t>(module.constantValue(type.operands[1]).value_or(0));
     return type.op == spv::OpTypeVector || type.op == spv::OpTypeMatrix ? type.operands[1] : 0;
@@ -39,6 +63,8 @@ Id clamped(Rewriter& out, Id index, uint32_t length) {
 
 void zeroVariables(Module& module) {
     const std::unordered_set<Id> outArguments = findOutArguments(module);
+    std::unordered_set<Id> initialised;
+    for (const Function& function : module.functions) initialised.merge(findInitialisedVariables(function));
     // Stores must wait until a function's variables have all been declared.
     std::vector<Instruction> pending;
     Rewriter::run(module, [&](Rewriter& out, const Instruction& instruction) {
@@ -47,7 +73,8 @@ void zeroVariables(Module& module) {
         };
         switch (instruction.op) {
             case spv::OpVariable:
-                if (instruction.operands.size() == 1) pending.push_back(instruction);
+                if (instruction.operands.size() == 1 && !initialised.contains(instruction.result))
+                    pending.push_back(instruction);
                 return false;
             case spv::OpLine: return false;
             // From a function that ends without a `return`.

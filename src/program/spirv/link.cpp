@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "program/spirv/passes.h"
 #include "program/spirv/rewriter.h"
@@ -56,6 +57,21 @@ void makeInterfacePrivate(Module& fragment) {
     });
 }
 
+// The globals that `main` begins by setting to a constant, as glslang initialises them.
+std::set<Id> findConstantGlobals(const Module& fragment) {
+    const auto isMain = [&](const Function& function) { return function.front().result == fragment.entryFunction(); };
+    std::set<Id> globals;
+    for (const Instruction& instruction : *std::ranges::find_if(fragment.functions, isMain)) {
+        const spv::Op op = instruction.op;
+        if (op == spv::OpStore && fragment.findGlobal(instruction.operands[1])) {
+            globals.insert(instruction.operands[0]);
+        } else if (op != spv::OpFunction && op != spv::OpLabel && op != spv::OpVariable && op != spv::OpLine) {
+            break;
+        }
+    }
+    return globals;
+}
+
 // An output with fewer than four components gets the rest from (0, 0, 0, 1).
 Id loadColor(Rewriter& out, Id variable) {
     Module& module = out.module();
@@ -81,9 +97,12 @@ Module link(std::span<const uint32_t> pixelKernel, const Module& fragment) {
     const size_t ownGlobals = kernel.globals().size();
     const std::vector<Id> ids = kernel.absorb(shader);
 
+    std::set<Id> constants;
+    for (const Id global : findConstantGlobals(fragment)) constants.insert(ids[global]);
     std::vector<Instruction> variables;
     for (const Instruction& global : std::span(kernel.globals()).subspan(ownGlobals)) {
-        if (global.op == spv::OpVariable && global.operands == Words{spv::StorageClassPrivate}) {
+        if (global.op == spv::OpVariable && global.operands == Words{spv::StorageClassPrivate} &&
+            !constants.contains(global.result)) {
             variables.push_back(global);
         }
     }
@@ -98,7 +117,7 @@ Module link(std::span<const uint32_t> pixelKernel, const Module& fragment) {
         if (interface.frontFacing != 0) {
             out.store(ids[interface.frontFacing], kernel.intern(spv::OpConstantTrue, kernel.boolType(), {}));
         }
-        out.call(ids[fragment.entry.front().operands[1]], kernel.voidType(), {});
+        out.call(ids[fragment.entryFunction()], kernel.voidType(), {});
         return out.standFor(
             call, interface.color != 0 ? loadColor(out, ids[interface.color]) : kernel.nullConstant(call.type));
     });

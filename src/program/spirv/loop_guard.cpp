@@ -85,15 +85,15 @@ Id count(Rewriter& out, Id steps, uint32_t turns) {
 }
 
 // Goes between a loop's header and the block that it branched to, which glslang never gives an OpPhi.
-void insertTest(Rewriter& out, const Insertion& insertion, Id steps, uint32_t maxSteps, Id overrun) {
+void insertTest(Rewriter& out, const Insertion& insertion, Id steps, Id maxSteps, Id overrun) {
     Module& module = out.module();
     const Id test = module.newId();
     const Id leave = module.newId();
     const Id stay = module.newId();
     out.emit({spv::OpBranch, 0, 0, {test}});
     out.emit({spv::OpLabel, 0, test});
-    const Id isOver =
-        out.value(spv::OpUGreaterThan, module.boolType(), {count(out, steps, 1), module.uintConstant(maxSteps)});
+    const Id limit = out.value(spv::OpLoad, module.uintType(), {maxSteps});
+    const Id isOver = out.value(spv::OpUGreaterThan, module.boolType(), {count(out, steps, 1), limit});
     out.emit({spv::OpSelectionMerge, 0, 0, {stay, spv::SelectionControlMaskNone}});
     out.emit({spv::OpBranchConditional, 0, 0, {isOver, leave, stay}});
     out.emit({spv::OpLabel, 0, leave});
@@ -104,8 +104,9 @@ void insertTest(Rewriter& out, const Insertion& insertion, Id steps, uint32_t ma
 
 }  // namespace
 
-std::vector<int> guardLoops(Module& module, uint32_t maxSteps) {
+std::vector<int> guardLoops(Module& module) {
     const Id steps = module.named("kilnSteps");
+    const Id maxSteps = module.named("kilnMaxSteps");
     const Id overrun = module.named("kilnOverrun");
     const Id probe = module.named("kilnLoopsAreCut");
 

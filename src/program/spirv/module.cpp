@@ -140,6 +140,12 @@ Id Module::floatConstant(Id type, double value) {
     return scalar == type ? component : intern(spv::OpConstantComposite, type, Words(componentsOf(type), component));
 }
 
+Id Module::integerConstant(Id type, uint32_t bits) {
+    const Id scalar = scalarOf(type);
+    const Id component = intern(spv::OpConstant, scalar, {bits});
+    return scalar == type ? component : intern(spv::OpConstantComposite, type, Words(componentsOf(type), component));
+}
+
 Id Module::scalarOf(Id type) const {
     const Instruction& definition = global(type);
     const bool isComposite = definition.op == spv::OpTypeVector || definition.op == spv::OpTypeMatrix;
@@ -216,8 +222,18 @@ void Module::decorate(Id id, spv::Decoration kind, const Words& values) {
     decorations.push_back({spv::OpDecorate, 0, 0, operands, {0}});
 }
 
-std::vector<Id> Module::absorb(const Module& other) {
+void Module::require(const Instruction& instruction) {
+    const auto isSame = [&](const Instruction& own) {
+        return own.op == instruction.op && own.operands == instruction.operands;
+    };
+    if (std::ranges::any_of(header, isSame)) return;
+    header.insert(std::ranges::find_if(header, [](const auto& own) { return own.op != spv::OpCapability; }),
+                  instruction);
+}
+
+std::vector<Id> Module::absorb(const Module& other, const std::map<Id, Id>& substitutes) {
     std::vector<Id> ids(other.bound_);
+    for (const auto& [theirs, ours] : substitutes) ids[theirs] = ours;
     const auto idHere = [&](Id id) { return id == 0 || ids[id] != 0 ? ids[id] : ids[id] = newId(); };
     const auto renumbered = [&](Instruction instruction) {
         instruction.type = idHere(instruction.type);
@@ -227,16 +243,9 @@ std::vector<Id> Module::absorb(const Module& other) {
     };
 
     ids[other.standardLibrary()] = standardLibrary();
-    for (const Instruction& instruction : other.header) {
-        const auto isSame = [&](const Instruction& own) {
-            return own.op == instruction.op && own.operands == instruction.operands;
-        };
-        if (std::ranges::any_of(header, isSame)) continue;
-        const auto firstOther =
-            std::ranges::find_if(header, [](const auto& own) { return own.op != spv::OpCapability; });
-        header.insert(firstOther, instruction);
-    }
+    for (const Instruction& instruction : other.header) require(instruction);
     for (const Instruction& original : other.globals_) {
+        if (substitutes.contains(original.result)) continue;
         Instruction instruction = renumbered(original);
         const auto twin = interned_.find(keyOf(instruction.op, instruction.type, instruction.operands));
         if (twin != interned_.end()) {
@@ -246,9 +255,12 @@ std::vector<Id> Module::absorb(const Module& other) {
         }
     }
     for (const Instruction& instruction : other.debug) {
-        if (instruction.op == spv::OpName) debug.push_back(renumbered(instruction));
+        if (instruction.op == spv::OpName && !substitutes.contains(instruction.operands[0]))
+            debug.push_back(renumbered(instruction));
     }
-    for (const Instruction& instruction : other.decorations) decorations.push_back(renumbered(instruction));
+    for (const Instruction& instruction : other.decorations) {
+        if (!substitutes.contains(instruction.operands[0])) decorations.push_back(renumbered(instruction));
+    }
     for (const Function& function : other.functions) {
         Function& copy = functions.emplace_back();
         for (const Instruction& instruction : function) {

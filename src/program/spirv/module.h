@@ -57,6 +57,7 @@ public:
     Id intern(spv::Op op, Id type, const Words& operands);
     Id voidType() { return intern(spv::OpTypeVoid, 0, {}); }
     Id floatType() { return intern(spv::OpTypeFloat, 0, {32}); }
+    Id intType() { return intern(spv::OpTypeInt, 0, {32, 1}); }
     Id uintType() { return intern(spv::OpTypeInt, 0, {32, 0}); }
     Id boolType() { return intern(spv::OpTypeBool, 0, {}); }
     // With a count of 1, the scalar itself.
@@ -64,6 +65,8 @@ public:
     Id uintConstant(uint32_t value) { return intern(spv::OpConstant, uintType(), {value}); }
     // Of a float or double scalar or vector type, with `value` in every component.
     Id floatConstant(Id type, double value);
+    // The same, of a 32-bit integer type.
+    Id integerConstant(Id type, uint32_t bits);
     Id nullConstant(Id type) { return intern(spv::OpConstantNull, type, {}); }
 
     Id scalarOf(Id type) const;
@@ -82,8 +85,13 @@ public:
     std::optional<uint32_t> memberDecoration(Id type, uint32_t member, spv::Decoration kind) const;
     void decorate(Id id, spv::Decoration kind, const Words& values = {});
 
-    // Takes in everything of `other` but its entry point, and returns the ids that its ids have here.
-    std::vector<Id> absorb(const Module& other);
+    Id entryFunction() const { return entry.front().operands[1]; }
+    // Adds a capability or an extension, unless it is there.
+    void require(const Instruction& instruction);
+
+    // Takes in everything of `other` but its entry point, and returns the ids that its ids have here. `substitutes`
+    // maps variables of `other` to the variables here that take their place.
+    std::vector<Id> absorb(const Module& other, const std::map<Id, Id>& substitutes = {});
 
 private:
     void place(Instruction instruction);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "program/program.h"
 #include "program/spirv/module.h"
 
 // The late passes that every dialect shares. They work on a module that link() made, and call the
@@ -19,20 +20,42 @@ void clampIndices(Module& module);
 // Replaces derivatives, implicit levels of detail and `discard`, which only fragment shaders have.
 void lowerFragmentOperations(Module& module, bool usesMipmaps);
 
-// Counts loop turns, and leaves loops once there were more than `maxSteps`. Returns each loop's line; kilnOverrun is
-// told the loop's index among those, plus 1.
-std::vector<int> guardLoops(Module& module, uint32_t maxSteps);
+// Counts loop iterations, and leaves loops once there were more than kilnMaxSteps. Returns each loop's line;
+// kilnOverrun is told the loop's index among those, plus 1.
+std::vector<int> guardLoops(Module& module);
 
 // Replaces built-in functions that drivers get wrong or leave undefined: smoothstep with reversed edges, tanh far out.
 void defineEdgeCases(Module& module);
 
+// Gives one result on every device to what GLSL leaves undefined: conversions out of range, integer division, long
+// shifts, and the bits and signs of NaN and zero. It changes the last `functionCount` functions, which are the
+// shader's.
+void defineUndefinedResults(Module& module, size_t functionCount);
+
+// Asks for one of SPIR-V's float controls, for 32-bit floats.
+void requestFloatControl(Module& module, spv::ExecutionMode control);
+
+// Replaces texture sampling with the code of library/sampling.glsl. Levels of detail must be explicit by now.
+void sampleInSoftware(Module& module, const std::vector<TextureUse>& textures);
+
 // Spells out the built-ins that hide products and sums, in one order.
 void expandCompoundArithmetic(Module& module);
 
-// Replaces division, roots and transcendental functions with those of portable_math.glsl.
+// Replaces division, roots, transcendental and matrix functions and packing with those of library/portable_math.glsl.
 void usePortableMath(Module& module);
+
+// Works out the mip level of each sample that takes gradients, and samples at that level. NVIDIA's GPUs can hang on
+// such a sample where the lanes of a quad have taken different branches.
+void replaceGradientsByLevels(Module& module, const std::vector<TextureUse>& textures);
 
 // Stops drivers from fusing and reordering float operations.
 void forbidContraction(Module& module);
+
+// Drops the functions that the entry point never reaches.
+void removeUnusedFunctions(Module& module);
+
+// A driver's compile time follows the length of the code once every call is inlined. Where that is long, this marks the
+// functions that would be copied most as not to be inlined.
+void limitInlining(Module& module);
 
 }  // namespace kiln::spirv

@@ -1,10 +1,12 @@
+#include <bit>
+
 #include "program/spirv/passes.h"
 #include "program/spirv/rewriter.h"
 
 namespace kiln::spirv {
 namespace {
 
-// In portable_math.glsl. Null for a function that is exact already.
+// In library/portable_math.glsl. Null for a function that is exact already.
 const char* portableNameOf(const Instruction& instruction) {
     if (instruction.op == spv::OpFDiv) return "quotient";
     switch (standardFunction(instruction)) {
@@ -15,8 +17,8 @@ const char* portableNameOf(const Instruction& instruction) {
         case GLSLstd450Tan: return "tangent";
         case GLSLstd450Asin: return "arcsine";
         case GLSLstd450Acos: return "arccosine";
-        case GLSLstd450Atan: return "arctangent";
-        case GLSLstd450Atan2: return "angleOf";
+        case GLSLstd450Atan: return "arctangentOrNan";
+        case GLSLstd450Atan2: return "angleOrNan";
         case GLSLstd450Sinh: return "hyperbolicSine";
         case GLSLstd450Cosh: return "hyperbolicCosine";
         case GLSLstd450Tanh: return "hyperbolicTangent";
@@ -37,19 +39,63 @@ const char* portableNameOf(const Instruction& instruction) {
     }
 }
 
+// The same, for functions that take a whole vector or matrix. Empty for others.
+std::string portableCompositeNameOf(Rewriter& out, const Instruction& instruction) {
+    const auto sized = [&](std::string_view name) {
+        Module& module = out.module();
+        const Id matrix = out.typeOf(instruction.operands[2]);
+        const bool isSingle = module.scalarOf(matrix) == module.floatType();
+        return isSingle ? fmt::format("{}{}", name, module.componentsOf(matrix)) : "";
+    };
+    switch (standardFunction(instruction)) {
+        case GLSLstd450Determinant: return sized("determinant");
+        case GLSLstd450MatrixInverse: return sized("inverse");
+        case GLSLstd450PackSnorm4x8: return "toSnorm8";
+        case GLSLstd450PackUnorm4x8: return "toUnorm8";
+        case GLSLstd450PackSnorm2x16: return "toSnorm16";
+        case GLSLstd450PackUnorm2x16: return "toUnorm16";
+        case GLSLstd450PackHalf2x16: return "toHalves";
+        case GLSLstd450UnpackSnorm4x8: return "fromSnorm8";
+        case GLSLstd450UnpackUnorm4x8: return "fromUnorm8";
+        case GLSLstd450UnpackSnorm2x16: return "fromSnorm16";
+        case GLSLstd450UnpackUnorm2x16: return "fromUnorm16";
+        case GLSLstd450UnpackHalf2x16: return "fromHalves";
+        default: return "";
+    }
+}
+
 }  // namespace
 
 void usePortableMath(Module& module) {
     const Id single = module.floatType();
-    std::map<std::string_view, Id> functions;
+    std::map<std::string, Id> functions;
+    const auto functionNamed = [&](const std::string& name) {
+        Id& function = functions[name];
+        return function != 0 ? function : function = module.named(name);
+    };
     Rewriter::run(module, [&](Rewriter& out, const Instruction& instruction) {
+        if (const std::string name = portableCompositeNameOf(out, instruction); !name.empty()) {
+            return out.standFor(instruction,
+                                out.call(functionNamed(name), instruction.type, {instruction.operands[2]}));
+        }
         const char* name = portableNameOf(instruction);
         if (!name || module.scalarOf(instruction.type) != single) return false;
-        if (!functions.contains(name)) functions[name] = module.named(name);
         const Words arguments(instruction.operands.begin() + (instruction.op == spv::OpExtInst ? 2 : 0),
                               instruction.operands.end());
-        return out.standFor(instruction, out.callPerComponent(functions[name], instruction.type, arguments));
+        return out.standFor(instruction, out.callPerComponent(functionNamed(name), instruction.type, arguments));
     });
+}
+
+void requestFloatControl(Module& module, spv::ExecutionMode control) {
+    constexpr std::array<char, 24> extension = {"SPV_KHR_float_controls"};
+    const auto name = std::bit_cast<std::array<uint32_t, 6>>(extension);
+    const bool flushes = control == spv::ExecutionModeDenormFlushToZero;
+    module.require({spv::OpCapability,
+                    0,
+                    0,
+                    {flushes ? spv::CapabilityDenormFlushToZero : spv::CapabilitySignedZeroInfNanPreserve}});
+    module.require({spv::OpExtension, 0, 0, {name.begin(), name.end()}});
+    module.entry.push_back({spv::OpExecutionMode, 0, 0, {module.entryFunction(), control, 32}});
 }
 
 }  // namespace kiln::spirv

@@ -2,8 +2,9 @@
 
 namespace kiln::spirv {
 
-void Rewriter::run(Module& module, const std::function<bool(Rewriter&, const Instruction&)>& replace) {
-    for (Function& function : module.functions) {
+void Rewriter::run(Module& module, const std::function<bool(Rewriter&, const Instruction&)>& replace,
+                   size_t firstFunction) {
+    for (Function& function : std::span(module.functions).subspan(firstFunction)) {
         Rewriter rewriter(module);
         for (const Instruction& instruction : function) {
             if (!replace(rewriter, instruction)) rewriter.emit(instruction);

@@ -12,8 +12,9 @@ namespace kiln::spirv {
 class Rewriter {
 public:
     // Calls `replace` for each instruction of each function. If it returns false, the instruction is kept, after
-    // whatever was emitted.
-    static void run(Module& module, const std::function<bool(Rewriter&, const Instruction&)>& replace);
+    // whatever was emitted. The functions before `firstFunction` are left alone.
+    static void run(Module& module, const std::function<bool(Rewriter&, const Instruction&)>& replace,
+                    size_t firstFunction = 0);
 
     Module& module() { return module_; }
     Id typeOf(Id value) const;

@@ -1,6 +1,7 @@
 #include "program/spirv/size_limits.h"
 
 #include "core/diagnostic.h"
+#include "program/spirv/call_graph.h"
 
 namespace kiln::spirv {
 namespace {
@@ -48,39 +49,16 @@ void checkVariables(const Module& module) {
     }
 }
 
-// Callers are settled after their callees, with a stack of our own because call chains can be long.
 void checkInlinedLength(const Module& module) {
-    std::unordered_map<Id, const Function*> functions;
-    std::vector<Id> waiting;
-    for (const Function& function : module.functions) {
-        functions[function.front().result] = &function;
-        waiting.push_back(function.front().result);
-    }
-    std::unordered_map<Id, double> lengths;
-    while (!waiting.empty()) {
-        const Id id = waiting.back();
-        if (lengths.contains(id)) {
-            waiting.pop_back();
-            continue;
-        }
-        const size_t depth = waiting.size();
-        double length = 0;
-        for (const Instruction& instruction : *functions.at(id)) {
-            length += instruction.op == spv::OpLine ? 0 : 1;
-            if (instruction.op != spv::OpFunctionCall) continue;
-            const auto callee = lengths.find(instruction.operands[0]);
-            if (callee == lengths.end()) {
-                waiting.push_back(instruction.operands[0]);
-            } else {
-                length += callee->second;
-            }
-        }
-        if (waiting.size() > depth) continue;
+    std::vector<double> lengths;
+    for (const CallGraphNode& node : callGraphOf(module)) {
+        auto length = static_cast<double>(node.length);
+        for (const size_t callee : node.calls) length += lengths[callee];
         if (length > maxInlinedInstructions) {
             fail("'{}' has more than {:.0f} instructions once its calls are inlined; call functions from loops instead",
-                 module.nameOf(id), maxInlinedInstructions);
+                 module.nameOf(module.functions[node.function].front().result), maxInlinedInstructions);
         }
-        lengths.emplace(id, length);
+        lengths.push_back(length);
     }
 }
 

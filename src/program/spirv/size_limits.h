@@ -5,7 +5,7 @@
 namespace kiln::spirv {
 
 // Refuses a shader whose variables or inlined code are so large that a driver would take minutes and gigabytes to
-// compile it. Nothing can interrupt a driver once it has begun.
+// compile it.
 void checkSizeLimits(const Module& module);
 
 }  // namespace kiln::spirv

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/encoding.h"
+#include "core/system/system.h"
 #include "core/text.h"
 #include "job/records.h"
 #include "publish/episode/description.h"
@@ -51,7 +52,7 @@ std::string EpisodeBuild::stampFor(const std::string& ingredients) const {
     const Shot shot{publication_.source.path, options.artwork, {}, options.exporting.duration};
     std::string text = describeReel(
         withSourcesMoved({options.exporting, {shot}}, [](const fs::path& path) { return fs::absolute(path); }));
-    text += fmt::format("{} {} {} {}", sizeAndTimeOf("/proc/self/exe"), place_.hasIndex, place_.url,
+    text += fmt::format("{} {} {} {}", sizeAndTimeOf(os::runningExecutable()), place_.hasIndex, place_.url,
                         publication_.prose.string());
     for (const Part part : options.parts) text += std::to_string(static_cast<int>(part));
     for (const StageFile& stage : publication_.stages) text += stage.path.filename();

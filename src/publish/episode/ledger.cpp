@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 
 #include <cerrno>
 #include <nlohmann/json.hpp>
@@ -10,6 +9,7 @@
 #include "core/encoding.h"
 #include "core/output_file.h"
 #include "core/source_file.h"
+#include "core/system/system.h"
 #include "job/job.h"
 
 namespace kiln {
@@ -24,9 +24,11 @@ constexpr const char* ledgerName = ".kiln/ledger.json";
 }  // namespace
 
 std::string sizeAndTimeOf(const fs::path& path) {
-    struct stat status = {};
-    if (stat(path.c_str(), &status) != 0) return "";
-    return fmt::format("{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+    const std::optional<os::FileStatus> status = os::statusOf(path);
+    if (!status) return "";
+    const auto seconds = std::chrono::floor<std::chrono::seconds>(status->modified);
+    return fmt::format("{} {}.{}", status->size, seconds.time_since_epoch().count(),
+                       (status->modified - seconds).count());
 }
 
 Ledger::Ledger(fs::path folder) : folder_(std::move(folder)) {

@@ -1,11 +1,11 @@
 #include "publish/episode/site.h"
 
 #include <fmt/chrono.h>
-#include <sys/stat.h>
 
 #include <algorithm>
 
 #include "core/encoding.h"
+#include "core/system/system.h"
 #include "dialect/directives.h"
 #include "publish/embedded.h"
 #include "publish/episode/stills.h"
@@ -27,9 +27,8 @@ bool isEpisodeFile(const fs::path& path) {
 // A feed needs a date for each entry.
 std::string feedDateOf(const Publication& publication) {
     if (!publication.date.empty()) return publication.date;
-    struct stat status = {};
-    stat(publication.source.path.c_str(), &status);
-    return fmt::format("{:%F}", fmt::gmtime(status.st_mtim.tv_sec));
+    const os::FileStatus status = os::statusOf(publication.source.path).value_or(os::FileStatus{});
+    return fmt::format("{:%F}", fmt::gmtime(std::chrono::system_clock::to_time_t(status.modified)));
 }
 
 Fields cardOf(const EpisodeBuild& build, const std::string& site) {

@@ -1,14 +1,24 @@
 #include "publish/episode/title_card.h"
 
+#include <fontconfig/fontconfig.h>
 #include <pango/pangocairo.h>
 
 #include <algorithm>
 #include <memory>
+#include <mutex>
+
+#include "core/system/system.h"
 
 namespace kiln {
 namespace {
 
 using Layout = std::unique_ptr<PangoLayout, decltype(&g_object_unref)>;
+
+// The archive brings its own Inter.
+void addBundledFonts() {
+    const std::filesystem::path folder = os::executablePath().parent_path().parent_path() / "share/kiln/fonts";
+    if (is_directory(folder)) FcConfigAppFontAddDir(nullptr, reinterpret_cast<const FcChar8*>(folder.c_str()));
+}
 
 Layout layOut(cairo_t* pen, const std::string& text, const char* font, double pixels, double width) {
     Layout layout(pango_cairo_create_layout(pen), g_object_unref);
@@ -34,6 +44,8 @@ double heightOf(const Layout& layout) {
 void drawTitle(const std::string& overline, const std::string& title, Size size, const std::filesystem::path& path,
                const Reporter& report) {
     constexpr long longestTitle = 300;
+    static std::once_flag once;
+    std::call_once(once, addBundledFonts);
     const std::unique_ptr<cairo_surface_t, decltype(&cairo_surface_destroy)> surface(
         cairo_image_surface_create(CAIRO_FORMAT_ARGB32, size.width, size.height), cairo_surface_destroy);
     const std::unique_ptr<cairo_t, decltype(&cairo_destroy)> pen(cairo_create(surface.get()), cairo_destroy);

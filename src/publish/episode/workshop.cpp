@@ -1,7 +1,6 @@
 #include "publish/episode/workshop.h"
 
-#include <sys/stat.h>
-
+#include "core/system/system.h"
 #include "publish/episode/variations.h"
 #include "scene/scene_file.h"
 
@@ -80,13 +79,11 @@ std::vector<std::filesystem::path> LoadedEpisode::files() const {
 }
 
 std::optional<std::filesystem::path> LoadedEpisode::firstEdited(const std::vector<std::filesystem::path>& among) const {
-    using namespace std::chrono;
     for (const std::filesystem::path& file : among) {
-        struct stat status = {};
-        if (stat(file.c_str(), &status) != 0) return file;
-        const system_clock::time_point written(seconds(status.st_ctim.tv_sec) + nanoseconds(status.st_ctim.tv_nsec));
+        const std::optional<os::FileStatus> status = os::statusOf(file);
+        if (!status) return file;
         // A time in the future is a server's wrong clock, and no edit.
-        if (written >= loadedAt && written <= system_clock::now()) return file;
+        if (status->changed >= loadedAt && status->changed <= std::chrono::system_clock::now()) return file;
     }
     return std::nullopt;
 }

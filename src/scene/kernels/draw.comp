@@ -85,7 +85,7 @@ vec4 shadePixel(const vec2 pixel) {
 
 void main() {
     uint lane = gl_LocalInvocationIndex;
-    ivec2 pixel = (tile.begin & ~1) + ivec2(gl_WorkGroupID.xy) * 8 + ivec2(lane & 7u, lane >> 3);
+    ivec2 pixel = (tile.begin & ~1) + ivec2(workGroupId()) * 8 + ivec2(lane & 7u, lane >> 3);
     if (any(lessThan(pixel, tile.begin)) || any(greaterThanEqual(pixel, tile.end))) return;
 
     if (!beginWork()) return;

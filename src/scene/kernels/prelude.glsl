@@ -12,8 +12,9 @@ layout(binding = 11) coherent buffer Trouble {
     uint probeTurns;
 };
 
-// Loops in a user's code are guarded as they are in shaders: they count their turns in kilnSteps, and call kilnOverrun.
+// Loops in a user's code are guarded as they are in shaders: they count their iterations in kilnSteps, and call kilnOverrun.
 uint kilnSteps;
+uint kilnMaxSteps = MAX_STEPS;
 uint overrunLoop;
 
 void kilnOverrun(const uint loopNumber) { overrunLoop = overrunLoop == 0u ? loopNumber : overrunLoop; }

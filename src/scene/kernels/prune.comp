@@ -15,6 +15,7 @@ const uint counterSpacing = 32u;
 // A longer list is not worth copying, and this keeps the counters from wrapping.
 const uint longestCopy = 8192u;
 const uint runLength = 8u;
+const uint groupsInRow = 1024u;
 
 layout(binding = 6) readonly buffer Spheres { vec4 spheres[]; };
 layout(binding = 7) buffer Jobs { Job jobs[]; };
@@ -190,6 +191,7 @@ void prune(const uint group) {
 
 void main() {
     if (!beginWork()) return;
-    prune(gl_WorkGroupID.x + gl_NumWorkGroups.x * gl_WorkGroupID.y);
+    uvec2 group = workGroupId();
+    prune(group.x + groupsInRow * group.y);
     endWork();
 }

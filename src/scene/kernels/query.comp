@@ -71,6 +71,7 @@ void answer(const uint index) {
 
 void main() {
     if (!beginWork()) return;
-    if (gl_GlobalInvocationID.x < probeCount) answer(gl_GlobalInvocationID.x);
+    uint probe = workGroupId().x * 64u + gl_LocalInvocationIndex;
+    if (probe < probeCount) answer(probe);
     endWork();
 }

@@ -39,9 +39,9 @@ void Viewpoint::orbit(const Vec2& points) {
 void Viewpoint::pan(const Vec2& points) {
     const Projection projection(camera_, size);
     const Vec3 wanted = (projection.up() * points.y - projection.right() * points.x) * (span() / size.y);
-    const Vec3 shift = glm::clamp(camera_.target + wanted, -farthest, farthest) - camera_.target;
-    camera_.position += shift;
-    camera_.target += shift;
+    const Vec3 movement = glm::clamp(camera_.target + wanted, -farthest, farthest) - camera_.target;
+    camera_.position += movement;
+    camera_.target += movement;
 }
 
 void Viewpoint::zoom(double steps) {

@@ -104,7 +104,9 @@ void ExportDesk::startExport() {
     exporter_.start(options.output, [options, file = performance_.file(), settings = performance_.artworkOptions(),
                                      device = device_](const Supervisor& supervisor) {
         const Artwork artwork(file, settings, ignoreDiagnostic);
-        runExport(*openDevice(device), artwork, planExport(options, artwork.program(), supervisor.report), supervisor);
+        const ExportPlan plan = planExport(options, artwork.program(), supervisor.report);
+        runWithFallback(device, supervisor.report,
+                        [&](const DeviceChoice& choice) { runExport(*openDevice(choice), artwork, plan, supervisor); });
     });
 }
 

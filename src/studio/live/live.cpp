@@ -38,8 +38,7 @@ public:
         : window_(window),
           report_(report),
           viewport_(window),
-          performance_(
-              options, [device] { return openDevice(device); }, Window::wake, report),
+          performance_(options, {[device] { return openDevice(device); }, device.id == "auto"}, Window::wake, report),
           exports_(options, device, performance_, viewport_, toast_) {
         viewport_.scrolled = options.exporting.progress;
     }

@@ -40,14 +40,14 @@ bool isSamePicture(const PreviewRequest& a, const PreviewRequest& b) {
 
 }  // namespace
 
-Performance::Performance(LiveOptions options, Reloader::DeviceOpener openDevice, const std::function<void()>& wake,
+Performance::Performance(LiveOptions options, Reloader::Devices devices, const std::function<void()>& wake,
                          Reporter report)
     : transport{.time = options.exporting.time.value_or(0),
                 .isPlaying = !options.startsPaused,
                 .rate = options.exporting.rate.value_or(FrameRate{})},
       options_(std::move(options)),
       report_(std::move(report)),
-      reloader_(std::move(openDevice), wake),
+      reloader_(std::move(devices), wake),
       preview_(wake) {
     reload();
 }
@@ -132,6 +132,7 @@ void Performance::runClock(double seconds) {
 void Performance::accept(Reloaded loaded) {
     if (loaded.file != options_.file) return;
     restsUntil_ = 0;
+    if (!loaded.notice.empty()) notice_ = loaded.notice;
     const Failure failure = loaded.failure;
     const bool isVoiced = loaded.isComplete && loaded.subject;
     stages_ = loaded.stages;

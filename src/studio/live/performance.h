@@ -31,8 +31,7 @@ struct Viewing {
 class Performance {
 public:
     // `wake` asks, from any thread, for a call of update(). `report` hears each diagnostic once.
-    Performance(LiveOptions options, Reloader::DeviceOpener openDevice, const std::function<void()>& wake,
-                Reporter report);
+    Performance(LiveOptions options, Reloader::Devices devices, const std::function<void()>& wake, Reporter report);
 
     // Takes in what other threads have finished, and returns a new picture if there is one.
     std::optional<PreviewResult> update(double now);

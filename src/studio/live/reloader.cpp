@@ -1,12 +1,13 @@
 #include "studio/live/reloader.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <future>
 
+#include "core/interrupt.h"
 #include "core/source_file.h"
+#include "core/system/system.h"
 #include "publish/publication.h"
 #include "render/program_source.h"
 
@@ -42,10 +43,26 @@ std::vector<std::string> entriesOf(const Reload& reload) {
     return names;
 }
 
+std::shared_ptr<Subject> compileFor(const std::shared_ptr<Device>& device, const Artwork& artwork,
+                                    const Reload& reload) {
+    std::unique_ptr<FrameSource> frames = artwork.frames(*device);
+    if (auto* source = dynamic_cast<ProgramSource*>(frames.get())) {
+        Adjustments adjustments;
+        adjustments.rebase(artwork.program().parameters, false);
+        for (const auto& setting : reload.options.settings) {
+            attempt([&] { adjustments.setFromText(setting.first, setting.second); });
+        }
+        source->setParameters(adjustments.parameters());
+    }
+    auto subject = std::make_shared<Subject>(device, std::move(frames));
+    subject->rehearse(reload.moment);
+    return subject;
+}
+
 }  // namespace
 
-Reloader::Reloader(DeviceOpener openDevice, std::function<void()> wake)
-    : openDevice_(std::move(openDevice)),
+Reloader::Reloader(Devices devices, std::function<void()> wake)
+    : devices_(std::move(devices)),
       wake_(std::move(wake)),
       watch_([this] {
           hasChanged_ = true;
@@ -53,38 +70,53 @@ Reloader::Reloader(DeviceOpener openDevice, std::function<void()> wake)
       }),
       thread_([this](const std::stop_token& stop) { serve(stop); }) {}
 
+void Reloader::request(Reload reload) {
+    const std::scoped_lock lock(mutex_);
+    requests_.put(std::move(reload));
+    superseded_.request_stop();
+}
+
 void Reloader::serve(const std::stop_token& stop) {
     while (std::optional<Reload> reload = requests_.await(stop)) {
-        Reloaded result{.file = reload->file, .stages = stagesBeside(reload->file)};
-        // Before it is read, or a save that comes meanwhile would be missed.
-        watchFilesOf(*reload, result);
-        result.failure = attempt([&] { loadPicture(*reload, result); });
-        if (result.failure && reload->options.load.entry.empty()) {
-            if (result.entries = entriesOf(*reload); result.entries.size() > 1) {
-                reload->options.load.entry = result.entries.front();
-                result.failure = attempt([&] { loadPicture(*reload, result); });
-            }
-        }
-        watchFilesOf(*reload, result);
-        if (!result.failure) {
-            results_.put(result);
-            wake_();
-        }
+        std::unique_lock lock(mutex_);
         if (requests_.isFull()) continue;
-
-        if (!result.failure) result.failure = attempt([&] { loadSound(*reload, result); });
-        // Listing entry points compiles them all, so it waits until now, and is skipped for a file that has but one.
-        if (result.entries.empty() && !reload->options.load.entry.empty()) result.entries = entriesOf(*reload);
-        result.isComplete = true;
-        results_.put(std::move(result));
-        wake_();
-        malloc_trim(0);
+        std::stop_source abandon = superseded_ = {};
+        lock.unlock();
+        const std::stop_callback onStop(stop, [&] { abandon.request_stop(); });
+        const StopScope scope(abandon.get_token());
+        fulfil(*reload);
+        os::releaseFreedMemory();
     }
+}
+
+void Reloader::fulfil(Reload& reload) {
+    Reloaded result{.file = reload.file, .stages = stagesBeside(reload.file)};
+    // Before it is read, or a save that comes meanwhile would be missed.
+    watchFilesOf(reload, result);
+    result.failure = attempt([&] { loadPicture(reload, result); });
+    if (result.failure && reload.options.load.entry.empty()) {
+        if (result.entries = entriesOf(reload); result.entries.size() > 1) {
+            reload.options.load.entry = result.entries.front();
+            result.failure = attempt([&] { loadPicture(reload, result); });
+        }
+    }
+    watchFilesOf(reload, result);
+    if (!result.failure) {
+        results_.put(result);
+        wake_();
+        result.failure = attempt([&] { loadSound(reload, result); });
+    }
+    // Listing entry points compiles them all, so it waits until now, and is skipped for a file that has but one.
+    if (result.entries.empty() && !reload.options.load.entry.empty()) result.entries = entriesOf(reload);
+    if (interrupted()) return;
+    result.isComplete = true;
+    results_.put(std::move(result));
+    wake_();
 }
 
 void Reloader::loadPicture(Reload& reload, Reloaded& result) {
     if (isDeviceLost_.exchange(false)) device_.reset();
-    if (!device_) device_ = openDevice_();
+    if (!device_) device_ = devices_.open();
     // The picture is wanted first, so its sound is left for a second reading.
     ArtworkOptions options = reload.options;
     options.load.sound = SoundPrecision::None;
@@ -93,19 +125,43 @@ void Reloader::loadPicture(Reload& reload, Reloaded& result) {
     const auto report = [&](const Diagnostic& diagnostic) { result.warnings.push_back(diagnostic); };
     const auto artwork = std::make_shared<const Artwork>(reload.file, options, report);
 
-    std::unique_ptr<FrameSource> frames = artwork->frames(*device_);
-    if (auto* source = dynamic_cast<ProgramSource*>(frames.get())) {
-        Adjustments adjustments;
-        adjustments.rebase(artwork->program().parameters, false);
-        for (const auto& setting : reload.options.settings) {
-            attempt([&] { adjustments.setFromText(setting.first, setting.second); });
+    Reloaded loaded = result;
+    loaded.artwork = artwork;
+    loaded.subject = device_->info().isGpu ? compileForGpu(reload, loaded) : compileFor(device_, *artwork, reload);
+    result = std::move(loaded);
+}
+
+// A driver may take many seconds over a long shader. The CPU engine compiles sooner, and plays it meanwhile.
+std::shared_ptr<Subject> Reloader::compileForGpu(const Reload& reload, Reloaded& result) {
+    constexpr std::chrono::seconds patience{1};
+    std::future<std::shared_ptr<Subject>> onGpu = std::async(std::launch::async, [&, stop = StopScope::current()] {
+        const StopScope scope(stop);
+        return compileFor(device_, *result.artwork, reload);
+    });
+    const auto isReadyWithin = [&](std::chrono::seconds time) {
+        return onGpu.wait_for(time) == std::future_status::ready;
+    };
+    if (!isReadyWithin(patience)) {
+        Reloaded meanwhile = result;
+        meanwhile.notice =
+            fmt::format("{} is still compiling, so this plays on the CPU engine meanwhile", device_->info().name);
+        if (!attempt([&] { meanwhile.subject = compileForCpu(reload, *result.artwork); }) && !isReadyWithin({})) {
+            results_.put(std::move(meanwhile));
+            wake_();
         }
-        source->setParameters(adjustments.parameters());
     }
-    const auto subject = std::make_shared<Subject>(device_, std::move(frames));
-    subject->rehearse(reload.moment);
-    result.artwork = artwork;
-    result.subject = subject;
+    try {
+        return onGpu.get();
+    } catch (const KernelRejected& rejection) {
+        if (!devices_.mayFallBack) throw;
+        result.warnings.push_back(warning("{}, so the CPU engine runs it", rejection.diagnostics().front().message));
+        return compileForCpu(reload, *result.artwork);
+    }
+}
+
+std::shared_ptr<Subject> Reloader::compileForCpu(const Reload& reload, const Artwork& artwork) {
+    if (!standInDevice_) standInDevice_ = openDevice({.id = "cpu"});
+    return compileFor(standInDevice_, artwork, reload);
 }
 
 // Sound has the CPU engine to itself: it has doubles everywhere, and no slow frame is ever ahead in its queue.

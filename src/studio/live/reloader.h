@@ -23,6 +23,8 @@ struct Reloaded {
     std::shared_ptr<const Artwork> artwork;
     std::shared_ptr<Subject> subject;
     std::vector<Diagnostic> warnings;
+    // Said once, when the picture plays on another device than was asked for.
+    std::string notice;
     Failure failure;
     std::vector<std::filesystem::path> stages;
 
@@ -34,12 +36,17 @@ struct Reloaded {
 // Compiles a file on a thread of its own, and says when the files that went into it change.
 class Reloader {
 public:
-    using DeviceOpener = std::function<std::shared_ptr<Device>()>;
+    struct Devices {
+        std::function<std::shared_ptr<Device>()> open;
+        // Whether the CPU engine may take over a shader that the driver rejects.
+        bool mayFallBack = false;
+    };
 
     // `wake` is called from other threads when there is something to take, or a change.
-    Reloader(DeviceOpener openDevice, std::function<void()> wake);
+    Reloader(Devices devices, std::function<void()> wake);
 
-    void request(Reload reload) { requests_.put(std::move(reload)); }
+    // Abandons the one before, if that is still compiling.
+    void request(Reload reload);
     std::optional<Reloaded> take() { return results_.take(); }
     bool takeChange() { return hasChanged_.exchange(false); }
     // The next Reload opens the device afresh.
@@ -47,17 +54,23 @@ public:
 
 private:
     void serve(const std::stop_token& stop);
+    void fulfil(Reload& reload);
     void loadPicture(Reload& reload, Reloaded& result);
+    std::shared_ptr<Subject> compileForGpu(const Reload& reload, Reloaded& result);
+    std::shared_ptr<Subject> compileForCpu(const Reload& reload, const Artwork& artwork);
     void loadSound(const Reload& reload, Reloaded& result);
     void watchFilesOf(const Reload& reload, const Reloaded& result);
 
-    DeviceOpener openDevice_;
+    Devices devices_;
     std::function<void()> wake_;
     std::shared_ptr<Device> device_;
+    std::shared_ptr<Device> standInDevice_;
     std::shared_ptr<Device> soundDevice_;
     std::vector<std::filesystem::path> goodFiles_;
     std::atomic<bool> hasChanged_ = false;
     std::atomic<bool> isDeviceLost_ = false;
+    std::mutex mutex_;
+    std::stop_source superseded_;
     Mailbox<Reload> requests_;
     Mailbox<Reloaded> results_;
     FileWatch watch_;

@@ -9,6 +9,8 @@ namespace {
 
 // Below this cost, running a region for no lanes is cheaper than testing for that and sometimes guessing wrong.
 constexpr int leastCostWorthSkipping = 14;
+// LLVM's instruction selection and scheduling take time that grows with the square of a block's length.
+constexpr int longestBlock = 400;
 
 }  // namespace
 
@@ -161,6 +163,7 @@ void Emitter::emitBody(RegionId region) {
     for (size_t index = 0; index < body.size(); ++index) {
         const Value value = body[index];
         const Node& node = code_.nodes[value];
+        limitBlockLength();
         switch (node.op) {
             case Op::Parameter: break;
             case Op::When: emitWhen(node); break;
@@ -276,6 +279,12 @@ void Emitter::emitLoop(const Node& loop) {
     ir_.CreateCondBr(again, header, after);
     ir_.SetInsertPoint(after);
     mask_ = outerMask;
+}
+
+// A plain jump would be merged away, so the block ends in a test that LLVM cannot decide.
+void Emitter::limitBlockLength() {
+    if (std::exchange(countedBlock_, ir_.GetInsertBlock()) != ir_.GetInsertBlock()) nodesInBlock_ = 0;
+    if (++nodesInBlock_ > longestBlock) returnIfStopped();
 }
 
 void Emitter::returnIfStopped() {

@@ -121,6 +121,7 @@ Parts Emitter::emitOperation(Value value) {
     switch (node.op) {
         case Op::Builtin: {
             if (!isVarying(value)) return {function_->getArg(commonArguments + node.immediate)};
+            if (static_cast<Builtin>(node.immediate) == Builtin::Lane) return ir_.laneNumbers();
             const Parts first = ir_.spread(Parts{function_->getArg(commonArguments + 3)});
             const Parts lanes = ir_.laneNumbers();
             return ir_.eachRegister([&](int part) { return ir_.CreateOr(first[part], lanes[part]); });
@@ -135,6 +136,7 @@ Parts Emitter::emitOperation(Value value) {
             return ir_.eachRegister([&](int part) { return ir_.CreateShuffleVector(source[part], order); });
         }
         case Op::Any: return {ir_.any(ir_.both(mask_, getVector(node.operands[0])))};
+        case Op::Ballot: return {ir_.laneBits(ir_.both(mask_, getVector(node.operands[0])))};
         case Op::Elect: {
             const Parts first = ir_.spread(Parts{ir_.firstLane(mask_)});
             const Parts lanes = ir_.laneNumbers();

@@ -33,6 +33,7 @@ private:
     void emitLoop(const Node& loop);
     Parts openPhis(const Parts& first, llvm::BasicBlock* from);
     void closePhis(const Parts& phis, const Parts& second);
+    void limitBlockLength();
     void returnIfStopped();
 
     // emit_operations.cpp
@@ -74,6 +75,8 @@ private:
     llvm::Function* function_ = nullptr;
     Parts mask_;
     llvm::BasicBlock* stopped_ = nullptr;
+    llvm::BasicBlock* countedBlock_ = nullptr;
+    int nodesInBlock_ = 0;
 };
 
 // Positions among the arguments of every function. The entry point's builtins follow them.

@@ -58,7 +58,7 @@ VectorShape hostVectorShape() {
 
 // No optimisation passes run on the LLVM IR. The Builder has done their work in a fraction of the time.
 MachineCode::MachineCode(const Code& code, const Analysis& analysis, const VectorShape& shape,
-                         const ObjectCache& cache) {
+                         const KernelCache& cache) {
     llvm::orc::JITTargetMachineBuilder target = hostTarget();
     const std::unique_ptr<llvm::TargetMachine> machine = check(target.createTargetMachine());
     llvm::LLVMContext context;

@@ -4,7 +4,7 @@
 
 #include "device/cpu/codegen/target.h"
 #include "device/cpu/ir/analysis.h"
-#include "device/cpu/object_cache.h"
+#include "device/kernel_cache.h"
 
 namespace llvm::orc {
 class LLJIT;
@@ -15,7 +15,7 @@ namespace kiln::cpu {
 // Code, compiled for this processor and loaded.
 class MachineCode {
 public:
-    MachineCode(const Code& code, const Analysis& analysis, const VectorShape& shape, const ObjectCache& cache);
+    MachineCode(const Code& code, const Analysis& analysis, const VectorShape& shape, const KernelCache& cache);
     ~MachineCode();
 
     EntryPoint entryPoint() const { return entryPoint_; }

@@ -57,11 +57,12 @@ void findLive(const Code& code, Analysis& analysis) {
 
 bool varies(const Code& code, const Node& node, const std::vector<bool>& isVarying) {
     switch (node.op) {
-        case Op::Builtin: return static_cast<Builtin>(node.immediate) == Builtin::LocalIndex;
+        case Op::Builtin: return static_cast<Builtin>(node.immediate) >= Builtin::LocalIndex;
         case Op::Elect:
         case Op::Atomic:
         case Op::ScratchLoad: return true;
-        case Op::Any: return false;
+        case Op::Any:
+        case Op::Ballot: return false;
         case Op::Extract: {
             const Node& whole = code.nodes[node.operands[0]];
             if (whole.op == Op::Call) return isVarying[code.functions[whole.immediate].results[node.immediate]];

@@ -28,7 +28,7 @@ bool isComparison(Op op) {
 
 bool variesInDispatch(const Node& node) {
     const auto builtin = static_cast<Builtin>(node.immediate);
-    return node.op == Op::Builtin && (builtin < Builtin::GroupCountX || builtin == Builtin::LocalIndex);
+    return node.op == Op::Builtin && (builtin < Builtin::GroupCountX || builtin >= Builtin::LocalIndex);
 }
 
 }  // namespace

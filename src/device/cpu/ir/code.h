@@ -82,6 +82,8 @@ enum class Op : uint8_t {
     // Across lanes. A shuffle's `immediate` has two bits for each lane of a quad: where it reads from.
     QuadShuffle,
     Any,
+    // A bit for each lane where the operand holds.
+    Ballot,
     Elect,
 
     // The first operand counts words of `resource`, and `immediate` is added to it. Load gives `count` words.
@@ -113,7 +115,7 @@ constexpr bool isArithmetic(Op op) {
     return op >= Op::Add && op <= Op::JoinWords;
 }
 
-enum class Builtin { GroupX, GroupY, GroupZ, GroupCountX, GroupCountY, GroupCountZ, LocalIndex };
+enum class Builtin { GroupX, GroupY, GroupZ, GroupCountX, GroupCountY, GroupCountZ, LocalIndex, Lane };
 
 // An Atomic's `count`. Its operands are the word, the value and, last, what CompareExchange expects.
 enum class AtomicOp { Add, And, Or, Xor, Min, Max, UnsignedMin, UnsignedMax, Exchange, CompareExchange };
@@ -173,6 +175,8 @@ struct Code {
     uint32_t scratchWords = 0;
     // A multiplication may be fused with an addition.
     bool mayContract = false;
+    // Adding 0 turns -0 into 0, and so may not be left out.
+    bool keepsSignedZero = false;
 };
 
 }  // namespace kiln::cpu

@@ -23,7 +23,9 @@ bool isCommutative(Op op) {
 }
 
 Value withRealConstant(Builder& builder, Op op, Value a, double b) {
-    if ((op == Op::Add || op == Op::Subtract) && b == 0) return a;
+    const bool isExactIdentity = (op == Op::Add) == std::signbit(b);
+    if ((op == Op::Add || op == Op::Subtract) && b == 0 && (isExactIdentity || !builder.code().keepsSignedZero))
+        return a;
     if (op == Op::Multiply && b == 1) return a;
     int exponent = 0;
     if (op == Op::Divide && std::abs(std::frexp(b, &exponent)) == 0.5 && std::abs(exponent) < 100) {

@@ -5,13 +5,13 @@
 // shader's own, so they are folded, hoisted and vectorised in the same way. Names are never overloaded, and
 // parameters are const, which passes them by value.
 
+#include "program/library/packing.glsl"
+#include "program/library/texture_state.glsl"
 #include "intrinsics.glsl"
-#include "packing.glsl"
-#include "texels.glsl"
-#include "cube.glsl"
-#include "sampling.glsl"
+#include "image_memory.glsl"
+#include "program/library/sampling.glsl"
 
 float addExactProduct(const float a, const float b, const float c) { return fma(a, b, c); }
-#include "program/transcendental.glsl"
+#include "program/library/transcendental.glsl"
 
 void main() {}

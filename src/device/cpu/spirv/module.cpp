@@ -56,6 +56,7 @@ void Module::readGlobal(const Instruction& instruction) {
             entryPoint_ = instruction[1];
             break;
         case OpExecutionMode:
+            if (instruction[1] == spv::ExecutionModeSignedZeroInfNanPreserve) keepsSignedZero_ = true;
             if (instruction[1] == spv::ExecutionModeLocalSize) {
                 workgroupSize_ = instruction[3] == 1 && instruction[4] == 1 ? instruction[2] : 0;
             }

@@ -100,6 +100,7 @@ public:
     const std::vector<Id>& globals() const { return globals_; }
     uint32_t workgroupSize() const { return workgroupSize_; }
     bool forbidsContraction() const { return forbidsContraction_; }
+    bool keepsSignedZero() const { return keepsSignedZero_; }
 
     // The type of each scalar in a value, in order.
     std::vector<Type> scalarTypes(Id type) const;
@@ -127,6 +128,7 @@ private:
     Id entryPoint_ = 0;
     uint32_t workgroupSize_ = 0;
     bool forbidsContraction_ = false;
+    bool keepsSignedZero_ = false;
 };
 
 // The most scalars in one value, such as an array that is copied whole.

@@ -31,6 +31,7 @@ Code Translator::run() {
     Code& code = builder_.code();
     code.workgroupSize = kernel_.module.workgroupSize();
     code.mayContract = !kernel_.module.forbidsContraction();
+    code.keepsSignedZero = kernel_.module.keepsSignedZero();
     if (code.workgroupSize == 0 || code.workgroupSize % 64 != 0) {
         fail("a workgroup must be a multiple of 64 wide, one high and one deep");
     }
@@ -137,6 +138,7 @@ Scalars Translator::builtin(Id variable) {
     switch (which) {
         case spv::BuiltInLocalInvocationIndex: return {local};
         case spv::BuiltInLocalInvocationId: return {local, zero, zero};
+        case spv::BuiltInSubgroupLocalInvocationId: return {get(Builtin::Lane)};
         case spv::BuiltInWorkgroupId: return {get(Builtin::GroupX), get(Builtin::GroupY), get(Builtin::GroupZ)};
         case spv::BuiltInNumWorkgroups:
             return {get(Builtin::GroupCountX), get(Builtin::GroupCountY), get(Builtin::GroupCountZ)};
@@ -253,6 +255,11 @@ std::optional<Scalars> Translator::acrossLanes(const Instruction& instruction) {
         case OpGroupNonUniformAny: return Scalars{any(scalar(instruction[1]))};
         case OpGroupNonUniformAll:
             return Scalars{builder_.apply(Op::Not, any(builder_.apply(Op::Not, scalar(instruction[1]))))};
+        case OpGroupNonUniformBallot: {
+            const Value bits = builder_.pinned({Op::Ballot, Type::Long, {scalar(instruction[1])}});
+            return Scalars{builder_.pure({Op::LowWord, Type::Int, {bits}}),
+                           builder_.pure({Op::HighWord, Type::Int, {bits}}), builder_.integer(0), builder_.integer(0)};
+        }
         case OpGroupNonUniformQuadBroadcast: return shuffle(quadOperand() * eachLane);
         case OpGroupNonUniformQuadSwap: return shuffle(ownLane ^ (quadOperand() + 1) * eachLane);
         default: return std::nullopt;

@@ -36,7 +36,7 @@ ImageOperands readImageOperands(const Instruction& instruction, size_t position)
 
 }  // namespace
 
-// The work is done by library/sampling.glsl, where every coordinate has three components.
+// The work is done by program/library/sampling.glsl, where every coordinate has three components.
 std::optional<Scalars> Translator::textureOperation(const Instruction& instruction) {
     switch (instruction.opcode) {
         case OpImage: return scalars(instruction[0]);

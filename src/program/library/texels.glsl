@@ -1,29 +1,3 @@
-// An image's memory begins with this header, which cpu_resources.cpp writes.
-const int sizeWord = 0;
-const int levelCountWord = 3;
-const int firstLevelWord = 4;
-
-struct Level {
-    ivec3 size;
-    int start;
-};
-
-int levelCount(const int image) { return wordOf(image, levelCountWord); }
-
-// The third is a volume's depth. It is 1 for a flat image and means nothing for a cube.
-ivec3 levelSize(const int image, const int level) { return max(fourWordsOf(image, sizeWord).xyz >> level, 1); }
-
-Level levelOf(const int image, const int level) {
-    return Level(levelSize(image, level), wordOf(image, firstLevelWord + level));
-}
-
-// Bytes are left from 0 to 255, to be scaled once after filtering.
-vec4 rawTexel(const int image, const Level level, const int x, const int y, const int z) {
-    int index = (z * level.size.y + y) * level.size.x + x;
-    if (stateOf(image).format == rgba8) return vec4(splitBytes(uint(wordOf(image, level.start + index))));
-    return intBitsToFloat(fourWordsOf(image, level.start + index * 4));
-}
-
 vec4 normalised(const int image, const vec4 raw) { return stateOf(image).format == rgba8 ? raw * (1.0 / 255.0) : raw; }
 
 vec4 blend(const vec4 a, const vec4 b, const float t) { return fma(b - a, vec4(t), a); }
@@ -31,7 +5,7 @@ vec4 blend(const vec4 a, const vec4 b, const float t) { return fma(b - a, vec4(t
 // A place among texels, whose centres are whole numbers. It keeps eight bits of fraction, as GPUs do, so that a
 // sample at a centre is that texel exactly, whatever rounding its coordinate has met.
 float amongTexels(const float coordinate, const int size) {
-    return roundEven(fma(coordinate, float(size) * 256.0, -128.0)) / 256.0;
+    return roundEven(fma(coordinate, float(size) * 256.0, -128.0)) * (1.0 / 256.0);
 }
 
 // The four texels around a place, in the order of textureGather, and the weights of the right and upper pairs.

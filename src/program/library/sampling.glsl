@@ -1,5 +1,8 @@
 // Filtering and wrapping, as the Vulkan specification's chapter on image operations defines them.
 
+#include "program/library/texels.glsl"
+#include "program/library/cube.glsl"
+
 // The texel at or before a place along one axis, the one after it, and the weight of the second.
 struct Taps {
     ivec2 index;

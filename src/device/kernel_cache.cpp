@@ -1,4 +1,4 @@
-#include "device/cpu/object_cache.h"
+#include "device/kernel_cache.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
@@ -8,7 +8,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
-namespace kiln::cpu {
+namespace kiln {
 namespace {
 
 std::string digest(llvm::StringRef first, llvm::StringRef second = "") {
@@ -20,14 +20,14 @@ std::string digest(llvm::StringRef first, llvm::StringRef second = "") {
 
 }  // namespace
 
-ObjectCache ObjectCache::standard() {
+KernelCache KernelCache::standard() {
     llvm::SmallString<128> base;
     if (!llvm::sys::path::cache_directory(base) || !llvm::sys::path::is_absolute(base)) return {};
     return {std::filesystem::path(base.c_str()) / "kiln" / "kernels"};
 }
 
 // An entry is the object and then a digest of its name and the object, so that disassemblers can still read it.
-std::string ObjectCache::findOrMake(std::string_view description, const std::function<std::string()>& make) const {
+std::string KernelCache::findOrMake(std::string_view description, const std::function<std::string()>& make) const {
     if (folder.empty()) return make();
     const std::string key = digest(description);
     // pruneCache touches only files with this prefix.
@@ -60,4 +60,4 @@ std::string ObjectCache::findOrMake(std::string_view description, const std::fun
     return object;
 }
 
-}  // namespace kiln::cpu
+}  // namespace kiln

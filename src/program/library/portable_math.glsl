@@ -13,7 +13,8 @@ float addExactProduct(const float a, const float b, const float c) {
     return c + aHigh * bHigh + aHigh * bLow + aLow * bHigh + aLow * bLow;
 }
 
-#include "program/transcendental.glsl"
+#include "program/library/packing.glsl"
+#include "program/library/transcendental.glsl"
 
 int biasedExponent(const float x) { return floatBitsToInt(x) >> 23 & 0xFF; }
 bool isOrdinary(const float x) { return uint(biasedExponent(x) - 1) < 254u; }
@@ -65,3 +66,28 @@ float fraction(const float x) { return x - floor(x); }
 float nearestEven(const float x) { return roundEven(x); }
 float inRadians(const float x) { return x * (pi / 180.0); }
 float inDegrees(const float x) { return x * (180.0 / pi); }
+
+// angleOf takes the sign of y, and that of a NaN differs between devices.
+float angleOrNan(const float y, const float x) { return isnan(x) || isnan(y) ? notANumber() : angleOf(y, x); }
+float arctangentOrNan(const float x) { return angleOrNan(x, 1.0); }
+
+float determinant2(const mat2 m) { return m[0][0] * m[1][1] - m[0][1] * m[1][0]; }
+mat2 inverse2(const mat2 m) { return mat2(m[1][1], -m[0][1], -m[1][0], m[0][0]) * (1.0 / determinant2(m)); }
+
+float determinant3(const mat3 m) { return dot(m[0], cross(m[1], m[2])); }
+mat3 inverse3(const mat3 m) {
+    return transpose(mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]))) * (1.0 / determinant3(m));
+}
+
+// The vector whose dot product with any d is the determinant of the columns d, a, b and c.
+vec4 cofactors(const vec4 a, const vec4 b, const vec4 c) {
+    return vec4(determinant3(mat3(a.yzw, b.yzw, c.yzw)), -determinant3(mat3(a.xzw, b.xzw, c.xzw)),
+                determinant3(mat3(a.xyw, b.xyw, c.xyw)), -determinant3(mat3(a.xyz, b.xyz, c.xyz)));
+}
+
+float determinant4(const mat4 m) { return dot(m[0], cofactors(m[1], m[2], m[3])); }
+mat4 inverse4(const mat4 m) {
+    mat4 rows = mat4(cofactors(m[1], m[2], m[3]), -cofactors(m[0], m[2], m[3]), cofactors(m[0], m[1], m[3]),
+                     -cofactors(m[0], m[1], m[2]));
+    return transpose(rows) * (1.0 / dot(m[0], rows[0]));
+}

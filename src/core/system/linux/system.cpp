@@ -1,0 +1,88 @@
+#include "core/system/system.h"
+
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "core/diagnostic.h"
+
+namespace kiln::os {
+namespace {
+
+FileStatus::Time timeOf(const timespec& time) {
+    return FileStatus::Time(std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec));
+}
+
+struct flock byteRange(short type, uint32_t offset) {
+    return {.l_type = type, .l_whence = SEEK_SET, .l_start = offset, .l_len = 1};
+}
+
+}  // namespace
+
+std::filesystem::path executablePath() {
+    return std::filesystem::read_symlink(runningExecutable());
+}
+
+std::filesystem::path runningExecutable() {
+    return "/proc/self/exe";
+}
+
+size_t physicalMemoryBytes() {
+    return static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+}
+
+size_t addressSpaceBytes() {
+    size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+void preferHugePages(std::span<std::byte> memory) {
+    madvise(memory.data(), memory.size(), MADV_HUGEPAGE);
+}
+
+void releaseFreedMemory() {
+    malloc_trim(0);
+}
+
+std::pair<Descriptor, Descriptor> openPipe() {
+    std::array<int, 2> ends{};
+    if (pipe2(ends.data(), O_CLOEXEC) != 0) fail("cannot make a pipe: {}", std::strerror(errno));
+    // The most that Linux allows by default. It spares a frame dozens of context switches.
+    fcntl(ends[1], F_SETPIPE_SZ, 1 << 20);
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+Descriptor openAnonymousFile() {
+    return Descriptor(memfd_create("kiln", MFD_CLOEXEC));
+}
+
+bool flushToDisk(const Descriptor& file) {
+    return fdatasync(file.number()) == 0;
+}
+
+bool lockByte(const Descriptor& file, uint32_t offset) {
+    struct flock range = byteRange(F_RDLCK, offset);
+    return fcntl(file.number(), F_OFD_SETLK, &range) == 0;
+}
+
+bool isByteLocked(const Descriptor& file, uint32_t offset) {
+    struct flock range = byteRange(F_WRLCK, offset);
+    return fcntl(file.number(), F_OFD_GETLK, &range) != 0 || range.l_type != F_UNLCK;
+}
+
+std::optional<FileStatus> statusOf(const std::filesystem::path& path) {
+    struct stat status = {};
+    if (stat(path.c_str(), &status) != 0) return std::nullopt;
+    return FileStatus{status.st_ino, static_cast<uint64_t>(status.st_size), timeOf(status.st_mtim),
+                      timeOf(status.st_ctim)};
+}
+
+}  // namespace kiln::os

@@ -1,0 +1,8 @@
+#pragma once
+
+#define VULKAN_HPP_NO_STRUCT_CONSTRUCTORS
+#define VULKAN_HPP_NO_STRUCT_SETTERS
+#define VULKAN_HPP_NO_SPACESHIP_OPERATOR
+#define VULKAN_HPP_NO_SMART_HANDLE
+#define VULKAN_HPP_NO_TO_STRING
+#include <vulkan/vulkan_raii.hpp>

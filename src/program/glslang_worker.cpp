@@ -1,0 +1,125 @@
+#include "program/glslang_worker.h"
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <deque>
+
+namespace kiln {
+namespace {
+
+constexpr auto glslRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+
+// `*text` must outlive the shader.
+void configureForVulkan(glslang::TShader& shader, const char* const* text) {
+    shader.setStrings(text, 1);
+    shader.setEnvInput(glslang::EShSourceGlsl, shader.getStage(), glslang::EShClientVulkan, 100);
+    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
+    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
+    shader.setEnvInputVulkanRulesRelaxed();
+    // min, max and clamp return the operand that is not NaN, as in Metal and on most GPUs.
+    shader.setNanMinMaxClamp(true);
+    shader.setAutoMapBindings(true);
+    shader.setAutoMapLocations(true);
+}
+
+// Asks the calling process for each file.
+class RemoteIncluder : public glslang::TShader::Includer {
+public:
+    explicit RemoteIncluder(const MessageHandler& askCaller) : askCaller_(askCaller) {}
+
+    IncludeResult* includeLocal(const char* name, const char* from, size_t depth) override {
+        return ask({name, from, std::to_string(depth), "local"});
+    }
+    IncludeResult* includeSystem(const char* name, const char* from, size_t depth) override {
+        // glslang also asks here after a local include has failed.
+        if (!results_.empty() && results_.back().headerName.empty()) return &results_.back();
+        return ask({name, from, std::to_string(depth), "system"});
+    }
+    void releaseInclude(IncludeResult*) override {}
+
+private:
+    IncludeResult* ask(const Message& question) {
+        const Message& file = files_.emplace_back(askCaller_(question));
+        return &results_.emplace_back(file[0], file[1].data(), file[1].size(), nullptr);
+    }
+
+    const MessageHandler& askCaller_;
+    std::deque<Message> files_;
+    std::deque<IncludeResult> results_;
+};
+
+GlslangResult preprocessHere(const char* text, const MessageHandler& askCaller) {
+    glslang::TShader shader(EShLangFragment);
+    const char* name = "host";
+    configureForVulkan(shader, &text);
+    shader.setStringsWithLengthsAndNames(&text, nullptr, &name, 1);
+    RemoteIncluder includer(askCaller);
+    std::string output;
+    const bool succeeded =
+        shader.preprocess(GetDefaultResources(), glslVersion, ENoProfile, false, false, glslRules, &output, includer);
+    return {succeeded, succeeded ? output : shader.getInfoLog()};
+}
+
+GlslangResult compileHere(const char* text, EShLanguage stage) {
+    glslang::TShader shader(stage);
+    configureForVulkan(shader, &text);
+    if (!shader.parse(GetDefaultResources(), glslVersion, false, glslRules)) return {false, shader.getInfoLog()};
+
+    glslang::TProgram program;
+    program.addShader(&shader);
+    if (!program.link(glslRules)) return {false, program.getInfoLog()};
+
+    glslang::SpvOptions options;
+    options.generateDebugInfo = true;
+    std::vector<uint32_t> words;
+    glslang::GlslangToSpv(*program.getIntermediate(stage), words, &options);
+    return {true, std::string(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t))};
+}
+
+GlslangResult checkWebGlHere(const char* text) {
+    glslang::TShader shader(EShLangFragment);
+    shader.setStrings(&text, 1);
+    const bool isValid = shader.parse(GetDefaultResources(), 300, false, EShMsgDefault);
+    return {isValid, shader.getInfoLog()};
+}
+
+GlslangResult performTask(GlslangTask task, const char* text, const MessageHandler& askCaller) {
+    switch (task) {
+        case GlslangTask::Preprocess: return preprocessHere(text, askCaller);
+        case GlslangTask::CompileFragment: return compileHere(text, EShLangFragment);
+        case GlslangTask::CompileKernel: return compileHere(text, EShLangCompute);
+        case GlslangTask::CheckWebGl: break;
+    }
+    return checkWebGlHere(text);
+}
+
+// The first parse spends most of its time on the tables of built-ins.
+void buildTablesOfBuiltIns() {
+    glslang::InitializeProcess();
+    compileHere(("#version " + std::to_string(glslVersion)).c_str(), EShLangFragment);
+}
+
+}  // namespace
+
+void serveGlslangIfWorker(int argumentCount, const char* const* arguments) {
+    const auto answer = [](const Message& request, const MessageHandler& askCaller) -> Message {
+        GlslangResult result =
+            performTask(static_cast<GlslangTask>(std::stoi(request[0])), request[1].c_str(), askCaller);
+        return {result.succeeded ? "succeeded" : "failed", std::move(result.body)};
+    };
+    serveIfWorker(argumentCount, arguments, {buildTablesOfBuiltIns, answer});
+}
+
+GlslangResult runGlslang(GlslangTask task, const std::string& text, int cpuSeconds, const std::string& whenStopped,
+                         const GlslangIncluder& include) {
+    const auto findInclude = [&](const Message& question) -> Message {
+        auto [name, contents] = include({question[0], question[1], std::stoul(question[2]), question[3] == "system"});
+        return {std::move(name), std::move(contents)};
+    };
+    Message reply = askWorker({std::to_string(static_cast<int>(task)), text}, cpuSeconds, whenStopped, findInclude);
+    return {reply[0] == "succeeded", std::move(reply[1])};
+}
+
+}  // namespace kiln
