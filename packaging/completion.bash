@@ -12,6 +12,7 @@ _kiln() {
             --to) choices="metal shadertoy html spirv" ;;
             --math) choices="strict fast portable" ;;
             --codec) choices="h264 h265 vp9 av1 prores ffv1" ;;
+            --format) choices="png jpg webp exr mp4 mov mkv webm gif apng y4m" ;;
             --only) choices="video short thumbnail variations description source page" ;;
             job) choices="status run" ;;
             new) choices="episode swiftui fragment kernel shadertoy webgl glslviewer transition isf scene" ;;

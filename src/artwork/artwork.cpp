@@ -3,14 +3,50 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "media/media_info.h"
-#include "media/picture.h"
+#include "media/numbered_path.h"
+#include "media/read/footage.h"
+#include "media/read/frame_index.h"
+#include "program/read_options.h"
 #include "render/program_sound.h"
 #include "render/program_source.h"
 #include "scene/scene_file.h"
 #include "scene/scene_source.h"
 
 namespace kiln {
+namespace {
+
+bool takesFlatPicture(const Program& program, const Input& input) {
+    const auto isFlatUse = [&](const TextureUse& use) {
+        return use.from == TextureUse::From::Input && use.source == input.name && use.shape == TextureShape::Flat;
+    };
+    return input.standIn != StandIn::Music && std::ranges::any_of(program.passes, [&](const Pass& pass) {
+               return std::ranges::any_of(pass.textures, isFlatUse);
+           });
+}
+
+Input& chooseFilteredInput(Program& program, const ArtworkOptions& options, const std::filesystem::path& file) {
+    Input* chosen = nullptr;
+    for (Input& input : program.inputs) {
+        const bool isGiven =
+            std::ranges::any_of(options.inputs, [&](const auto& given) { return given.first == input.name; });
+        if (isGiven || !takesFlatPicture(program, input)) continue;
+        if (input.path.empty()) return input;
+        if (!chosen) chosen = &input;
+    }
+    if (chosen) return *chosen;
+    fail("'{}' {}", file.string(),
+         options.inputs.empty() ? "reads no picture, so it cannot be applied to one; use kiln render"
+                                : "has no input left for the picture, since --input has given each a file");
+}
+
+// A video repeats, and its sound with it.
+std::unique_ptr<SoundSource> soundOfInput(const Input& input) {
+    if (input.path.empty() || mediaKindOf(input.path) != MediaKind::Stream) return nullptr;
+    const MediaInfo info = probeMedia(input.path);
+    return info.hasSound() ? openSoundFile(input.path, info.video ? FrameIndex(info).length() : 0) : nullptr;
+}
+
+}  // namespace
 
 Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Reporter& report)
     : path_(std::move(path)), options_(std::move(options)) {
@@ -19,6 +55,13 @@ Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Repor
     for (const Diagnostic& diagnostic : program_.warnings) report(diagnostic);
     for (const auto& [name, value] : options_.settings) setParameter(program_, name, value, report);
     for (const auto& [name, file] : options_.inputs) setInput(program_, name, file);
+    for (const auto& [name, list] : options_.reads) setReadOptions(program_, name, list);
+    if (options_.isFilter) {
+        Input& filtered = chooseFilteredInput(program_, options_, path_);
+        filtered.path.clear();
+        filtered.standInNotice.clear();
+        filteredInput_ = filtered.name;
+    }
     for (Input& input : program_.inputs) {
         if (input.path.empty() && input.standIn == StandIn::Music) input.path = options_.audio;
         if (input.path.empty() && !input.standInNotice.empty()) report(warning("{}", input.standInNotice));
@@ -38,10 +81,18 @@ std::unique_ptr<FrameSource> Artwork::frames(Device& device) const {
 
 std::unique_ptr<SoundSource> Artwork::sound(Device& device, const Clip& clip, const Reporter& report) const {
     if (!options_.audio.empty()) {
-        if (!probeMedia(options_.audio).hasSound) fail("'{}' has no sound", options_.audio.string());
+        if (!probeMedia(options_.audio).hasSound()) fail("'{}' has no sound", options_.audio.string());
         return openSoundFile(options_.audio);
     }
-    if (!program_.sound) return soundOfInputs();
+    for (const Input& input : program_.inputs) {
+        if (auto sound = input.name == filteredInput_ ? soundOfInput(input) : nullptr) return sound;
+    }
+    if (!program_.sound) {
+        for (const Input& input : program_.inputs) {
+            if (auto sound = soundOfInput(input)) return sound;
+        }
+        return nullptr;
+    }
 
     Program playable = program_;
     if (program_.sound->usesDoubles && !device.info().hasDoubles) {
@@ -56,21 +107,15 @@ std::unique_ptr<SoundSource> Artwork::sound(Device& device, const Clip& clip, co
                                           [clip](double time) { return clip.progressAt(time); });
 }
 
-std::unique_ptr<SoundSource> Artwork::soundOfInputs() const {
-    for (const Input& input : program_.inputs) {
-        if (input.path.empty() || isPictureFile(input.path)) continue;
-        // A video repeats, and its sound with it.
-        if (const MediaInfo info = probeMedia(input.path); info.hasSound)
-            return openSoundFile(input.path, info.videoSeconds);
-    }
-    return nullptr;
-}
-
 std::vector<std::filesystem::path> filesOf(const Artwork& artwork) {
     std::vector<std::filesystem::path> files = artwork.program().files;
     files.insert(files.begin(), artwork.path());
     files.push_back(artwork.options().audio);
     for (const Input& input : artwork.program().inputs) {
+        if (namesNumberedFrames(input.path)) {
+            std::ranges::move(listNumberedFrames(input.path).files, std::back_inserter(files));
+            continue;
+        }
         files.push_back(input.path);
         // The other faces, if it is a cube.
         for (int face = 1; face < 6 && !input.path.empty(); ++face) {
@@ -86,10 +131,25 @@ std::vector<std::filesystem::path> filesOf(const Artwork& artwork) {
     return files;
 }
 
+double lengthOfInputs(const Artwork& artwork, FrameRate outputRate) {
+    std::vector<std::filesystem::path> paths = {artwork.options().audio};
+    for (const Input& input : artwork.program().inputs) paths.push_back(input.path);
+    double longest = 0;
+    for (const std::filesystem::path& path : paths) {
+        if (path.empty() || mediaKindOf(path) == MediaKind::Still) continue;
+        longest = std::max(longest, measureFootage(path, outputRate).seconds);
+    }
+    if (longest == 0) failUsage("--duration auto needs a video or a sound, from --input or --audio");
+    return longest;
+}
+
 void checkIsNoSource(const std::filesystem::path& output, const Artwork& artwork) {
     for (const std::filesystem::path& source : filesOf(artwork)) {
         std::error_code isAbsent;
-        if (equivalent(source, output, isAbsent)) fail("the output would replace its source, '{}'", source.string());
+        const std::optional<int64_t> number =
+            hasNumberField(output) ? numberInName(output, source.filename()) : std::nullopt;
+        if (equivalent(source, number ? numberedPath(output, *number) : output, isAbsent))
+            fail("the output would replace its source, '{}'", source.string());
     }
 }
 

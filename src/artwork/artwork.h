@@ -12,9 +12,12 @@ namespace kiln {
 
 struct ArtworkOptions {
     LoadOptions load;
-    // NAME and VALUE of each --set and --input, in order.
+    // NAME and VALUE of each --set, --input and --read, in order.
     std::vector<std::pair<std::string, std::string>> settings;
     std::vector<std::pair<std::string, std::string>> inputs;
+    std::vector<std::pair<std::string, std::string>> reads;
+    // For `kiln apply`: an input is set aside for the pictures to be filtered.
+    bool isFilter = false;
     // Played instead of the artwork's own sound.
     std::filesystem::path audio;
     KernelOptions kernel;
@@ -34,24 +37,30 @@ public:
     // For a scene, program() has no passes.
     const std::optional<scene::Scene>& scene() const { return scene_; }
 
+    // Of a filter: the first flat input that has no file, or else the first that --input did not give one.
+    const std::string& filteredInput() const { return filteredInput_; }
+
     std::unique_ptr<FrameSource> frames(Device& device) const;
 
-    // The first that there is of --audio, the shader's own sound, and the sound of an input. Null if there is none.
+    // The first that there is of --audio, the sound of the filtered input, the shader's own sound, and the sound of
+    // another input. Null if there is none.
     std::unique_ptr<SoundSource> sound(Device& device, const Clip& clip, const Reporter& report) const;
 
 private:
-    std::unique_ptr<SoundSource> soundOfInputs() const;
-
     std::filesystem::path path_;
     ArtworkOptions options_;
     std::optional<scene::Scene> scene_;
     Program program_;
+    std::string filteredInput_;
 };
 
 // Every file that the artwork reads.
 std::vector<std::filesystem::path> filesOf(const Artwork& artwork);
 
-// Fails if `output` is one of those files.
+// The length of the longest video or sound among the inputs and --audio. Fails if there is none.
+double lengthOfInputs(const Artwork& artwork, FrameRate outputRate);
+
+// Fails if `output` is one of those files, or as a pattern of numbered frames names one.
 void checkIsNoSource(const std::filesystem::path& output, const Artwork& artwork);
 
 // For loading a second time what has been reported on.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+
 #include "artwork/artwork.h"
 #include "artwork/export_plan.h"
 
@@ -13,7 +15,25 @@ struct Supervisor {
     std::stop_token stop;
 };
 
+// Adds up the progress of parts that run side by side.
+class SharedProgress {
+public:
+    // Part i is the work from starts[i] to starts[i + 1], in any unit.
+    SharedProgress(ProgressListener listener, std::vector<int64_t> starts);
+
+    ProgressListener ofPart(size_t part);
+
+private:
+    ProgressListener listener_;
+    std::vector<int64_t> starts_;
+    std::mutex mutex_;
+    std::vector<std::pair<double, int64_t>> sharesAndFrames_;
+};
+
 // Makes the plan's file, whole or not at all.
 void runExport(Device& device, const Artwork& artwork, const ExportPlan& plan, const Supervisor& supervisor);
+// The same from frames that are compiled already, and have not been advanced. The plan is not of a sound.
+void exportFrames(Device& device, const Artwork& artwork, FrameSource& frames, const ExportPlan& plan,
+                  const Supervisor& supervisor);
 
 }  // namespace kiln

@@ -5,6 +5,7 @@
 
 #include "core/output_file.h"
 #include "core/source_file.h"
+#include "media/numbered_path.h"
 #include "media/sound_source.h"
 #include "render/uniform_values.h"
 
@@ -55,16 +56,30 @@ void timeClip(const ExportOptions& options, ExportPlan& plan) {
 }
 
 void checkFormatOptions(const ExportPlan& plan) {
-    const VideoSettings& video = plan.video;
-    if (plan.kind != OutputKind::Video && (!video.codec.empty() || video.crf || !video.preset.empty())) {
+    const Encoding& encoding = plan.encoding;
+    if (plan.kind != OutputKind::Video && (!encoding.codec.empty() || encoding.crf || !encoding.preset.empty())) {
         failUsage("--codec, --crf and --preset apply to a video, and '{}' is not one", plan.output.string());
     }
-    if (plan.still.bitDepth != 8 && extensionOf(plan.output) != ".png") failUsage("--depth applies only to a PNG");
-    // Opening the file is the one sure test that it can be written. Stills are opened before they are rendered.
-    if (plan.kind == OutputKind::Still || plan.kind == OutputKind::NumberedStills) return;
-    if (plan.kind == OutputKind::Video) checkVideo(plan.output, plan.clip.first.size, video);
+    // Stills are opened before they are rendered.
+    if (plan.kind == OutputKind::Still || plan.kind == OutputKind::NumberedStills) {
+        return checkStill(plan.output, plan.clip.first.size, encoding);
+    }
+    if (plan.kind == OutputKind::Video) {
+        checkVideo(plan.output, plan.clip.first.size, encoding);
+    } else if (encoding.bitDepth != 8 || encoding.wantsAlpha) {
+        failUsage("--depth and --alpha apply to pictures, and '{}' is a sound", plan.output.string());
+    }
+    // Opening the file is the one sure test that it can be written.
     std::error_code ignored;
     if (!std::filesystem::is_fifo(plan.output, ignored)) OutputFile{plan.output};
+}
+
+OutputKind kindOf(const ExportOptions& options) {
+    const OutputKind named = outputKindOf(options.output);
+    const std::string extension = extensionOf(options.output);
+    const bool canBeEither = named != OutputKind::NumberedStills && (extension == ".png" || extension == ".webp");
+    if (!canBeEither || !options.isAnimated) return named;
+    return *options.isAnimated ? OutputKind::Video : OutputKind::Still;
 }
 
 // Whatever reads the frames by their pattern would run on into these.
@@ -77,11 +92,13 @@ void warnOfOlderFrames(const ExportPlan& plan, const Reporter& report) {
 }  // namespace
 
 OutputKind outputKindOf(const std::filesystem::path& path) {
-    if (isStillPath(path)) return isNumberedPath(path) ? OutputKind::NumberedStills : OutputKind::Still;
+    if (isStillPath(path) && hasNumberField(path)) return OutputKind::NumberedStills;
     if (isVideoPath(path)) return OutputKind::Video;
+    if (isStillPath(path)) return OutputKind::Still;
     if (extensionOf(path) == ".wav") return OutputKind::Sound;
     failUsage(
-        "cannot tell what to make of '{}': end it in .png, .jpg, .exr, .mp4, .mov, .mkv, .webm, .gif, .y4m or .wav",
+        "cannot tell what to make of '{}': end it in .png, .jpg, .exr, .mp4, .mov, .mkv, .webm, .gif, .webp, .apng, "
+        ".y4m or .wav",
         path.string());
 }
 
@@ -89,21 +106,31 @@ bool wantsSound(const std::filesystem::path& path) {
     return outputKindOf(path) == OutputKind::Sound || canHoldSound(path);
 }
 
+FrameRate frameRateOf(const ExportOptions& options) {
+    return options.rate.value_or(extensionOf(options.output) == ".gif" ? fastestGif : FrameRate{});
+}
+
+double lengthFrom(std::optional<double> time, double seconds) {
+    if (time >= seconds) failUsage("--time {} is past the end of the input, which lasts {:.3f} s", *time, seconds);
+    return std::min(seconds - time.value_or(0), maxSeconds);
+}
+
 ExportPlan planExport(const ExportOptions& options, const Program& program, const Reporter& report) {
     const bool isGif = extensionOf(options.output) == ".gif";
     const bool isSceneStill = program.kind == "scene" && outputKindOf(options.output) == OutputKind::Still;
     const int usualSamples = isSceneStill ? samplesForSceneStill : 1;
     ExportPlan plan{
-        .kind = outputKindOf(options.output),
+        .kind = kindOf(options),
         .output = options.output,
-        .clip = {firstMoment(options, program), options.rate.value_or(isGif ? fastestGif : FrameRate{})},
+        .clip = {firstMoment(options, program), frameRateOf(options)},
         .seconds = options.duration.value_or(program.episode.length.value_or(defaultSeconds)),
         .quality = {options.samples.value_or(options.shutterDegrees > 0 ? samplesForMotionBlur : usualSamples),
                     options.shutterDegrees, options.dither},
-        .video = options.video,
-        .still = options.still,
+        .encoding = options.encoding,
     };
-    plan.still.hasAlpha = program.alpha != Alpha::Ignored;
+    plan.encoding.hasAlpha = program.alpha != Alpha::Ignored;
+    if (plan.encoding.wantsAlpha && !plan.encoding.hasAlpha)
+        report(warning("--alpha does nothing here: a picture of the kind '{}' is always opaque", program.kind));
     if (plan.kind == OutputKind::Still) {
         timeStill(options, program.episode, plan);
     } else {

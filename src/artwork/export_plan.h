@@ -1,7 +1,7 @@
 #pragma once
 
-#include "media/still_writer.h"
-#include "media/video_writer.h"
+#include "media/write/still_writer.h"
+#include "media/write/video_writer.h"
 #include "render/renderer.h"
 
 namespace kiln {
@@ -30,8 +30,9 @@ struct ExportOptions {
     double shutterDegrees = 0;
     double loopSeconds = 0;
     bool dither = false;
-    VideoSettings video;
-    StillSettings still;
+    // Overrides what the extension says, for the formats that can be either: .png is a still, and .webp a clip.
+    std::optional<bool> isAnimated;
+    Encoding encoding;
 };
 
 enum class OutputKind { Still, NumberedStills, Video, Sound };
@@ -40,6 +41,10 @@ enum class OutputKind { Still, NumberedStills, Video, Sound };
 OutputKind outputKindOf(const std::filesystem::path& path);
 bool wantsSound(const std::filesystem::path& path);
 
+FrameRate frameRateOf(const ExportOptions& options);
+// What is left of footage of this length, from --time on.
+double lengthFrom(std::optional<double> time, double seconds);
+
 // An export with nothing left open.
 struct ExportPlan {
     OutputKind kind = OutputKind::Still;
@@ -47,9 +52,10 @@ struct ExportPlan {
     Clip clip;
     // Of a sound alone, which need not be a whole number of frames.
     double seconds = 0;
+    // The number of the first of numbered frames.
+    int64_t firstNumber = 0;
     Quality quality;
-    VideoSettings video;
-    StillSettings still;
+    Encoding encoding;
 };
 
 // Fails if the options do not fit together, or the output cannot be written.

@@ -13,6 +13,7 @@ struct BuildRequest {
     std::filesystem::path output;
     BuildOptions options;
     JobRequest job;
+    bool isDurationAuto = false;
 };
 
 ProgressListener showProgressOf(const std::string& name) {
@@ -48,16 +49,18 @@ Subcommand buildCommand() {
         "build",
         "Make everything needed to publish an episode: videos, thumbnails and a live page",
         {{"Options", publishingOptions(*request)},
-         without(clipOptions(options.exporting), {"--time"}),
+         without(clipOptions(options.exporting, request->isDurationAuto), {"--time"}),
          shaderOptions(options.artwork),
          without(sceneOptions(options.artwork.scene), {"--turntable"}),
          without(qualityOptions(options.exporting), {"--loop"}),
-         without(encodingOptions(options.exporting), {"--depth", "--quality"}),
+         without(encodingOptions(options.exporting), {"--depth", "--quality", "--alpha"}),
          deviceOptions(options.device, options.artwork.kernel),
          {"Job", jobOptions(request->job)}},
         {"kiln build week.metal -o site", "kiln build week.metal -o draft --size 640x360 --fps 15 --duration 5",
          "kiln build week.metal -o site --only page,short", "kiln build episodes -o site --title \"Weekly shaders\""},
         [request] {
+            if (request->isDurationAuto)
+                takeDurationFromInputs(request->source, request->options.artwork, request->options.exporting);
             request->options.chunkSize = request->job.chunkSize;
             request->options.slurm = slurmOptionsFor(request->job, request->options.device);
             runWithFallback(request->options.device, printDiagnostic, [&](const DeviceChoice& choice) {

@@ -4,6 +4,7 @@
 #include "cli/common_options.h"
 #include "cli/terminal.h"
 #include "core/text.h"
+#include "program/read_options.h"
 #include "scene/scene_file.h"
 
 namespace kiln {
@@ -97,6 +98,11 @@ std::vector<Entry> loadWithSettings(const std::filesystem::path& file, const Art
         applyToEntries(
             entries, [&](const Program& program) { return findNamed(program.inputs, name) != nullptr; },
             [&](Program& program) { setInput(program, name, path); });
+    }
+    for (const auto& [name, list] : options.reads) {
+        applyToEntries(
+            entries, [&](const Program& program) { return findNamed(program.inputs, name) != nullptr; },
+            [&](Program& program) { setReadOptions(program, name, list); });
     }
     return entries;
 }

@@ -2,6 +2,7 @@
 
 #include "cli/values.h"
 #include "core/text.h"
+#include "program/read_options.h"
 
 namespace kiln {
 
@@ -27,8 +28,10 @@ OptionGroup shaderOptions(ArtworkOptions& artwork) {
             {"--set", "NAME=VALUE",
              "A parameter: 0.5, 1,2,3, #ff8800, or @time, @size, @mouse, @progress, as in @time*2+1",
              [&](Text text) { artwork.settings.push_back(readAssignment(text, "NAME=VALUE")); }, Count::Any},
-            {"--input", "NAME=PATH", "A picture, video or sound for an input",
+            {"--input", "NAME=PATH", "A picture, video, sound or numbered frames for an input",
              [&](Text text) { artwork.inputs.push_back(readAssignment(text, "NAME=PATH")); }, Count::Any},
+            {"--read", "NAME=OPTION,...", "How an input is read: " + join(readOptionNames(), ", "),
+             [&](Text text) { artwork.reads.push_back(readAssignment(text, "NAME=OPTION,...")); }, Count::Any},
             {"--entry", "FUNCTION", "The entry point, where a file has several", [&](Text text) { load.entry = text; }},
             {"--effect", "KIND", "What a SwiftUI function is: color, layer, distortion or fill",
              [&](Text text) { load.effect = text; }},
@@ -59,14 +62,17 @@ OptionGroup sceneOptions(scene::SceneOptions& options) {
              pruneOption(options.pruning)}};
 }
 
-OptionGroup clipOptions(ExportOptions& options) {
+OptionGroup clipOptions(ExportOptions& options, bool& isDurationAuto) {
     return {"Clip",
             {
                 {"--size", "WxH", "In pixels (1920x1080)", [&](Text text) { options.size = readSize(text); }},
                 {"--time", "SECONDS", "A still's moment (@still, or 0) or a clip's start (0)",
                  [&](Text text) { options.time = readNumber(text, -maxTime, maxTime); }},
-                {"--duration", "SECONDS", "A clip's length (@length, or 10)",
-                 [&](Text text) { options.duration = readPositive(text, maxSeconds); }},
+                {"--duration", "SECONDS", "A clip's length (@length, or 10), or auto for that of its longest input",
+                 [&](Text text) {
+                     isDurationAuto = text == "auto";
+                     options.duration = isDurationAuto ? std::nullopt : std::optional(readPositive(text, maxSeconds));
+                 }},
                 {"--fps", "RATE", "Frames a second, also as 30000/1001 (60; 50 for a GIF)",
                  [&](Text text) { options.rate = readFrameRate(text); }},
                 {"--progress", "SHARE", "A still's @progress, from 0 to 1 (its time over the duration, or 0.5)",
@@ -79,6 +85,12 @@ OptionGroup clipOptions(ExportOptions& options) {
                      options.mouse = {place[0], place[1]};
                  }},
             }};
+}
+
+void takeDurationFromInputs(const std::filesystem::path& file, const ArtworkOptions& artwork, ExportOptions& options) {
+    if (is_directory(file)) failUsage("--duration auto applies to one file, and '{}' is a folder", file.string());
+    options.duration =
+        lengthFrom(options.time, lengthOfInputs(Artwork(file, artwork, ignoreDiagnostic), frameRateOf(options)));
 }
 
 OptionGroup qualityOptions(ExportOptions& options) {
@@ -96,19 +108,25 @@ OptionGroup qualityOptions(ExportOptions& options) {
 }
 
 OptionGroup encodingOptions(ExportOptions& options) {
-    return {"Encoding",
-            {
-                {"--codec", "NAME", "h264, h265, vp9, av1, prores, ffv1, or an encoder of ffmpeg's",
-                 [&](Text text) { options.video.codec = text; }},
-                {"--crf", "N", "Video quality; lower is better (17 for H.264)",
-                 [&](Text text) { options.video.crf = readNumber(text, 0, 63); }},
-                {"--preset", "NAME", "The encoder's speed (veryfast for H.264)",
-                 [&](Text text) { options.video.preset = text; }},
-                {"--depth", "BITS", "Of a PNG: 8 (the default) or 16",
-                 [&](Text text) { options.still.bitDepth = readChoice(text, {"8", "16"}) == 0 ? 8 : 16; }},
-                {"--quality", "N", "Of a JPEG: 1 to 100 (95)",
-                 [&](Text text) { options.still.quality = static_cast<int>(readInteger(text, 1, 100)); }},
-            }};
+    return {
+        "Encoding",
+        {
+            {"--codec", "NAME", "h264, h265, vp9, av1, prores, ffv1, or an encoder of ffmpeg's",
+             [&](Text text) { options.encoding.codec = text; }},
+            {"--crf", "N", "Video quality; lower is better (17 for H.264)",
+             [&](Text text) { options.encoding.crf = readNumber(text, 0, 63); }},
+            {"--preset", "NAME", "The encoder's speed (veryfast for H.264)",
+             [&](Text text) { options.encoding.preset = text; }},
+            {"--depth", "BITS", "8 (the default); 10 for H.265, AV1 and VP9; 16 for PNG",
+             [&](Text text) {
+                 options.encoding.bitDepth = std::array{8, 10, 16}.at(readChoice(text, {"8", "10", "16"}));
+             }},
+            {"--quality", "N", "Of a JPEG or WebP: 1 to 100 (95); a WebP of 100 is lossless",
+             [&](Text text) { options.encoding.quality = static_cast<int>(readInteger(text, 1, 100)); }},
+            {"--alpha", "", "Keeps transparency in a GIF or a WebM", [&](Text) { options.encoding.wantsAlpha = true; }},
+            {"--encoders", "N", "Video encoders to run at once (as many as fill the cores)",
+             [&](Text text) { options.encoding.encoders = static_cast<int>(readInteger(text, 1, 64)); }},
+        }};
 }
 
 Options deviceChoiceOptions(DeviceChoice& device) {

@@ -20,7 +20,9 @@ OptionGroup shaderOptions(ArtworkOptions& artwork);
 OptionGroup sceneOptions(scene::SceneOptions& options);
 Option pruneOption(scene::Pruning& pruning);
 // Size, time, rate and pointer.
-OptionGroup clipOptions(ExportOptions& options);
+OptionGroup clipOptions(ExportOptions& options, bool& isDurationAuto);
+// Does what --duration auto asks.
+void takeDurationFromInputs(const std::filesystem::path& file, const ArtworkOptions& artwork, ExportOptions& options);
 OptionGroup qualityOptions(ExportOptions& options);
 OptionGroup encodingOptions(ExportOptions& options);
 // Which device, without how it computes.

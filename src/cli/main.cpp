@@ -8,6 +8,7 @@
 #include "core/abandonable.h"
 #include "core/diagnostic.h"
 #include "core/interrupt.h"
+#include "core/notes.h"
 #include "program/glslang_worker.h"
 
 namespace kiln {
@@ -27,7 +28,7 @@ int runProgram(int argumentCount, char** arguments) {
     try {
         serveGlslangIfWorker(argumentCount, arguments);
         catchSignals();
-        setActivityReporter(printDiagnostic);
+        setNoteReporter(printDiagnostic);
         const int status = runCommandLine(allSubcommands(), argumentCount, arguments);
         flushStandardOutput();
         return status;

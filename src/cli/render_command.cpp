@@ -1,5 +1,3 @@
-#include <unistd.h>
-
 #include "artwork/export.h"
 #include "cli/common_options.h"
 #include "cli/job_options.h"
@@ -17,6 +15,7 @@ struct RenderRequest {
     DeviceChoice device;
     std::filesystem::path jobFolder;
     JobRequest job;
+    bool isDurationAuto = false;
     bool onlyPrepares = false;
 };
 
@@ -46,10 +45,9 @@ OptionGroup renderJobOptions(RenderRequest& request) {
 }
 
 int render(RenderRequest request) {
-    if (request.exporting.output == "-" && isatty(STDOUT_FILENO) != 0) {
-        failUsage("-o - streams Y4M video; pipe it into a player or an encoder");
-    }
+    refuseVideoOnTerminal(request.exporting.output);
     if (!wantsSound(request.exporting.output)) request.artwork.load.sound = SoundPrecision::None;
+    if (request.isDurationAuto) takeDurationFromInputs(request.file, request.artwork, request.exporting);
     double& turntable = request.artwork.scene.turntableSeconds;
     if (turntable > 0 && !scene::isScenePath(request.file))
         failUsage("--turntable applies to a scene, and '{}' is a shader", request.file.string());
@@ -79,9 +77,9 @@ Subcommand renderCommand() {
         {{"Options",
           {pathOption("FILE", "", "A shader or a scene", request->file, Option::Count::Required),
            pathOption("-o,--output", "OUT",
-                      ".png .jpg .exr .mp4 .mov .mkv .webm .gif .y4m .wav, f/%05d.png, or - for Y4M",
+                      ".png .jpg .exr .mp4 .mov .mkv .webm .gif .webp .apng .y4m .wav, f/%05d.png, or - for Y4M",
                       request->exporting.output, Option::Count::Required)}},
-         clipOptions(request->exporting),
+         clipOptions(request->exporting, request->isDurationAuto),
          shaderOptions(request->artwork),
          sceneOptions(request->artwork.scene),
          qualityOptions(request->exporting),

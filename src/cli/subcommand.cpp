@@ -3,8 +3,8 @@
 namespace kiln {
 
 std::vector<Subcommand> allSubcommands() {
-    return {renderCommand(), checkCommand(), liveCommand(), editCommand(),    buildCommand(), translateCommand(),
-            meshCommand(),   jobCommand(),   newCommand(),  devicesCommand(), manualCommand()};
+    return {renderCommand(),    applyCommand(), checkCommand(), liveCommand(), editCommand(),    buildCommand(),
+            translateCommand(), meshCommand(),  jobCommand(),   newCommand(),  devicesCommand(), manualCommand()};
 }
 
 }  // namespace kiln

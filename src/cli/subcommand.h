@@ -40,6 +40,7 @@ struct Subcommand {
 std::vector<Subcommand> allSubcommands();
 
 Subcommand renderCommand();
+Subcommand applyCommand();
 Subcommand checkCommand();
 Subcommand liveCommand();
 Subcommand editCommand();

@@ -31,6 +31,11 @@ void printDiagnostic(const Diagnostic& diagnostic) {
     replaceLine(format(diagnostic) + "\n");
 }
 
+void refuseVideoOnTerminal(const std::filesystem::path& output) {
+    if (output == "-" && isatty(STDOUT_FILENO) != 0)
+        failUsage("-o - streams Y4M video; pipe it into a player or an encoder");
+}
+
 ProgressBar::ProgressBar(std::string label) : label_(std::move(label)) {}
 
 ProgressBar::~ProgressBar() {

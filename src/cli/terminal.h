@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <filesystem>
 #include <string>
 
 #include "core/diagnostic.h"
@@ -10,6 +11,9 @@ namespace kiln {
 
 // To the standard error, on a line of its own even while a bar is showing.
 void printDiagnostic(const Diagnostic& diagnostic);
+
+// Fails if `output` is "-" and the standard output is a terminal.
+void refuseVideoOnTerminal(const std::filesystem::path& output);
 
 // Shows on the standard error while it lives, if that is a terminal.
 class ProgressBar {

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/interrupt.h"
+#include "core/notes.h"
 
 namespace kiln {
 namespace {
@@ -23,7 +24,6 @@ std::atomic<int> runningThreads = 0;
 
 struct Activities {
     std::mutex mutex;
-    Reporter report;
     // Several passes compile at once, and one note does for all.
     std::multiset<std::string> announced;
 } activities;
@@ -32,9 +32,7 @@ class Announcement {
 public:
     explicit Announcement(std::string activity) : activity_(std::move(activity)) {
         const std::scoped_lock lock(activities.mutex);
-        if (activities.report && !activities.announced.contains(activity_)) {
-            activities.report({Severity::Note, activity_ + "..."});
-        }
+        if (!activities.announced.contains(activity_)) reportNote(activity_ + "...");
         activities.announced.insert(activity_);
     }
     Announcement(const Announcement&) = delete;
@@ -79,16 +77,6 @@ pthread_t startThread(std::unique_ptr<ThreadTask> task) {
 }
 
 }  // namespace
-
-void setActivityReporter(Reporter report) {
-    const std::scoped_lock lock(activities.mutex);
-    activities.report = std::move(report);
-}
-
-void reportActivity(const std::string& note) {
-    const std::scoped_lock lock(activities.mutex);
-    if (activities.report) activities.report({Severity::Note, note});
-}
 
 bool hasAbandonedWork() {
     return runningThreads > 0;

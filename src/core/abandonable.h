@@ -11,14 +11,10 @@
 
 namespace kiln {
 
-// Hears a note such as "compiling 'a.metal'..." once such work has taken a second. Any thread may call it.
-void setActivityReporter(Reporter report);
-void reportActivity(const std::string& note);
-
 // While this is true, the process must end without running static destructors.
 bool hasAbandonedWork();
 
-// `work` must not throw.
+// `work` must not throw. After a second, `activity` is reported as a note, such as "compiling 'a.metal'...".
 void runOnAbandonableThread(const std::string& activity, std::function<void()> work);
 
 // Returns the result of `work`, or throws what it threw. Throws Interrupted as soon as the caller is interrupted, so

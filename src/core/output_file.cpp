@@ -45,6 +45,15 @@ void OutputFile::write(std::span<const std::byte> bytes) {
     if (!descriptor_.write(bytes)) failWithErrno();
 }
 
+void OutputFile::writeAt(size_t offset, std::string_view bytes) {
+    while (!bytes.empty()) {
+        const ssize_t written = pwrite(descriptor_.number(), bytes.data(), bytes.size(), static_cast<off_t>(offset));
+        if (written < 0) failWithErrno();
+        bytes.remove_prefix(written);
+        offset += written;
+    }
+}
+
 void OutputFile::close() {
     // Network file systems report a full disk only here.
     if (temporary_ && descriptor_.number() >= 0 && !os::flushToDisk(descriptor_)) failWithErrno();
@@ -67,7 +76,10 @@ void writeFile(const fs::path& path, std::string_view contents) {
     file.commit();
 }
 
-ScratchFolder::ScratchFolder() {
+ScratchFolder::ScratchFolder(const OutputFile& neighbour)
+    : ScratchFolder(TemporaryName::ofPartialFile(neighbour.workingPath().parent_path())) {}
+
+ScratchFolder::ScratchFolder(TemporaryName name) : name_(std::move(name)) {
     if (mkdir(path().c_str(), 0700) != 0)
         fail("cannot make the folder '{}': {}", path().string(), std::strerror(errno));
 }

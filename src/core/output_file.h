@@ -22,6 +22,8 @@ public:
 
     void write(std::span<const std::byte> bytes);
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
+    // Writes over or past what is there, which a pipe does not allow. The next write() is not moved.
+    void writeAt(size_t offset, std::string_view bytes);
     // For a library or a child process to write to instead.
     const std::filesystem::path& workingPath() const { return working_; }
     const std::filesystem::path& destination() const { return destination_; }
@@ -44,10 +46,13 @@ private:
 
 void writeFile(const std::filesystem::path& path, std::string_view contents);
 
-// A folder of the system's temporary space, removed with its contents at the end.
+// A temporary folder, removed with its contents at the end.
 class ScratchFolder {
 public:
-    ScratchFolder();
+    // In the system's temporary space.
+    ScratchFolder() : ScratchFolder(TemporaryName::ofScratchFolder()) {}
+    // Hidden beside a file that is being written, whose disk has room for its like. The system's space may be memory.
+    explicit ScratchFolder(const OutputFile& neighbour);
     ScratchFolder(const ScratchFolder&) = delete;
     ScratchFolder& operator=(const ScratchFolder&) = delete;
     ~ScratchFolder();
@@ -55,7 +60,9 @@ public:
     const std::filesystem::path& path() const { return name_.path(); }
 
 private:
-    TemporaryName name_ = TemporaryName::ofScratchFolder();
+    explicit ScratchFolder(TemporaryName name);
+
+    TemporaryName name_;
 };
 
 }  // namespace kiln

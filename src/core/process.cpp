@@ -97,13 +97,22 @@ void Process::write(std::span<const std::byte> bytes) {
     fail("{} stopped before it had read all of its input", name_);
 }
 
-void Process::finish(std::string_view doing) {
+int Process::waitForEnd() {
     input_ = Descriptor();
     output_.readToEnd();
     const int status = waitFor(std::exchange(id_, -1));
-    if (WIFEXITED(status) && WEXITSTATUS(status) == 0) return;
+    if (status != 0) throwIfInterrupted();
+    return status;
+}
 
-    throwIfInterrupted();
+bool Process::succeeds() {
+    return waitForEnd() == 0;
+}
+
+void Process::finish(std::string_view doing) {
+    const int status = waitForEnd();
+    if (status == 0) return;
+
     lseek(errors_.number(), 0, SEEK_SET);
     std::string cause = lastLines(errors_.readToEnd());
     if (WIFSIGNALED(status)) cause = strsignal(WTERMSIG(status));

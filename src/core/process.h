@@ -28,8 +28,12 @@ public:
 
     // Ends its input and waits. Unless it succeeded, fails with "DOING: its last words".
     void finish(std::string_view doing = {});
+    // The same, for a caller that has its own words for a failure.
+    bool succeeds();
 
 private:
+    int waitForEnd();
+
     std::string name_;
     pid_t id_ = -1;
     Descriptor input_;

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "dialect/glsl/dialects.h"
 #include "dialect/glsl/tokens.h"
+#include "dialect/input_directive.h"
 #include "dialect/metal/metal_dialect.h"
 
 namespace kiln {
@@ -65,7 +66,9 @@ Program loadProgram(const std::filesystem::path& path, const LoadOptions& option
     return runAbandonably(compilingOf(path), [=] {
         const SourceFile source = readSource(path);
         const std::string dialect = options.dialect.empty() ? recognise(source) : options.dialect;
-        return dialect == "metal" ? loadMetalProgram(source, options) : loadGlsl(dialect, source, options);
+        Program program = dialect == "metal" ? loadMetalProgram(source, options) : loadGlsl(dialect, source, options);
+        applyInputDirectives(source, options, program);
+        return program;
     });
 }
 
@@ -73,9 +76,17 @@ std::vector<Entry> loadEntries(const std::filesystem::path& path, const LoadOpti
     return runAbandonably(compilingOf(path), [=]() -> std::vector<Entry> {
         const SourceFile source = readSource(path);
         const std::string dialect = options.dialect.empty() ? recognise(source) : options.dialect;
-        if (dialect == "metal") return loadMetalEntries(source, options);
-        const Program program = loadGlsl(dialect, source, options);
-        return {{program.entry, program.kind, program}};
+        std::vector<Entry> entries;
+        if (dialect == "metal") {
+            entries = loadMetalEntries(source, options);
+        } else {
+            const Program program = loadGlsl(dialect, source, options);
+            entries = {{program.entry, program.kind, program}};
+        }
+        for (Entry& entry : entries) {
+            if (entry.program) applyInputDirectives(source, options, *entry.program);
+        }
+        return entries;
     });
 }
 

@@ -11,7 +11,7 @@ ChunkFormat chunkFormatOf(const ExportPlan& plan) {
 }
 
 void checkJoinable(const ExportPlan& plan) {
-    if (chunkFormatOf(plan) != ChunkFormat::Encoded || plan.video.codec.empty()) return;
+    if (chunkFormatOf(plan) != ChunkFormat::Encoded || plan.encoding.codec.empty()) return;
     const ScratchFolder scratch;
     const std::filesystem::path trial = scratch.path() / plan.output.filename();
     std::unique_ptr<FrameSink> sink;
@@ -28,16 +28,13 @@ void checkJoinable(const ExportPlan& plan) {
 
 std::unique_ptr<FrameSink> openWriter(const ExportPlan& plan, const std::filesystem::path& path) {
     const Size size = plan.clip.first.size;
-    if (plan.kind == OutputKind::Still) return openStill(path, size, plan.still);
-    return openVideo(path, size, plan.clip.rate, plan.video);
+    if (plan.kind == OutputKind::Still) return openStill(path, size, plan.encoding);
+    return openVideo(path, size, plan.clip.rate, plan.encoding);
 }
 
 size_t unitBytes(const ExportPlan& plan, PixelFormat format) {
-    size_t bytes = 0;
-    for (const Plane& plane : planesOf(format, plan.clip.first.size)) {
-        bytes += plane.rowBytes * (plan.kind == OutputKind::Still ? 1 : plane.rows);
-    }
-    return bytes;
+    const Size size = plan.clip.first.size;
+    return bytesOfFrame(format, {size.width, plan.kind == OutputKind::Still ? 1 : size.height});
 }
 
 }  // namespace kiln

@@ -10,7 +10,7 @@ enum class ChunkFormat {
     Encoded,
     // Finished files, one for each frame.
     Numbered,
-    // Pixels as the output's writer takes them, for a still, a GIF or Y4M, which are written once by the join.
+    // Pixels as the output's writer takes them, for a still, an animation or Y4M, which are written once by the join.
     Raw,
 };
 

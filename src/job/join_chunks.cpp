@@ -9,6 +9,7 @@
 #include "job/chunk_format.h"
 #include "job/reel_sound.h"
 #include "job/work.h"
+#include "media/write/video_pieces.h"
 
 namespace kiln {
 
@@ -25,15 +26,11 @@ std::vector<fs::path> chunkFiles(const Job& job, const std::vector<Receipt>& rec
     return files;
 }
 
-// When each chunk begins, and when the last ends, in microseconds. Each is rounded once, so that no error adds up.
-std::vector<int64_t> chunkTimes(const Job& job, FrameRate rate) {
-    std::vector<int64_t> times = {0};
-    int64_t frames = 0;
-    for (const Chunk& chunk : job.chunks()) {
-        frames += chunk.end - chunk.first;
-        times.push_back(std::llround(rate.secondsAt(frames) * 1e6));
-    }
-    return times;
+// The first frame of each chunk in the whole video, and then the frame after the last.
+std::vector<int64_t> chunkStarts(const Job& job) {
+    std::vector<int64_t> starts = {0};
+    for (const Chunk& chunk : job.chunks()) starts.push_back(starts.back() + chunk.end - chunk.first);
+    return starts;
 }
 
 std::string metadataText(std::string text) {
@@ -44,15 +41,19 @@ std::string metadataText(std::string text) {
 }
 
 // In ffmpeg's metadata format.
-std::string chapterMetadata(const Job& job, const std::vector<int64_t>& times) {
-    std::string text = ";FFMETADATA1\n";
+std::string chapterMetadata(const Job& job, const VideoPieces& pieces) {
+    const auto microsecondsAt = [&](size_t chunk) {
+        return std::llround(pieces.rate.secondsAt(pieces.starts[chunk]) * 1e6);
+    };
+    std::string text;
     const std::vector<Chunk>& chunks = job.chunks();
     for (size_t shot = 0; shot < job.reel().shots.size(); ++shot) {
         const std::string& name = job.reel().shots[shot].chapter;
         if (name.empty()) continue;
         const auto [first, end] = std::ranges::equal_range(chunks, shot, {}, &Chunk::shot);
         text += fmt::format("[CHAPTER]\nTIMEBASE=1/1000000\nSTART={}\nEND={}\ntitle={}\n",
-                            times[first - chunks.begin()], times[end - chunks.begin()], metadataText(name));
+                            microsecondsAt(first - chunks.begin()), microsecondsAt(end - chunks.begin()),
+                            metadataText(name));
     }
     return text;
 }
@@ -60,31 +61,11 @@ std::string chapterMetadata(const Job& job, const std::vector<int64_t>& times) {
 void joinEncoded(const Job& job, const ExportPlan& plan, const std::vector<fs::path>& files, Device& device,
                  const Supervisor& supervisor) {
     const ScratchFolder scratch;
-    const std::vector<int64_t> times = chunkTimes(job, plan.clip.rate);
-    // Links give the chunks plain names, whatever the job's folder is called.
-    std::string list = "ffconcat version 1.0\n";
-    for (size_t i = 0; i < files.size(); ++i) {
-        const std::string name = std::to_string(i) + files[i].extension().string();
-        fs::create_symlink(files[i], scratch.path() / name);
-        list += fmt::format("file {}\nduration {}us\n", name, times[i + 1] - times[i]);
-    }
-    writeFile(scratch.path() / "chunks.txt", list);
-    writeFile(scratch.path() / "metadata.txt", chapterMetadata(job, times));
-
-    const fs::path sound = writeReelSound(job, device, scratch.path(), supervisor);
+    VideoPieces pieces = {files, chunkStarts(job), plan.clip.rate,
+                          writeReelSound(job, device, scratch.path(), supervisor)};
+    pieces.metadata = chapterMetadata(job, pieces);
     OutputFile output(job.output());
-    Arguments arguments = {"-xerror", "-f", "concat", "-auto_convert", "0"};
-    arguments += {"-i", ffmpegPath(scratch.path() / "chunks.txt")};
-    // The sound must be the second input, and all inputs must come before the options of the output.
-    Arguments rest = soundAndContainerOptions(job.output(), sound);
-    const auto afterInputs = sound.empty() ? rest.begin() : std::ranges::find(rest, "-i") + 2;
-    const std::string metadata = sound.empty() ? "1" : "2";
-    rest.insert(afterInputs, {"-f", "ffmetadata", "-i", ffmpegPath(scratch.path() / "metadata.txt")});
-    arguments += rest;
-    arguments += {"-map_metadata", metadata, "-map_chapters", metadata, "-c:v", "copy"};
-    startFfmpeg(arguments += {"-y", ffmpegPath(output.workingPath())})
-        ->finish(fmt::format("cannot write '{}'", job.output().string()));
-    output.commit();
+    joinVideo(pieces, output);
 }
 
 void joinNumbered(const Job& job, const std::vector<fs::path>& files) {

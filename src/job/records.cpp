@@ -45,11 +45,13 @@ void eachOptionOfReel(auto& record, const auto& visit) {
     visit("--shutter", options.shutterDegrees);
     visit("--loop", options.loopSeconds);
     visit("--dither", options.dither);
-    visit("--codec", options.video.codec);
-    visit("--crf", options.video.crf);
-    visit("--preset", options.video.preset);
-    visit("--depth", options.still.bitDepth);
-    visit("--quality", options.still.quality);
+    visit("--codec", options.encoding.codec);
+    visit("--crf", options.encoding.crf);
+    visit("--preset", options.encoding.preset);
+    visit("--depth", options.encoding.bitDepth);
+    visit("--quality", options.encoding.quality);
+    visit("--alpha", options.encoding.wantsAlpha);
+    visit("--encoders", options.encoding.encoders);
     visit("--chunk", record.chunkSize);
 }
 
@@ -60,6 +62,7 @@ void eachOptionOfShot(auto& shot, const auto& visit) {
     visit("--duration", shot.duration);
     visit("--set", artwork.settings);
     visit("--input", artwork.inputs);
+    visit("--read", artwork.reads);
     visit("--audio", artwork.audio);
     visit("--dialect", artwork.load.dialect);
     visit("--entry", artwork.load.entry);
@@ -174,7 +177,14 @@ std::vector<std::string> differencesBetween(const JobRecord& was, const JobRecor
 }
 
 std::string describeReel(const Reel& reel) {
-    return jsonOf({reel}).dump(-1, ' ', false, json::error_handler_t::replace);
+    // Ledgers hold digests of this, which options that they did not know must not change.
+    json document = jsonOf({reel});
+    document["options"].erase("--encoders");
+    if (!reel.exporting.encoding.wantsAlpha) document["options"].erase("--alpha");
+    for (json& shot : document["shots"]) {
+        if (shot["--read"].empty()) shot.erase("--read");
+    }
+    return document.dump(-1, ' ', false, json::error_handler_t::replace);
 }
 
 void writeReceipt(const std::filesystem::path& path, const Receipt& receipt) {

@@ -3,8 +3,10 @@
 #include <cmath>
 
 #include "core/output_file.h"
+#include "core/side_by_side.h"
 #include "job/chunk_format.h"
 #include "job/work.h"
+#include "media/write/video_pieces.h"
 
 namespace kiln {
 
@@ -28,16 +30,15 @@ private:
 std::unique_ptr<FrameSink> openChunk(const ExportPlan& plan, const Chunk& chunk, const fs::path& folder) {
     const fs::path likeOutput = folder / plan.output.filename();
     if (chunkFormatOf(plan) == ChunkFormat::Numbered) {
-        return openNumberedStills(likeOutput, plan.clip.first.size, plan.still, chunk.first);
+        return openNumberedStills(likeOutput, plan.clip.first.size, plan.encoding, chunk.first);
     }
     if (chunkFormatOf(plan) == ChunkFormat::Raw) {
         return std::make_unique<RawSink>(folder / "pixels.raw", openWriter(plan, likeOutput)->format());
     }
-    // Matroska rounds times to milliseconds, so a chunk is kept in a container that counts frames exactly.
-    VideoSettings video = plan.video;
-    video.codec = codecOf(plan.output, video);
-    const bool needsMp4 = video.codec.find("vp") != std::string::npos || video.codec.find("av1") != std::string::npos;
-    return openVideo(folder / (needsMp4 ? "video.mp4" : "video.mov"), plan.clip.first.size, plan.clip.rate, video);
+    Encoding encoding = plan.encoding;
+    encoding.codec = codecFor(plan.output, encoding).name;
+    return openVideo(folder / ("video" + pieceExtension(plan.output, encoding)), plan.clip.first.size, plan.clip.rate,
+                     encoding);
 }
 
 // In limited-range YUV 4:2:0.
@@ -123,21 +124,34 @@ int64_t unitsIn(const Job& job, std::span<const size_t> numbers) {
     return units;
 }
 
+// Chunks that follow each other in one shot.
 void renderRun(const Job& job, Device& device, std::span<const size_t> run, const Supervisor& supervisor) {
-    const Chunk& first = job.chunks()[run.front()];
-    const Chunk& last = job.chunks()[run.back()];
-    const Artwork artwork = job.load(first.shot);
-    const ExportPlan plan = job.plan(first.shot, artwork);
-    if (last.end > (plan.kind == OutputKind::Still ? plan.clip.first.size.height : plan.clip.frameCount)) {
+    const size_t shot = job.chunks()[run.front()].shot;
+    const Artwork artwork = job.load(shot);
+    const ExportPlan plan = job.plan(shot, artwork);
+    const bool isStill = plan.kind == OutputKind::Still;
+    if (job.chunks()[run.back()].end > (isStill ? plan.clip.first.size.height : plan.clip.frameCount)) {
         fail("the job in '{}' is damaged: its chunks do not fit its snapshot", job.folder().string());
     }
-    const ClipPart part = plan.kind == OutputKind::Still ? ClipPart{.firstRow = static_cast<int>(first.first),
-                                                                    .endRow = static_cast<int>(last.end)}
-                                                         : ClipPart{first.first, last.end};
-    // The CPU engine gives the same numbers on every processor.
-    ChunkSplitter sink(job, plan, run, device.info().id == "cpu" ? "the CPU engine" : device.info().name);
-    Renderer(device, supervisor.stop)
-        .render(*artwork.frames(device), plan.clip, plan.quality, sink, supervisor.progress, part);
+    const std::unique_ptr<FrameSource> frames = artwork.frames(device);
+    const size_t encoders = frames->hasHistory() ? 1 : encodersFor(plan.output, plan.clip.first.size, plan.encoding);
+    const size_t parts = std::min(encoders, run.size());
+    const auto firstOf = [&](size_t part) { return part * run.size() / parts; };
+    std::vector<int64_t> starts(parts + 1, job.chunks()[run.back()].end);
+    for (size_t part = 0; part < parts; ++part) starts[part] = job.chunks()[run[firstOf(part)]].first;
+
+    SharedProgress progress(supervisor.progress, starts);
+    runSideBySide(parts, [&](size_t i) {
+        const ClipPart part =
+            isStill ? ClipPart{.firstRow = static_cast<int>(starts[i]), .endRow = static_cast<int>(starts[i + 1])}
+                    : ClipPart{starts[i], starts[i + 1]};
+        // The CPU engine gives the same numbers on every processor.
+        ChunkSplitter sink(job, plan, run.subspan(firstOf(i), firstOf(i + 1) - firstOf(i)),
+                           device.info().id == "cpu" ? "the CPU engine" : device.info().name);
+        const std::unique_ptr<FrameSource> twin = parts > 1 ? frames->twin() : nullptr;
+        Renderer(device, supervisor.stop)
+            .render(twin ? *twin : *frames, plan.clip, plan.quality, sink, progress.ofPart(i), part);
+    });
 }
 
 }  // namespace

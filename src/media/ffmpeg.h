@@ -1,10 +1,9 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
-#include <optional>
 
 #include "core/process.h"
-#include "media/picture.h"
 
 namespace kiln {
 
@@ -20,10 +19,5 @@ std::string ffmpegPath(const std::filesystem::path& path);
 
 // The options that open a user's video or sound. Playlists, which could name other files or hosts, are refused.
 Arguments mediaInput(const std::filesystem::path& path);
-
-// The options that send the first picture stream to readFrame, turned as the file says that it should be shown.
-Arguments frameOutput();
-// Nothing at the end of the stream.
-std::optional<Picture> readFrame(const Process& ffmpeg, const std::filesystem::path& path);
 
 }  // namespace kiln

@@ -1,5 +1,7 @@
 #include "media/frame_sink.h"
 
+#include <cmath>
+
 namespace kiln {
 
 std::vector<Plane> planesOf(PixelFormat format, Size size) {
@@ -11,10 +13,26 @@ std::vector<Plane> planesOf(PixelFormat format, Size size) {
         case PixelFormat::LinearFloat:
         case PixelFormat::RawFloat: return {{width * 16, size.height}};
         case PixelFormat::Yuva444: return std::vector<Plane>(4, {width * 2, size.height});
-        case PixelFormat::Yuv420: break;
+        case PixelFormat::Yuv420:
+        case PixelFormat::Yuv420Deep:
+        case PixelFormat::Yuva420: break;
     }
-    const Plane chroma = {(width + 1) / 2, (size.height + 1) / 2};
-    return {{width, size.height}, chroma, chroma};
+    const size_t sampleBytes = format == PixelFormat::Yuv420Deep ? 2 : 1;
+    const Plane luma = {width * sampleBytes, size.height};
+    const Plane chroma = {(width + 1) / 2 * sampleBytes, (size.height + 1) / 2};
+    if (format == PixelFormat::Yuva420) return {luma, chroma, chroma, luma};
+    return {luma, chroma, chroma};
+}
+
+size_t bytesOfFrame(PixelFormat format, Size size) {
+    size_t bytes = 0;
+    for (const Plane& plane : planesOf(format, size)) bytes += plane.rowBytes * plane.rows;
+    return bytes;
+}
+
+int64_t FrameRate::ticksOf(int64_t frame, int64_t ticksPerSecond) const {
+    const auto ticksAt = [&](int64_t at) { return std::llround(secondsAt(at) * static_cast<double>(ticksPerSecond)); };
+    return ticksAt(frame + 1) - ticksAt(frame);
 }
 
 }  // namespace kiln

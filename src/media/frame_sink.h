@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,9 @@ enum class PixelFormat {
     // Planes of limited-range BT.709: 8 bits with chroma halved both ways, or 10 bits in 16 with alpha.
     Yuv420,
     Yuva444,
+    // As Yuv420, with 10 bits in 16, or with a plane of alpha.
+    Yuv420Deep,
+    Yuva420,
 };
 
 struct Plane {
@@ -30,6 +34,7 @@ struct Plane {
 };
 
 std::vector<Plane> planesOf(PixelFormat format, Size size);
+size_t bytesOfFrame(PixelFormat format, Size size);
 
 struct FrameRate {
     int64_t numerator = 60;
@@ -39,6 +44,8 @@ struct FrameRate {
     double secondsAt(int64_t frame) const {
         return static_cast<double>(frame * denominator) / static_cast<double>(numerator);
     }
+    // How long a frame lasts on a coarse clock. Its two ends are rounded, so that no error adds up.
+    int64_t ticksOf(int64_t frame, int64_t ticksPerSecond) const;
 };
 
 // Takes frames in order, and makes a file of them.
@@ -48,6 +55,8 @@ public:
     virtual PixelFormat format() const = 0;
     // The next whole rows from the top, tightly packed. Planar formats come a whole frame at a time.
     virtual void write(std::span<const std::byte> rows) = 0;
+    // As write(), but the rows stay as they are while `loan` is held, so a sink that needs them later need not copy.
+    virtual void lend(std::span<const std::byte> rows, const std::shared_ptr<const void>& /*loan*/) { write(rows); }
     // After the last frame.
     virtual void finish() = 0;
 };

@@ -33,13 +33,6 @@ inline constexpr int maxPictureSide = 16384;
 // Refuses a picture over the limit before memory is spent on it.
 void checkPictureSize(Size size, const std::filesystem::path& path);
 
-// Whether the file begins as a picture does, whatever its name. If not, it may be a video or a sound.
-bool isPictureFile(const std::filesystem::path& path);
-// Also reads a volume in Shadertoy's .bin format.
-Picture readPicture(const std::filesystem::path& path);
-// As Shadertoy names the faces: NAME.EXT, then NAME_1.EXT to NAME_5.EXT.
-Picture readCube(const std::filesystem::path& firstFace);
-
 float linearFromSrgb(float value);
 float srgbFromLinear(float value);
 

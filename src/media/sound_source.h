@@ -22,7 +22,7 @@ public:
     virtual void read(double start, int64_t first, std::span<StereoSample> samples) = 0;
 };
 
-// A file's sound, decoded to scratch space. It repeats every `period` seconds; with 0 it plays once.
+// A file's sound, decoded as it is read. It repeats every `period` seconds; with 0 it plays once.
 std::unique_ptr<SoundSource> openSoundFile(const std::filesystem::path& path, double period = 0);
 
 }  // namespace kiln

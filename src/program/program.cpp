@@ -15,10 +15,14 @@ void setParameter(Program& program, std::string_view name, std::string_view valu
         warning("{}={} is outside its range of {} to {}", name, value, parameter->range->min, parameter->range->max));
 }
 
-void setInput(Program& program, std::string_view name, const std::filesystem::path& path) {
+Input& inputNamed(Program& program, std::string_view name) {
     Input* input = findNamed(program.inputs, name);
     if (!input) fail("no input is named '{}'{}", name, suggestion(name, namesOf(program.inputs)));
-    input->path = path;
+    return *input;
+}
+
+void setInput(Program& program, std::string_view name, const std::filesystem::path& path) {
+    inputNamed(program, name).path = path;
 }
 
 }  // namespace kiln

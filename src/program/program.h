@@ -52,6 +52,8 @@ struct Input {
     // Said, as a warning, when the stand-in is used.
     std::string standInNotice;
     SoundRows soundRows = SoundRows::SpectrumAndWave;
+    // The file holds data, and its numbers are not converted as colours are.
+    bool isRaw = false;
 };
 
 // A sampler uniform of a pass.
@@ -134,6 +136,9 @@ struct Program {
 
 // Applies --set NAME=VALUE. A value outside the parameter's range is honoured, with a warning.
 void setParameter(Program& program, std::string_view name, std::string_view value, const Reporter& report);
+
+// Fails if there is none.
+Input& inputNamed(Program& program, std::string_view name);
 
 // Applies --input NAME=PATH.
 void setInput(Program& program, std::string_view name, const std::filesystem::path& path);

@@ -72,16 +72,9 @@ void DeviceTexture::fillFrom(WorkQueue& queue, const std::shared_ptr<Buffer>& te
 }
 
 void DeviceTexture::upload(WorkQueue& queue, std::span<const std::byte> texels) {
-    // A buffer that only this holds is in no unfinished submission.
-    constexpr size_t maxStagingBuffers = 4;
-    const auto findFree = [&] {
-        return std::ranges::find_if(staging_, [](const auto& buffer) { return buffer.use_count() == 1; });
-    };
-    if (staging_.size() == maxStagingBuffers && findFree() == staging_.end()) queue.finish();
-    auto free = findFree();
-    if (free == staging_.end()) free = staging_.insert(free, queue.device().createBuffer(byteCount(), Memory::Upload));
-    std::ranges::copy(texels, (*free)->bytes().begin());
-    fillFrom(queue, *free);
+    const std::shared_ptr<Buffer> buffer = staging_.take(queue, byteCount());
+    std::ranges::copy(texels, buffer->bytes().begin());
+    fillFrom(queue, buffer);
 }
 
 }  // namespace kiln

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/work_queue.h"
+#include "render/staging.h"
 
 namespace kiln {
 
@@ -26,7 +26,7 @@ private:
     std::shared_ptr<Image> image_;
     // Odd and even levels take turns in these.
     std::array<std::shared_ptr<Buffer>, 2> smallerLevels_;
-    std::vector<std::shared_ptr<Buffer>> staging_;
+    StagingBuffers staging_;
 };
 
 }  // namespace kiln

@@ -17,7 +17,7 @@ Size limited(Size size) {
 
 bool isOpaque(const Picture& picture) {
     for (size_t i = 0; i < picture.pixelCount(); ++i) {
-        if (picture.at(i)[3] < 1) return false;
+        if (picture.isFloat ? picture.at(i)[3] < 1 : picture.texels[i * 4 + 3] != std::byte{255}) return false;
     }
     return true;
 }
@@ -33,25 +33,40 @@ void flipRows(Picture& picture) {
 
 }  // namespace
 
-InputTexture::InputTexture(Input input, TextureUse use, Mipmaps mipmaps)
-    : input_(std::move(input)), use_(std::move(use)), mipmaps_(mipmaps) {
-    if (input_.path.empty()) {
+ColorHandling colorHandlingOf(const Input& input) {
+    return input.isRaw ? ColorHandling::Raw : ColorHandling::Managed;
+}
+
+InputTexture::InputTexture(Input input, TextureUse use, Mipmaps mipmaps, Math math)
+    : input_(std::move(input)), use_(std::move(use)), mipmaps_(mipmaps), showsStandIn_(input_.path.empty()) {
+    const std::filesystem::path& path = input_.path;
+    if (path.empty()) {
         if (input_.standIn == StandIn::Music) sound_ = makeStandInMusic();
         return;
     }
-    if (use_.shape != TextureShape::Flat || isPictureFile(input_.path)) {
-        still_ = use_.shape == TextureShape::Cube ? readCube(input_.path) : readPicture(input_.path);
-        if (use_.shape == TextureShape::Flat && still_->depth > 1) {
-            fail("'{}' is a volume, and the input '{}' takes a flat picture", input_.path.string(), input_.name);
-        }
-        return;
-    }
-    MediaInfo info = probeMedia(input_.path);
-    if (info.frameTimes.empty() || (input_.standIn == StandIn::Music && info.hasSound)) {
-        sound_ = openSoundFile(input_.path);
+    const ColorHandling colors = colorHandlingOf(input_);
+    const MediaKind kind = use_.shape == TextureShape::Flat ? mediaKindOf(path) : MediaKind::Still;
+    if (kind == MediaKind::Still) {
+        show(use_.shape == TextureShape::Cube ? readCube(path, colors) : readPicture(path, colors));
+    } else if (kind != MediaKind::Stream) {
+        sequence_ = openPictureSequence(path, colors);
+    } else if (const MediaInfo info = probeMedia(path);
+               !info.video || (input_.standIn == StandIn::Music && info.hasSound())) {
+        sound_ = openSoundFile(path);
     } else {
-        video_.emplace(input_.path, std::move(info));
+        video_ = std::make_unique<VideoUploader>(info, colors, use_, math);
     }
+}
+
+void InputTexture::show(Picture still) {
+    if (use_.shape == TextureShape::Flat && still.depth > 1) {
+        fail("'{}' is a volume, and the input '{}' takes a flat picture", input_.path.string(), input_.name);
+    }
+    still_ = std::move(still);
+    showsStandIn_ = false;
+    sequence_.reset();
+    video_.reset();
+    sound_.reset();
 }
 
 bool InputTexture::serves(const TextureUse& use) const {
@@ -62,8 +77,8 @@ bool InputTexture::serves(const TextureUse& use) const {
 }
 
 std::optional<Picture> InputTexture::pictureFor(const Moment& moment) {
-    if (video_) return video_->advanceTo(moment.time);
-    if (!input_.path.empty()) return std::exchange(still_, std::nullopt);
+    if (sequence_) return sequence_->advanceTo(moment.frame, moment.time);
+    if (!showsStandIn_) return std::exchange(still_, std::nullopt);
     const Size size = input_.standInSize.area() > 0 ? input_.standInSize : limited(moment.size);
     if (std::exchange(standInSize_, size) == size) return std::nullopt;
     return makeStandIn(input_.standIn, use_.shape, size);
@@ -85,17 +100,23 @@ Picture InputTexture::converted(Picture picture) const {
     return result;
 }
 
+void InputTexture::allocate(Device& device, ImageLayout layout) {
+    if (texture_) layout.levels = texture_->layout().levels;
+    if (texture_ && texture_->layout() == layout) return;
+    texture_.emplace(device, layout, mipmaps_, fmt::format("the input '{}'", input_.name));
+}
+
 void InputTexture::advance(WorkQueue& queue, const Moment& moment) {
+    if (video_) {
+        allocate(queue.device(), video_->layout());
+        return video_->advanceTo(queue, moment.time, *texture_);
+    }
     std::optional<Picture> picture = sound_ ? analyseSound(*sound_, moment.time, input_.soundRows) : pictureFor(moment);
     if (!picture) return;
     if (!sound_) picture = converted(std::move(*picture));
 
-    const ImageLayout layout = {use_.shape,          picture->isFloat ? TexelFormat::RgbaFloat : TexelFormat::Rgba8,
-                                picture->size.width, picture->size.height,
-                                picture->depth,      texture_ ? texture_->layout().levels : 1};
-    if (!texture_ || texture_->layout() != layout) {
-        texture_.emplace(queue.device(), layout, mipmaps_, fmt::format("the input '{}'", input_.name));
-    }
+    const TexelFormat format = picture->isFloat ? TexelFormat::RgbaFloat : TexelFormat::Rgba8;
+    allocate(queue.device(), {use_.shape, format, picture->size.width, picture->size.height, picture->depth});
     texture_->upload(queue, picture->texels);
 }
 

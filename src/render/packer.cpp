@@ -27,9 +27,10 @@ constexpr uint32_t linearSum = 3;
 Packer::Packer(PixelFormat format, Size size, std::optional<Alpha> alpha, bool dither)
     : format_(format), size_(size), alpha_(alpha), dither_(dither), planes_(planesOf(format, size)) {}
 
-// Kernels write whole words, and the 4:2:0 one writes two of luma at once.
+// Kernels write whole words, and the 4:2:0 ones write two of luma or alpha at once.
 size_t Packer::strideOf(size_t plane) const {
-    const size_t unit = format_ == PixelFormat::Yuv420 && plane == 0 ? 8 : 4;
+    const bool halvesChroma = isPlanar() && format_ != PixelFormat::Yuva444;
+    const size_t unit = halvesChroma && (plane == 0 || plane == 3) ? 8 : 4;
     return divideRoundingUp(planes_[plane].rowBytes, unit) * unit;
 }
 
@@ -64,6 +65,9 @@ void Packer::pack(WorkQueue& queue, const std::shared_ptr<Buffer>& colors, Band 
     } else if (format_ == PixelFormat::Yuva444) {
         kernel = embedded::pack_yuva444_comp;
         perInvocation = {2, 1};
+    } else if (isPlanar()) {
+        kernel = embedded::pack_wide420_comp;
+        perInvocation = {format_ == PixelFormat::Yuva420 ? 8 : 4, 2};
     }
     queue.add(Dispatch{queue.kernel(kernel),
                        {{0, uniformBytes(block)}, {1, colors}, {2, output}},

@@ -71,7 +71,11 @@ void ProgramSource::draw(WorkQueue& queue, const Moment& moment, const PixelTile
 }
 
 std::unique_ptr<FrameSource> ProgramSource::twin() const {
-    return std::make_unique<ProgramSource>(ProgramSource(program_, math_, shaders_));
+    return twinFor(program_);
+}
+
+std::unique_ptr<ProgramSource> ProgramSource::twinFor(Program program) const {
+    return std::make_unique<ProgramSource>(ProgramSource(std::move(program), math_, shaders_));
 }
 
 }  // namespace kiln

@@ -24,6 +24,8 @@ public:
     void draw(WorkQueue& queue, const Moment& moment, const PixelTile& tile,
               const std::shared_ptr<Buffer>& colors) override;
     std::unique_ptr<FrameSource> twin() const override;
+    // As twin(), for the same shader with other inputs.
+    std::unique_ptr<ProgramSource> twinFor(Program program) const;
 
 private:
     using Shaders = std::vector<std::shared_ptr<const PixelShader>>;

@@ -22,7 +22,7 @@ ProgramTextures::ProgramTextures(const Program& program, std::span<const Pass> p
     for (const TextureUse& use : uses_) {
         const Input* input = use.from == From::Input ? findNamed(program.inputs, use.source) : nullptr;
         if (input && std::ranges::none_of(inputs_, [&](const InputTexture& other) { return other.serves(use); })) {
-            inputs_.emplace_back(*input, use, mipmapsOf(From::Input, use.source));
+            inputs_.emplace_back(*input, use, mipmapsOf(From::Input, use.source), math);
         }
     }
 }
@@ -52,6 +52,16 @@ void ProgramTextures::advance(WorkQueue& queue, const Program& program, const Mo
         blank.upload(queue, std::vector<std::byte>(blank.byteCount()));
         blanks_.emplace(use.shape, std::move(blank));
     }
+}
+
+void ProgramTextures::showStill(std::string_view input, Picture still) {
+    InputTexture* last = nullptr;
+    for (InputTexture& texture : inputs_) {
+        if (texture.name() != input) continue;
+        if (last) last->show(still);
+        last = &texture;
+    }
+    if (last) last->show(std::move(still));
 }
 
 bool ProgramTextures::inheritCanvases(ProgramTextures& earlier) {

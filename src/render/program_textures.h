@@ -19,6 +19,9 @@ public:
     // Brings inputs to this moment. A target whose size has changed starts again from zero.
     void advance(WorkQueue& queue, const Program& program, const Moment& moment);
 
+    // From the next frame, the input of this name is `still`.
+    void showStill(std::string_view input, Picture still);
+
     // Takes over what `earlier` has drawn, if it has the same targets. Returns whether it did.
     bool inheritCanvases(ProgramTextures& earlier);
 

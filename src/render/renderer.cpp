@@ -128,9 +128,10 @@ void Renderer::drawBand(const Job& job, const std::vector<Layer>& layers, Packer
 Renderer::Delivery Renderer::nextDelivery(const Job& job, size_t bytes) {
     deliver(job, submissionsAhead);
     std::erase_if(spare_, [&](const Delivery& spare) { return spare.onHost->size() < bytes; });
-    if (!spare_.empty()) {
-        Delivery reused{spare_.back().onDevice, spare_.back().onHost};
-        spare_.pop_back();
+    const auto free = std::ranges::find_if(spare_, [](const Delivery& spare) { return spare.loan.expired(); });
+    if (free != spare_.end()) {
+        Delivery reused{free->onDevice, free->onHost};
+        spare_.erase(free);
         return reused;
     }
     Device& device = queue_.device();
@@ -146,7 +147,10 @@ void Renderer::deliver(const Job& job, WorkQueue::Ticket lag) {
     for (; !pending_.empty() && pending_.front().ticket + lag <= queue_.nextTicket(); pending_.pop_front()) {
         Delivery& oldest = pending_.front();
         queue_.wait(oldest.ticket);
-        job.sink.write(oldest.packer->tightened(oldest.onHost->bytes().first(oldest.packer->bytesFor(oldest.rows))));
+        const auto loan = std::make_shared<std::shared_ptr<Buffer>>(oldest.onHost);
+        oldest.loan = loan;
+        const std::span<std::byte> packed = oldest.onHost->bytes().first(oldest.packer->bytesFor(oldest.rows));
+        job.sink.lend(oldest.packer->tightened(packed), loan);
         if (job.onDelivery) job.onDelivery(oldest.rows);
         spare_.push_back(std::move(oldest));
     }

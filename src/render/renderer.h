@@ -67,6 +67,8 @@ private:
         std::optional<Packer> packer;
         int rows = 0;
         WorkQueue::Ticket ticket = 0;
+        // Alive while the sink still reads `onHost`.
+        std::weak_ptr<const void> loan;
     };
 
     void drawFrame(const Job& job, const std::vector<Layer>& layers);

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/interrupt.h"
-#include "media/wav_writer.h"
+#include "media/write/wav_writer.h"
 
 namespace kiln {
 namespace {

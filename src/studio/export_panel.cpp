@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "media/numbered_path.h"
 #include "studio/decimal_comma.h"
 #include "studio/widgets.h"
 
@@ -93,7 +94,7 @@ void ExportForm::setVideo(bool isVideo) {
 }
 
 bool ExportForm::isVideo() const {
-    return !name_.empty() && (!isStillPath(name_) || isNumberedPath(name_));
+    return !name_.empty() && (!isStillPath(name_) || isVideoPath(name_) || hasNumberField(name_));
 }
 
 ExportOptions ExportForm::options(double time, double length) const {

@@ -12,7 +12,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("KILN", ROOT / "build" / "kiln")).resolve()
-TAKES_DEVICE = {"render", "build", "mesh", "live", "edit"}
+TAKES_DEVICE = {"render", "apply", "build", "mesh", "live", "edit"}
 
 
 class Kiln:
@@ -69,6 +69,9 @@ class Kiln:
 
     def read_picture(self, name):
         return np.asarray(Image.open(self.folder / name).convert("RGBA")).astype(int)
+
+    def ffmpeg(self, *arguments, **options):
+        subprocess.run(["ffmpeg", "-v", "error", "-y", *map(str, arguments)], cwd=self.folder, check=True, **options)
 
     def decode(self, name, *options):
         command = ["ffmpeg", "-v", "error", "-i", f"file:{self.folder / name}", *options, "-"]

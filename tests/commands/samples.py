@@ -1,4 +1,4 @@
-"""Shaders that the tests of building, translating and pages share."""
+"""Shaders, pictures and measures that tests share."""
 import numpy as np
 
 AWKWARD = """<script>alert("x")</script> it's 100% a=b; #1 \\ {{title}} 🔥 שלום 炉"""
@@ -31,6 +31,10 @@ SHOW_TRAIL = """// @channel 0 trail.glsl
 void mainImage(out vec4 c, vec2 at) { c = fract(texelFetch(iChannel0, ivec2(at), 0) + 0.1); }
 """
 
+SHOW = "uniform sampler2D photo; varying vec2 vUv; void main() { gl_FragColor = texture2D(photo, vUv); }"
+BLOCKS = np.kron(np.array([[(255, 0, 0, 255), (0, 255, 0, 255)], [(0, 0, 255, 255), (51, 102, 153, 128)]]),
+                 np.ones((16, 32, 1))).astype(np.uint8)
+
 STARTERS = {"episode": ".metal", "swiftui": ".metal", "fragment": ".metal", "kernel": ".metal", "shadertoy": ".glsl",
             "webgl": ".frag", "glslviewer": ".frag", "transition": ".glsl", "isf": ".fs", "scene": ".kiln"}
 
@@ -38,6 +42,10 @@ STARTERS = {"episode": ".metal", "swiftui": ".metal", "fragment": ".metal", "ker
 def starter(kiln, kind):
     kiln.run("new", kind, kind + STARTERS[kind])
     return kiln.folder / (kind + STARTERS[kind])
+
+
+def shown(kiln, name, *options, size="64x32"):
+    return kiln.picture(kiln.write("a.frag", SHOW), "--input", f"photo={name}", *options, size=size)
 
 
 def over_black(picture):

@@ -27,7 +27,7 @@ def test_the_man_page_has_every_option(prefix, kiln):
     source = subprocess.check_output(["zcat", prefix / "share/man/man1/kiln.1.gz"])
     page = subprocess.run(["groff", "-man", "-ww", "-Tascii", "-P-cbou"], input=source, capture_output=True, check=True)
     assert page.stderr == b""
-    for command in "render", "build", "translate", "job", "mesh":
+    for command in "render", "apply", "build", "translate", "job", "mesh":
         for option in re.findall(r"--[a-z-]+", kiln.run(command, "--help").stdout):
             assert option == "--help" or option in page.stdout.decode()
 

@@ -58,7 +58,7 @@ def test_the_compilers_worker_ends_with_its_caller(kiln, stop):
 
 
 def test_the_cpu_engine_says_that_it_is_compiling_and_can_be_interrupted(kiln):
-    steps = "".join(f"v = v * 0.99 + sin(v.yzx * {step % 7}.5 + {step}.0);\n" for step in range(20_000))
+    steps = "".join(f"v = v * 0.99 + sin(v.yzx * {step % 7}.5 + {step % 97}.0);\n" for step in range(20_000))
     kiln.write("a.glsl", f"void mainImage(out vec4 c, vec2 at) {{ vec3 v = vec3(at, 1);\n{steps} c = v.xyzz; }}")
     with start(kiln, "render", "a.glsl", "-o", "a.png", "--device", "cpu", stderr=subprocess.PIPE, text=True) as process:
         assert any("the CPU engine is compiling" in line for line in process.stderr)

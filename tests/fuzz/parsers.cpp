@@ -11,8 +11,8 @@
 #include "dialect/glsl/definitions.h"
 #include "dialect/load.h"
 #include "job/records.h"
-#include "media/orientation.h"
 #include "media/picture.h"
+#include "media/read/picture_reader.h"
 #include "program/glslang_log.h"
 #include "program/glslang_worker.h"
 #include "publish/episode/ledger.h"
@@ -82,7 +82,6 @@ void parseRecords(const std::string& text) {
 }
 
 void parsePictureHeaders(const std::string& bytes) {
-    tolerating([&] { upright(Picture({2, 3}, false), bytes); });
     readPicture(saved("a.bin", "BIN" + bytes));
 }
 

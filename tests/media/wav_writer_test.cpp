@@ -1,4 +1,4 @@
-#include "media/wav_writer.h"
+#include "media/write/wav_writer.h"
 
 #include <gtest/gtest.h>
 

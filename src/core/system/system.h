@@ -16,6 +16,8 @@ std::filesystem::path executablePath();
 // A path that reaches the running program even after an upgrade has replaced its file.
 std::filesystem::path runningExecutable();
 
+// Those that this process may run on, which under taskset or Slurm are fewer than the machine has.
+int availableCores();
 size_t physicalMemoryBytes();
 // What RLIMIT_AS counts for this process.
 size_t addressSpaceBytes();

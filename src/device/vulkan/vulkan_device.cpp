@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "core/abandonable.h"
+#include "core/notes.h"
 #include "device/vulkan/loop_limit.h"
 #include "device/vulkan/vulkan_kernel.h"
 #include "device/vulkan/workspace.h"
@@ -125,7 +126,7 @@ private:
             .semaphoreCount = 1, .pSemaphores = &*work.timeline->finished, .pValues = &work.job};
         constexpr uint64_t patienceNanoseconds = 20'000'000'000;
         if (context_.device.waitSemaphores(until, patienceNanoseconds) == vk::Result::eTimeout) {
-            reportActivity(
+            reportNote(
                 fmt::format("{} has not answered for 20 s, and may have hung; Ctrl-C stops the wait", info().name));
             static_cast<void>(context_.device.waitSemaphores(until, UINT64_MAX));
         }

@@ -2,54 +2,25 @@
 // file's own last frame, to the keyboard, or to a picture, video or sound.
 
 #include <algorithm>
-#include <map>
 
 #include "core/text.h"
 #include "dialect/glsl/dialects.h"
 #include "dialect/glsl/shadertoy_tabs.h"
+#include "program/read_options.h"
 
 namespace kiln::glsl {
 namespace {
 
 constexpr size_t maxPasses = 32;
 
-using ChannelOption = void (*)(TextureUse&);
-
-const std::map<std::string, ChannelOption, std::less<>>& channelOptions() {
-    static const std::map<std::string, ChannelOption, std::less<>> options = {
-        {"nearest",
-         [](TextureUse& use) {
-             use.sampler = {Filter::Nearest, MipFilter::None, use.sampler.wrapS, use.sampler.wrapT};
-         }},
-        {"linear", [](TextureUse& use) { use.sampler.mips = MipFilter::None; }},
-        {"mipmap", [](TextureUse& use) { use.sampler.mips = MipFilter::Linear; }},
-        {"clamp", [](TextureUse& use) { use.sampler.wrapS = use.sampler.wrapT = Wrap::Clamp; }},
-        {"repeat", [](TextureUse& use) { use.sampler.wrapS = use.sampler.wrapT = Wrap::Repeat; }},
-        {"noflip", [](TextureUse& use) { use.bottomRowFirst = false; }},
-        {"srgb", [](TextureUse& use) { use.decodeSrgb = true; }},
-        {"cube",
-         [](TextureUse& use) {
-             use = {.shape = TextureShape::Cube, .from = use.from, .source = use.source, .sampler = use.sampler};
-         }},
-        {"volume",
-         [](TextureUse& use) {
-             use = {.shape = TextureShape::Volume, .from = use.from, .source = use.source, .sampler = use.sampler};
-         }},
-    };
-    return options;
+void setShape(TextureUse& use, TextureShape shape) {
+    use = {.shape = shape, .from = use.from, .source = use.source, .sampler = use.sampler};
 }
 
-// Options are read from the end, so that a path may hold spaces.
-std::vector<ChannelOption> takeOptions(std::string_view& text) {
-    std::vector<ChannelOption> options;
-    for (size_t blank = text.find_last_of(" \t"); blank != std::string_view::npos; blank = text.find_last_of(" \t")) {
-        const auto option = channelOptions().find(text.substr(blank + 1));
-        if (option == channelOptions().end()) break;
-        options.insert(options.begin(), option->second);
-        text = trim(text.substr(0, blank));
-    }
-    if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
-    return options;
+void applyChannelOption(std::string_view option, Channel& channel) {
+    if (option == "cube") return setShape(channel.use, TextureShape::Cube);
+    if (option == "volume") return setShape(channel.use, TextureShape::Volume);
+    applyReadOption(option, channel.use, channel.input);
 }
 
 bool isShaderPath(const std::filesystem::path& path) {
@@ -110,7 +81,7 @@ private:
                    "expected @channel N SOURCE, where N is 0 to 3 and SOURCE is a file, self or keyboard");
         }
         if (tab.channels.at(index)) failAt(directive.location, "channel {} is already wired", index);
-        const std::vector<ChannelOption> options = takeOptions(text);
+        const std::vector<std::string> options = takeReadOptions(text, {"cube", "volume"});
 
         Channel channel;
         if (text == "keyboard") {
@@ -125,7 +96,7 @@ private:
             channel.input.path = path;
             if (isSoundPath(path)) channel.use.sampler = {};
         }
-        for (const ChannelOption option : options) option(channel.use);
+        for (const std::string& option : options) applyChannelOption(option, channel);
         tab.channels.at(index) = channel;
     }
 
@@ -151,7 +122,7 @@ private:
         for (unsigned cubes = 0; cubes < 1U << loose.size(); ++cubes) {
             for (size_t i = 0; i < loose.size(); ++i) {
                 Channel& channel = tab.channels.at(loose[i]).emplace(pictureChannel(inputName(node, loose[i])));
-                if ((cubes >> i & 1) != 0) channelOptions().at("cube")(channel.use);
+                if ((cubes >> i & 1) != 0) setShape(channel.use, TextureShape::Cube);
             }
             try {
                 return addTab(builder_, tab);

@@ -31,7 +31,7 @@ const std::vector<std::string>& partNames() {
 void buildPublication(const fs::path& source, const fs::path& output, const BuildOptions& options,
                       const BuildListener& listener) {
     if (options.wants(Part::Video) || options.wants(Part::Short) || options.wants(Part::Variations)) {
-        checkVideo("video.mp4", options.exporting.size, options.exporting.video);
+        checkVideo("video.mp4", options.exporting.size, options.exporting.encoding);
     }
     Workshop workshop(options, listener);
     const std::string url = options.siteUrl + (options.siteUrl.empty() || options.siteUrl.ends_with('/') ? "" : "/");

@@ -4,14 +4,14 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "media/media_info.h"
+#include "media/read/media_info.h"
 
 namespace kiln {
 namespace {
 
 // By EBU R 128. The last figures that the meter prints are those of the whole file.
 std::string measureLoudness(const std::filesystem::path& video) {
-    if (!probeMedia(video).hasSound) return "no sound";
+    if (!probeMedia(video).hasSound()) return "no sound";
     Arguments arguments = mediaInput(video);
     arguments += {"-vn", "-af", "ebur128=metadata=1:peak=true,ametadata=print:file=-", "-f", "null", "-"};
     const std::unique_ptr<Process> meter = startFfmpeg(arguments);

@@ -4,6 +4,7 @@
 
 #include "core/encoding.h"
 #include "job/records.h"
+#include "media/read/footage.h"
 
 namespace kiln {
 namespace {
@@ -44,9 +45,11 @@ std::string describePass(const Pass& pass, const Program& program) {
 }
 
 std::string describeInput(const Input& input) {
-    return fmt::format("{} {} {} {}x{} {}\n", input.name, input.path.empty() ? "" : digestOfFile(input.path),
+    // Numbered frames are told with the other files.
+    const bool isOneFile = !input.path.empty() && !namesNumberedFrames(input.path);
+    return fmt::format("{} {} {} {}x{} {}{}\n", input.name, isOneFile ? digestOfFile(input.path) : "",
                        static_cast<int>(input.standIn), input.standInSize.width, input.standInSize.height,
-                       static_cast<int>(input.soundRows));
+                       static_cast<int>(input.soundRows), input.isRaw ? " raw" : "");
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ void makeStill(const std::string& name, const Artwork& artwork, Size size, Ledge
 
     const fs::path made = reel.exporting.output = ledger.workFolder() / ("still" + extensionOf(name));
     for (const int quality : {90, 70, 40, 10}) {
-        reel.exporting.still.quality = quality;
+        reel.exporting.encoding.quality = quality;
         runExport(workshop.device(), artwork, planShot(reel, shot, artwork.program(), workshop.reporter()),
                   {workshop.reporter()});
         if (extensionOf(name) != ".jpg" || fs::file_size(made) < maxJpegBytes) break;

@@ -25,13 +25,16 @@ ArtworkOptions optionsForCompanion(const ArtworkOptions& main) {
 // A stage takes those of the settings and inputs that it has a use for.
 Artwork loadStage(const std::filesystem::path& path, const ArtworkOptions& main, const Reporter& report) {
     ArtworkOptions options = optionsForCompanion(main);
-    if (!main.settings.empty() || !main.inputs.empty()) {
+    if (!main.settings.empty() || !main.inputs.empty() || !main.reads.empty()) {
         const Artwork bare(path, options, ignoreDiagnostic);
         for (const auto& setting : main.settings) {
             if (findNamed(bare.program().parameters, setting.first)) options.settings.push_back(setting);
         }
         for (const auto& input : main.inputs) {
             if (findNamed(bare.program().inputs, input.first)) options.inputs.push_back(input);
+        }
+        for (const auto& read : main.reads) {
+            if (findNamed(bare.program().inputs, read.first)) options.reads.push_back(read);
         }
     }
     return {path, options, report};

@@ -70,7 +70,7 @@ Renamings assignChannels(const Pass& pass) {
 std::string channelSettings(const TextureUse& use) {
     const char* filter = use.sampler.mips != MipFilter::None ? "mipmap" : "linear";
     std::string words = use.sampler.filter == Filter::Nearest ? "nearest" : filter;
-    words += use.sampler.wrapS == Wrap::Repeat ? " repeat" : " clamp";
+    words += use.sampler.wrapS == Wrap::Repeat ? " repeat" : use.sampler.wrapS == Wrap::Mirror ? " mirror" : " clamp";
     if (use.from != TextureUse::From::Input) return words;
     if (use.shape != TextureShape::Flat) words += use.shape == TextureShape::Cube ? " cube" : " volume";
     if (use.shape == TextureShape::Flat && !use.bottomRowFirst) words += " noflip";
@@ -91,6 +91,7 @@ std::string channelComment(const Program& program, const std::vector<ShadertoyTa
         if (path.empty())
             return fmt::format("// Give {} a picture for '{}': {}.\n", channel, use.source, channelSettings(use));
         source = fs::proximate(path, fs::absolute(tabs[0].path).parent_path());
+        if (findNamed(program.inputs, use.source)->isRaw) source += " raw";
     }
     return fmt::format("// @channel {} {} {}\n", channel.back(), printable(source), channelSettings(use));
 }

@@ -2,7 +2,7 @@
 
 #include "core/encoding.h"
 #include "core/output_file.h"
-#include "media/still_writer.h"
+#include "media/write/still_writer.h"
 
 namespace kiln {
 namespace {

@@ -4,11 +4,13 @@
 #include <nlohmann/json.hpp>
 
 #include "artwork/export_plan.h"
+#include "core/notes.h"
 #include "core/text.h"
 #include "dialect/metal/sound_script.h"
 #include "publish/portable_program.h"
 #include "publish/translate/webgl_shader.h"
 #include "publish/web/embed_picture.h"
+#include "render/input_texture.h"
 #include "render/program_source.h"
 #include "render/stand_ins.h"
 
@@ -139,9 +141,17 @@ json inputJson(const Input& input, TextureShape shape) {
     if (input.path.empty() && input.standIn != StandIn::Music) {
         picture = embedPicture(
             makeStandIn(input.standIn, shape, input.standInSize.area() > 0 ? input.standInSize : standInSize));
-    } else if (shape != TextureShape::Flat || (!input.path.empty() && isPictureFile(input.path))) {
-        picture =
-            embedPicture(shape == TextureShape::Cube ? readCube(input.path) : readPicture(input.path), input.path);
+    } else if (shape == TextureShape::Cube) {
+        picture = embedPicture(readCube(input.path, colorHandlingOf(input)), input.path);
+    } else if (!input.path.empty() && (namesNumberedFrames(input.path) || isPictureFile(input.path))) {
+        const MediaKind kind = mediaKindOf(input.path);
+        if (kind != MediaKind::Still) {
+            reportOnce(warning("a page shows only the first frame of '{}'; give an MP4 or a WebM for it to play",
+                               input.path.string()));
+        }
+        const std::filesystem::path first =
+            kind == MediaKind::NumberedFrames ? listNumberedFrames(input.path).files.front() : input.path;
+        picture = embedPicture(readPicture(first, colorHandlingOf(input)), first);
     } else if (input.standIn != StandIn::Music && (extension == ".mp4" || extension == ".webm")) {
         return {{"url", embedFile(input.path, "video/" + extension.substr(1))}, {"layers", 1}, {"isVideo", true}};
     } else {

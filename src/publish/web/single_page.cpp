@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/output_file.h"
+#include "media/read/picture_reader.h"
 #include "publish/embedded.h"
 #include "publish/publication.h"
 #include "publish/web/embed_picture.h"
@@ -40,7 +41,7 @@ const Input& revealedInput(const Artwork& artwork) {
 std::string translateToHtml(const Artwork& artwork, Device& device, Size stillSize, const Supervisor& supervisor) {
     Fields page = pageAround(artwork);
     const ScratchFolder scratch;
-    const ExportOptions still{.output = scratch.path() / "still.jpg", .size = stillSize, .still = {.quality = 85}};
+    const ExportOptions still{.output = scratch.path() / "still.jpg", .size = stillSize, .encoding = {.quality = 85}};
     runExport(device, artwork, planExport(still, artwork.program(), supervisor.report), supervisor);
     page.set("player", fieldsOf({{"figure", "finished"},
                                  {"program", "shader"},

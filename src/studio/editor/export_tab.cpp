@@ -134,8 +134,10 @@ void ExportTab::exportPicture() {
     const ExportOptions options = pictureForm_.options(0, turntableSeconds_);
     start(options.output, pictureForm_.isVideo() ? turntableSeconds_ : 0,
           [options, device = device_](const Artwork& artwork, const Supervisor& supervisor) {
-              runExport(*openDevice(device), artwork, planExport(options, artwork.program(), supervisor.report),
-                        supervisor);
+              const ExportPlan plan = planExport(options, artwork.program(), supervisor.report);
+              runWithFallback(device, supervisor.report, [&](const DeviceChoice& choice) {
+                  runExport(*openDevice(choice), artwork, plan, supervisor);
+              });
           });
 }
 

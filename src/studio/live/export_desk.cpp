@@ -48,6 +48,7 @@ std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOp
         line += artwork.kernel.math == Math::Fast ? " --math fast" : " --math portable";
     add("--max-steps", artwork.kernel.maxSteps, defaultMaxSteps);
     for (const auto& [name, path] : artwork.inputs) add("--input", fmt::format("{}={}", name, path));
+    for (const auto& [name, list] : artwork.reads) add("--read", fmt::format("{}={}", name, list));
     for (const auto& [name, value] : artwork.settings) add("--set", fmt::format("{}={}", name, value));
     return line;
 }

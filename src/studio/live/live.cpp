@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/source_file.h"
+#include "media/read/footage.h"
 #include "studio/live/controls.h"
 #include "studio/live/export_desk.h"
 
@@ -26,9 +27,8 @@ bool readsKeyboard(const Program& program) {
 }
 
 bool isMediaFile(const fs::path& path) {
-    const std::vector<std::string_view> clips = {".mp4", ".mov", ".mkv",  ".webm", ".wav",
-                                                 ".mp3", ".ogg", ".flac", ".m4a"};
-    return std::ranges::count(clips, extensionOf(path)) > 0 || isPictureFile(path);
+    const std::vector<std::string_view> sounds = {".wav", ".mp3", ".ogg", ".flac", ".m4a"};
+    return std::ranges::count(sounds, extensionOf(path)) > 0 || hasVideoExtension(path) || isPictureFile(path);
 }
 
 // Lays out the window, and joins its panels to the Performance.

@@ -59,7 +59,7 @@ void Performance::open(const std::filesystem::path& file, bool isSameEpisode) {
         options_.exporting.duration.reset();
         ArtworkOptions& artwork = options_.artwork;
         artwork.load.entry = artwork.load.effect = artwork.load.dialect = "";
-        artwork.settings = artwork.inputs = {};
+        artwork.settings = artwork.inputs = artwork.reads = {};
         transport.seek(0);
     }
     reload();
@@ -67,7 +67,7 @@ void Performance::open(const std::filesystem::path& file, bool isSameEpisode) {
 
 void Performance::chooseEntry(const std::string& entry) {
     options_.artwork.load.entry = entry;
-    options_.artwork.inputs.clear();
+    options_.artwork.inputs = options_.artwork.reads = {};
     isNewEpisode_ = true;
     reload();
 }
