@@ -71,11 +71,13 @@ class Bench:
         source, encoding = words[words.index("rawvideo") - 1:words.index("-i")], words[words.index("-c:v"):-3]
         raw = recorder.with_suffix(".frames")
 
+        def encode(start: int, end: int) -> Command:
+            return [*FFMPEG, *source, "-skip_initial_bytes", str(raw.stat().st_size // frames * start), "-i", raw,
+                    "-frames:v", str(end - start), *encoding, "-f", "null", "-"]
+
         def seconds_of(copies: int) -> float:
             starts = [frames * i // copies for i in range(copies + 1)]
-            return measure(*([*FFMPEG, *source, "-skip_initial_bytes", str(raw.stat().st_size // frames * start), "-i",
-                              raw, "-frames:v", str(end - start), *encoding, "-f", "null", "-"]
-                             for start, end in zip(starts, starts[1:]))).seconds
+            return measure(*map(encode, starts, starts[1:])).seconds
 
         return min((seconds_of(copies), copies) for copies in {max(CORES // 4, 1), max(CORES // 2, 1)})
 

@@ -65,6 +65,7 @@ Process::Process(const std::vector<std::string>& arguments, const std::string& w
     posix_spawn_file_actions_adddup2(&actions, childInput.number(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, childOutput.number(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, errors_.number(), STDERR_FILENO);
+    os::closeStrayDescriptors(actions);
     // In a group of its own it does not get the terminal's Ctrl-C, and so cannot be mistaken for having failed.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);

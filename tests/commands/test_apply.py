@@ -76,7 +76,8 @@ def test_a_folder_of_photos_of_many_sizes(kiln_on_each_device):
     ("a.metal", "#include <SwiftUI/SwiftUI_Metal.h>\n"
                 "[[stitchable]] half4 same(float2 at, SwiftUI::Layer layer) { return layer.sample(at); }"),
     ("a.metal", "[[stitchable]] half4 same(float2 at, half4 color) { return color; }"),
-    ("a.metal", "#include <metal_stdlib>\nusing namespace metal;\nkernel void same(texture2d<float> a, texture2d<float, "
+    ("a.metal", "#include <metal_stdlib>\nusing namespace metal;\n"
+                "kernel void same(texture2d<float> a, texture2d<float, "
                 "access::write> b, uint2 at [[thread_position_in_grid]]) { b.write(a.read(at), at); }"),
     ("a.fs", '/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}]}*/\n'
              "void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage); }")])

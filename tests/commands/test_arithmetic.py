@@ -79,7 +79,8 @@ def test_mod_by_zero_changes_nothing(kiln_on_each_device, math):
 
 
 def on_both_devices(kiln, expression):
-    results = [computed(kiln, expression, -4, 8, "--math", "portable", "--device", device) for device in ("cpu", "vulkan")]
+    results = [computed(kiln, expression, -4, 8, "--math", "portable", "--device", device)
+               for device in ("cpu", "vulkan")]
     assert np.array_equal(results[0].view(np.uint32), results[1].view(np.uint32))
     return results[0]
 
@@ -132,7 +133,8 @@ def test_portable_filtering_is_the_same_on_each_device(kiln, channel, read):
         uniform float gain;
         vec4 read({sampler} t, vec3 p) {{ return {read}; }}
         void mainImage(out vec4 c, vec2 at) {{
-            c = read(iChannel0, vec3(at / 19.0 - 1.3, at.x * at.y / 1500.0 - 0.6)) * gain; c -= floor(c - 0.0001); }}""")
+            c = read(iChannel0, vec3(at / 19.0 - 1.3, at.x * at.y / 1500.0 - 0.6)) * gain;
+            c -= floor(c - 0.0001); }}""")
 
     def drawn(device, math, gain):
         return kiln.picture("a.glsl", "--device", device, "--math", math, "--set", f"gain={gain}", size="48x48")

@@ -64,7 +64,8 @@ def test_floats_are_filtered_in_the_kernel_where_the_driver_cannot(kiln, driver)
     assert np.abs(kiln.picture("a.glsl")[..., 0] - np.arange(16) * 255 / 16).max() <= 0.5
 
 
-@pytest.mark.parametrize("read", ["texture(iChannel0, p)", "textureGradOffset(iChannel0, p, p / 9.0, p.yx / 30.0, ivec2(1))"])
+@pytest.mark.parametrize("read", ["texture(iChannel0, p)",
+                                  "textureGradOffset(iChannel0, p, p / 9.0, p.yx / 30.0, ivec2(1))"])
 def test_a_gpu_takes_the_mip_level_that_the_cpu_engine_takes(kiln, driver, read):
     driver("gpu")
     kiln.write("a.glsl", f"void mainImage(out vec4 c, vec2 at) {{ vec2 p = at * at / 3000.0; c = {read}; }}")
@@ -93,7 +94,8 @@ def test_a_slow_gpu_with_a_poor_clock_stays_under_its_watchdog(kiln, driver, clo
 def test_a_scene_is_pruned_and_drawn_in_slices(kiln, driver):
     driver("gpu,group-us=300")
     scene = ROOT / "examples/scenes/robot.kiln"
-    assert share_that_differs(kiln.picture(scene, size="96x54"), kiln.picture(scene, "--device", "cpu", size="96x54")) < 0.01
+    on_cpu = kiln.picture(scene, "--device", "cpu", size="96x54")
+    assert share_that_differs(kiln.picture(scene, size="96x54"), on_cpu) < 0.01
 
 
 def test_long_loops_are_right_though_the_limit_starts_low(kiln, driver):
@@ -110,7 +112,8 @@ def test_long_loops_are_right_though_the_limit_starts_low(kiln, driver):
 
 def test_an_endless_loop_on_a_gpu_is_an_error_at_its_line(kiln, driver):
     driver("gpu")
-    kiln.write("a.frag", "void main() { float x = 0.0;\nwhile (x < gl_FragCoord.x) x *= 2.0;\ngl_FragColor = vec4(x); }")
+    kiln.write("a.frag", "void main() { float x = 0.0;\nwhile (x < gl_FragCoord.x) x *= 2.0;\n"
+                         "gl_FragColor = vec4(x); }")
     assert "a.frag:2" in kiln.fails("render", "a.frag", "-o", "a.png")
 
 

@@ -23,7 +23,8 @@ def children_of(process):
 def test_a_full_standard_output_is_an_error(kiln, arguments):
     kiln.write("a.metal", EPISODE)
     kiln.run("render", "a.metal", "-o", "a.y4m", "--job", "work", "--prepare")
-    with open("/dev/full", "w") as full, start(kiln, *arguments.split(), stdout=full, stderr=subprocess.PIPE) as process:
+    words = arguments.split()
+    with open("/dev/full", "w") as full, start(kiln, *words, stdout=full, stderr=subprocess.PIPE) as process:
         assert b"standard output" in process.stderr.read()
     assert process.returncode == 1
 
@@ -60,8 +61,19 @@ def test_the_compilers_worker_ends_with_its_caller(kiln, stop):
 def test_the_cpu_engine_says_that_it_is_compiling_and_can_be_interrupted(kiln):
     steps = "".join(f"v = v * 0.99 + sin(v.yzx * {step % 7}.5 + {step % 97}.0);\n" for step in range(20_000))
     kiln.write("a.glsl", f"void mainImage(out vec4 c, vec2 at) {{ vec3 v = vec3(at, 1);\n{steps} c = v.xyzz; }}")
-    with start(kiln, "render", "a.glsl", "-o", "a.png", "--device", "cpu", stderr=subprocess.PIPE, text=True) as process:
+    with start(kiln, "render", "a.glsl", "-o", "a.png", "--device", "cpu",
+               stderr=subprocess.PIPE, text=True) as process:
         assert any("the CPU engine is compiling" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 130
     assert [path.name for path in kiln.folder.iterdir()] == ["a.glsl"]
+
+
+def test_ffmpeg_can_read_a_descriptor_that_the_shell_opened(kiln):
+    kiln.ffmpeg("-f", "lavfi", "-i", "sine=d=1", "tone.wav")
+    kiln.write("a.frag", "void main() { gl_FragColor = vec4(1); }")
+    with open(kiln.folder / "tone.wav") as tone:
+        kiln.run("render", "a.frag", "--audio", f"/dev/fd/{tone.fileno()}", "--duration", 1, "-o", "a.wav",
+                 pass_fds=[tone.fileno()])
+    kiln.run("render", "a.frag", "--audio", "tone.wav", "--duration", 1, "-o", "b.wav")
+    assert (kiln.folder / "a.wav").read_bytes() == (kiln.folder / "b.wav").read_bytes()

@@ -12,7 +12,8 @@ def test_comparing_builds_lists_just_what_changed(kiln):
     other.chmod(0o755)
 
     def compare(new):
-        command = [ROOT / "tools/compare_builds.py", "shaders", "--old", PROGRAM, "--new", new, "-o", "out", "--size", "8x8"]
+        command = [ROOT / "tools/compare_builds.py", "shaders", "--old", PROGRAM, "--new", new,
+                   "-o", "out", "--size", "8x8"]
         done = subprocess.run(command, cwd=kiln.folder, env=kiln.environment, capture_output=True, text=True)
         return done.returncode, done.stdout
 

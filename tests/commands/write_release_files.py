@@ -47,7 +47,8 @@ def save_from_the_editor(kiln):
     desktop = Desktop()
     try:
         editor = Editor(kiln, lambda *words, env: Window(desktop, kiln.command(*words), kiln.folder,
-                                                         {**kiln.environment, **desktop.environment, **env}), "scene.kiln")
+                                                         {**kiln.environment, **desktop.environment, **env}),
+                        "scene.kiln")
         editor.saved()
         editor.keys("a", "g", "y", "3", "Return")
         wait_for(lambda: any(", 3, " in file.read_text() for file in kiln.folder.glob("state/kiln/unsaved/*.kiln")))

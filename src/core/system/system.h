@@ -1,6 +1,8 @@
 // What POSIX does not provide. Each operating system implements this header and folder_events.h in a folder of its own.
 #pragma once
 
+#include <spawn.h>
+
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
@@ -27,6 +29,9 @@ void releaseFreedMemory();
 
 // The read end, then the write end. Neither is inherited by other programs, and the buffer is as large as allowed.
 std::pair<Descriptor, Descriptor> openPipe();
+// A child keeps only the descriptors that this process was started with. Libraries open some without close-on-exec,
+// and libdbus would wait for ever on a pipe that a child held.
+void closeStrayDescriptors(posix_spawn_file_actions_t& actions);
 // A file with no name, which other programs do not inherit.
 Descriptor openAnonymousFile();
 // False, with errno set, if the contents could not be written to the disk.

@@ -12,10 +12,28 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <set>
 
 #include "core/diagnostic.h"
 
 namespace kiln::os {
+namespace {
+
+std::set<int> listDescriptors() noexcept {
+    std::set<int> numbers;
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored)) {
+        numbers.insert(static_cast<int>(std::strtol(entry.path().filename().c_str(), nullptr, 10)));
+    }
+    // The listing's own is closed by now.
+    std::erase_if(numbers, [](int number) { return fcntl(number, F_GETFD) < 0; });
+    numbers.insert({STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO});
+    return numbers;
+}
+
+const std::set<int> inheritedDescriptors = listDescriptors();
+
+}  // namespace
 namespace {
 
 FileStatus::Time timeOf(const timespec& time) {
@@ -70,6 +88,14 @@ std::pair<Descriptor, Descriptor> openPipe() {
     const int bytes = 4 << 20;
     setsockopt(ends[1], SOL_SOCKET, SO_SNDBUF, &bytes, sizeof bytes);
     return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+void closeStrayDescriptors(posix_spawn_file_actions_t& actions) {
+    const int last = *inheritedDescriptors.rbegin();
+    for (int number = 0; number < last; ++number) {
+        if (!inheritedDescriptors.contains(number)) posix_spawn_file_actions_addclose(&actions, number);
+    }
+    posix_spawn_file_actions_addclosefrom_np(&actions, last + 1);
 }
 
 Descriptor openAnonymousFile() {
