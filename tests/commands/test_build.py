@@ -259,26 +259,26 @@ def before_ffmpeg(kiln, command):
     return {"PATH": f"{kiln.folder}/bin:{os.environ['PATH']}"}
 
 
-def shader_of_a_gif(kiln, red):
+def shader_of_a_bmp(kiln, red):
     """Only ffmpeg reads its picture, so a build runs that as soon as it uses the shader."""
-    Image.new("RGB", (8, 8)).save(kiln.folder / "black.gif")
-    return (f"// @channel 0 black.gif\n// @length 0.4\n// @intro none\n"
+    Image.new("RGB", (8, 8)).save(kiln.folder / "black.bmp")
+    return (f"// @channel 0 black.bmp\n// @length 0.4\n// @intro none\n"
             f"void mainImage(out vec4 c, vec2 at) {{ c = texture(iChannel0, at) + vec4({red}, 0, 0, 0); }}")
 
 
 def test_an_edit_during_a_build_does_not_pass_for_the_version_before(kiln):
-    kiln.write("a.glsl", shader_of_a_gif(kiln, 0.2))
-    kiln.write("edited.glsl", shader_of_a_gif(kiln, 1.0))
+    kiln.write("a.glsl", shader_of_a_bmp(kiln, 0.2))
+    kiln.write("edited.glsl", shader_of_a_bmp(kiln, 1.0))
     options = ("a.glsl", "--only", "thumbnail,video")
     message = build(kiln, *options, env=before_ffmpeg(kiln, "cp edited.glsl a.glsl"), status=1).stderr
     assert "'a.glsl' changed while the build was starting" in message
-    kiln.write("a.glsl", shader_of_a_gif(kiln, 0.2))
+    kiln.write("a.glsl", shader_of_a_bmp(kiln, 0.2))
     build(kiln, *options)
     assert abs(kiln.frames("site/video.mp4")[0, 0, 0, 0] - 51) < 6
 
 
 def test_a_build_does_not_forget_what_another_made_meanwhile(kiln):
-    kiln.write("a.glsl", shader_of_a_gif(kiln, 0.2))
+    kiln.write("a.glsl", shader_of_a_bmp(kiln, 0.2))
     other = shlex.join(kiln.command("build", "a.glsl", "-o", "site", *DRAFT, "--only", "thumbnail"))
     build(kiln, "a.glsl", "--only", "page", env=before_ffmpeg(kiln, other))
     assert remade(kiln, "a.glsl", "--only", "page,thumbnail") == set()

@@ -45,7 +45,8 @@ public:
             const int firstRow = nextRow_ / rowsInBlock * rowsInBlock;
             block_.resize(std::min(rowsInBlock, size_.height - firstRow) * rowBytes);
             separateChannels(&rows[at], &block_[(nextRow_ - firstRow) * rowBytes]);
-            if (++nextRow_ % rowsInBlock == 0 || nextRow_ == size_.height) writeBlock(firstRow);
+            ++nextRow_;
+            if (nextRow_ % rowsInBlock == 0 || nextRow_ == size_.height) writeBlock(firstRow);
         }
     }
 
