@@ -42,8 +42,8 @@ void removeUnusedFunctions(Module& module) {
 void limitInlining(Module& module) {
     const std::vector<CallGraphNode> graph = callGraphOf(module);
     const auto functionAt = [&](size_t node) -> Function& { return module.functions[graph[node].function]; };
-    std::vector<bool> mustInline;
-    for (size_t node = 0; node < graph.size(); ++node) mustInline.push_back(takesTexture(module, functionAt(node)));
+    std::vector<bool> mustInline(graph.size());
+    for (size_t node = 0; node < graph.size(); ++node) mustInline[node] = takesTexture(module, functionAt(node));
     // Those that the driver compiles once, as they stand.
     std::vector<bool> standsAlone(graph.size());
     standsAlone.back() = true;
