@@ -47,6 +47,10 @@ def measure(*commands: Command, path: str = os.environ["PATH"]) -> Timing:
     return Timing(seconds, (cpu_seconds() - spent) / seconds)
 
 
+def report(line: str) -> None:
+    print(line, flush=True)
+
+
 def bytes_in(folder: Path) -> int:
     return sum(file.stat().st_size for file in folder.iterdir())
 
@@ -85,18 +89,18 @@ class Bench:
         frames = VIDEOS[extension] * CORES
         whole, pieces = self.folder / f"whole.{extension}", self.folder / f"pieces.{extension}"
         timing = measure(self.render(frames, pieces))
+        report(f"{extension}: {frames / timing.seconds:.1f} frames a second on {timing.busy_cores:.1f} cores")
         alone = measure(self.render(frames, whole, "--encoders", "1"))
+        report(f"    one encoder: {frames / alone.seconds:.1f}; the default's file is "
+               f"{pieces.stat().st_size / whole.stat().st_size - 1:.1%} larger")
         limit, copies = self.encoder_limit(extension, frames)
-        print(f"{extension}: {frames / timing.seconds:.1f} frames a second on {timing.busy_cores:.1f} cores, "
-              f"{limit / timing.seconds:.0%} of {frames / limit:.1f} from {copies} copies of the encoder; one encoder "
-              f"gives {frames / alone.seconds:.1f}, in a file that is "
-              f"{pieces.stat().st_size / whole.stat().st_size - 1:.1%} smaller")
+        report(f"    {copies} encoders from memory: {frames / limit:.1f}; Kiln reaches {limit / timing.seconds:.0%}")
 
     def pictures(self, extension: str) -> None:
         frames = PICTURES[extension] * CORES
         timing = measure(self.render(frames, self.folder / ("a.gif" if extension == "gif" else f"%05d.{extension}")))
-        print(f"{extension}: {frames / timing.seconds:.1f} frames a second on {timing.busy_cores:.1f} cores, "
-              f"{bytes_in(self.folder) / frames / 1e6:.3f} MB a frame")
+        report(f"{extension}: {frames / timing.seconds:.1f} frames a second on {timing.busy_cores:.1f} cores, "
+               f"{bytes_in(self.folder) / frames / 1e6:.3f} MB a frame")
 
     def effect(self) -> Path:
         (self.folder / "effect.frag").write_text(EFFECT)
@@ -108,8 +112,8 @@ class Bench:
         measure([*FFMPEG, "-stream_loop", str(repeats - 1), "-i", part, "-an", "-c", "copy", clip])
         decoding = measure([*FFMPEG, "-i", clip, "-f", "null", "-"])
         timing = measure([self.kiln, "apply", self.effect(), clip, "-o", "-"])
-        print(f"reading: {125 * repeats / timing.seconds:.1f} frames a second on {timing.busy_cores:.1f} cores, "
-              f"{timing.seconds / decoding.seconds:.2f} times as long as decoding alone")
+        report(f"reading: {125 * repeats / timing.seconds:.1f} frames a second on {timing.busy_cores:.1f} cores, "
+               f"{timing.seconds / decoding.seconds:.2f} times as long as decoding alone")
 
     def photos(self) -> None:
         count, photo, inputs = CORES * 25 // 2, self.folder / "photo.jpg", self.folder / "photos"
@@ -118,7 +122,7 @@ class Bench:
         for number in range(count):
             shutil.copy(photo, inputs / f"{number}.jpg")
         timing = measure([self.kiln, "apply", self.effect(), inputs, "-o", self.folder / "results"])
-        print(f"photos: {count} of 12 megapixels in {timing.seconds:.1f} s on {timing.busy_cores:.1f} cores")
+        report(f"photos: {count} of 12 megapixels in {timing.seconds:.1f} s on {timing.busy_cores:.1f} cores")
 
     def run(self, case: str) -> None:
         if case in VIDEOS:
@@ -136,8 +140,9 @@ def main() -> None:
     parser.add_argument("--cases", nargs="+", choices=cases, default=cases)
     parser.add_argument("--kiln", type=Path, default=Path(__file__).resolve().parent.parent / "build" / "kiln")
     options = parser.parse_args()
-    # Fills the cache of compiled shaders.
-    measure(Bench(options.kiln, options.shader, Path()).render(1, "-"))
+    # The first run fills the cache of compiled shaders.
+    one_frame = Bench(options.kiln, options.shader, Path()).render(1, "-")
+    report(f"start-up, which every time below includes: {min(measure(one_frame).seconds for _ in range(3)):.2f} s")
     for case in options.cases:
         with tempfile.TemporaryDirectory() as folder:
             Bench(options.kiln, options.shader, Path(folder)).run(case)
