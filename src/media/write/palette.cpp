@@ -12,6 +12,7 @@
 #include <numeric>
 #include <optional>
 #include <unordered_set>
+#include <utility>
 
 #include "core/diagnostic.h"
 
