@@ -5,10 +5,23 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/unicode.h"
+
 namespace kiln {
 namespace {
 
-constexpr std::string_view blanks = " \t\r\n\f\v";
+size_t leadingSpaceLength(std::string_view text) {
+    if (text.empty()) return 0;
+    return text.front() == ' ' || (text.front() >= '\t' && text.front() <= '\r') ? 1 : wideSpaceLength(text);
+}
+
+size_t trailingSpaceLength(std::string_view text) {
+    constexpr size_t longestSpace = 3;
+    for (size_t length = 1; length <= std::min(longestSpace, text.size()); ++length) {
+        if (leadingSpaceLength(text.substr(text.size() - length)) == length) return length;
+    }
+    return 0;
+}
 
 size_t editDistance(std::string_view a, std::string_view b) {
     std::vector<size_t> row(b.size() + 1);
@@ -27,8 +40,9 @@ size_t editDistance(std::string_view a, std::string_view b) {
 }  // namespace
 
 std::string_view trim(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(blanks), text.size()));
-    return text.substr(0, text.find_last_not_of(blanks) + 1);
+    while (const size_t length = leadingSpaceLength(text)) text.remove_prefix(length);
+    while (const size_t length = trailingSpaceLength(text)) text.remove_suffix(length);
+    return text;
 }
 
 std::string lowerCase(std::string_view text) {
@@ -66,8 +80,19 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 
 std::string_view takeWord(std::string_view& text) {
     text = trim(text);
-    const std::string_view word = text.substr(0, text.find_first_of(blanks));
-    text = trim(text.substr(word.size()));
+    size_t end = 0;
+    while (end < text.size() && leadingSpaceLength(text.substr(end)) == 0) ++end;
+    const std::string_view word = text.substr(0, end);
+    text = trim(text.substr(end));
+    return word;
+}
+
+std::string_view takeLastWord(std::string_view& text) {
+    text = trim(text);
+    size_t start = text.size();
+    while (start > 0 && trailingSpaceLength(text.substr(0, start)) == 0) --start;
+    const std::string_view word = text.substr(start);
+    text = trim(text.substr(0, start));
     return word;
 }
 

@@ -7,6 +7,7 @@
 
 namespace kiln {
 
+// Here and below, the no-break space and the other spaces of Unicode are blanks too, since web pages hold them.
 std::string_view trim(std::string_view text);
 std::string lowerCase(std::string_view text);
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
@@ -17,6 +18,7 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 
 // Removes the first run of non-blanks from `text` and returns it.
 std::string_view takeWord(std::string_view& text);
+std::string_view takeLastWord(std::string_view& text);
 
 bool isIdentifierCharacter(char character);
 bool isIdentifier(std::string_view text);

@@ -13,19 +13,24 @@ std::optional<gunichar> firstCharacter(std::string_view text) {
     return g_unichar_validate(character) == TRUE ? std::optional(character) : std::nullopt;
 }
 
+std::optional<gunichar> firstWideCharacter(std::string_view text) {
+    return text.empty() || static_cast<unsigned char>(text.front()) < 0x80 ? std::nullopt : firstCharacter(text);
+}
+
 size_t lengthOf(gunichar character) {
     return g_unichar_to_utf8(character, nullptr);
 }
 
 }  // namespace
 
+size_t wideSpaceLength(std::string_view text) {
+    const std::optional<gunichar> character = firstWideCharacter(text);
+    return character && g_unichar_isspace(*character) == TRUE ? lengthOf(*character) : 0;
+}
+
 size_t wideBlankLength(std::string_view text) {
-    if (text.empty() || static_cast<unsigned char>(text.front()) < 0x80) return 0;
-    const std::optional<gunichar> character = firstCharacter(text);
-    if (!character) return 0;
-    // Format characters, such as the zero-width space, cannot be seen either.
-    const bool isBlank = g_unichar_isspace(*character) == TRUE || g_unichar_type(*character) == G_UNICODE_FORMAT;
-    return isBlank ? lengthOf(*character) : 0;
+    const std::optional<gunichar> character = firstWideCharacter(text);
+    return character && g_unichar_type(*character) == G_UNICODE_FORMAT ? lengthOf(*character) : wideSpaceLength(text);
 }
 
 std::string withAsciiBlanks(std::string text) {

@@ -52,11 +52,10 @@ const std::vector<std::string>& readOptionNames() {
 
 std::vector<std::string> takeReadOptions(std::string_view& text, const std::vector<std::string>& more) {
     std::vector<std::string> options;
-    for (size_t blank = text.find_last_of(" \t"); blank != std::string_view::npos; blank = text.find_last_of(" \t")) {
-        const std::string_view word = text.substr(blank + 1);
-        if (!findNamed(readOptions(), word) && std::ranges::count(more, word) == 0) break;
+    for (std::string_view before = text;; text = before) {
+        const std::string_view word = takeLastWord(before);
+        if (before.empty() || (!findNamed(readOptions(), word) && std::ranges::count(more, word) == 0)) break;
         options.emplace(options.begin(), word);
-        text = trim(text.substr(0, blank));
     }
     if (text.size() > 2 && text.starts_with('"') && text.ends_with('"')) text = text.substr(1, text.size() - 2);
     return options;

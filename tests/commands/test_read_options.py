@@ -50,6 +50,15 @@ def test_prose_is_a_comment_and_a_mistake_is_named(kiln):
     assert "'photo'" in kiln.fails(*render, "--read", "foto=nearest")
 
 
+@pytest.mark.parametrize("space", ["\u00a0", "\u2003", "\u3000"])
+def test_spaces_of_web_pages_part_the_words_of_a_directive(kiln, space):
+    # macOS names its screenshots with a narrow no-break space, which stays part of the name.
+    Image.fromarray(LEVELS).save(kiln.folder / "9.41\u202fAM.png")
+    directives = " // @input photo 9.41\u202fAM.png nearest noflip \n// @param gain 0.5 0 1 \n".replace(" ", space)
+    kiln.write("a.frag", directives + "uniform float gain;\n" + SHOW.replace("vUv); }", "vUv) * gain; }"))
+    assert sorted(kiln.picture("a.frag", size="4x4")[1:3, 1:3, 0].flat) == [0, 30, 50, 100]
+
+
 def test_a_job_keeps_its_inputs_and_how_they_are_read(kiln):
     for number in range(4):
         Image.fromarray(LEVELS + number).save(kiln.folder / f"f{number}.png")
