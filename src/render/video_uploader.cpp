@@ -114,7 +114,7 @@ void VideoUploader::advanceTo(WorkQueue& queue, double seconds, DeviceTexture& t
     const Size size = reader_.stream().squareSize();
     queue.add(Dispatch{
         queue.kernel(decodingKernel(math_)),
-        {{0, conversion_}, {1, onDevice_ ? onDevice_ : frame}, {2, texels_}},
+        {{0, conversion_}, {1, onDevice_ ? onDevice_ : frame}, {2, texels_}, {3, texels_}},
         {static_cast<uint32_t>(divideRoundingUp(size.width, pixelsInGroup)), static_cast<uint32_t>(size.height), 1}});
     texture.fillFrom(queue, texels_);
 }

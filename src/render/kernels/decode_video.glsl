@@ -41,6 +41,8 @@ layout(binding = 0) uniform Video {
 
 layout(binding = 1) readonly buffer Frame { uint words[]; };
 layout(binding = 2) writeonly buffer Texels { uint texels[]; };
+// The same buffer, four words at a time.
+layout(binding = 3) writeonly buffer Quads { uvec4 quads[]; };
 
 float storedSample(const int channel, const int x, const int y) {
     int index = video.start[channel] + y * video.rowStride[channel] + x * video.pixelStride[channel];
@@ -150,6 +152,10 @@ void main() {
 
     if (video.isCommon && !video.writesFloats && video.transfer == transferUnchanged) {
         uvec4 bytes = eightBits(channels[0]) | eightBits(channels[1]) << 8 | eightBits(channels[2]) << 16 | eightBits(channels[3]) << 24;
+        if (video.placement.y == 1) {
+            quads[texel >> 2] = bytes;
+            return;
+        }
         texels[texel] = bytes.x;
         texels[texel + video.placement.y] = bytes.y;
         texels[texel + video.placement.y * 2] = bytes.z;
@@ -163,7 +169,7 @@ void main() {
         if (video.decodesSrgb) color.rgb = linearFromSrgb(color.rgb);
         if (video.premultiplies) color.rgb *= color.a;
         if (video.writesFloats) {
-            for (int c = 0; c < 4; ++c) texels[texel * 4 + c] = floatBitsToUint(color[c]);
+            quads[texel] = floatBitsToUint(color);
         } else {
             uvec4 bytes = eightBits(color);
             texels[texel] = bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24;
