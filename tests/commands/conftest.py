@@ -29,6 +29,9 @@ class Kiln:
             "KILN_VULKAN_VALIDATION": "1",
             "XDG_CACHE_HOME": str(PROGRAM.parent / "test-cache"),
         }
+        # The tests make and read their own files with the system's ffmpeg, which has zscale.
+        if ffmpeg_folder := os.environ.get("KILN_TEST_FFMPEG"):
+            self.environment["PATH"] = f"{ffmpeg_folder}:{os.environ['PATH']}"
 
     def write(self, name, text):
         path = self.folder / name
