@@ -2,6 +2,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -38,6 +39,13 @@ class Kiln:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
         return path
+
+    def wrap_ffmpeg(self, script):
+        """An environment in which each call of ffmpeg runs the shell script first."""
+        path = self.environment["PATH"]
+        wrapper = self.write("bin/ffmpeg", f'#!/bin/sh\n{script}\nexec "{shutil.which("ffmpeg", path=path)}" "$@"\n')
+        wrapper.chmod(0o755)
+        return {**self.environment, "PATH": f"{wrapper.parent}:{path}"}
 
     def command(self, *arguments):
         words = [str(argument) for argument in arguments]

@@ -1,6 +1,5 @@
 """`kiln build`, judged by ffprobe, ffmpeg's meters and an XML parser."""
 import json
-import os
 import re
 import shlex
 import signal
@@ -116,9 +115,7 @@ def test_an_interrupted_build_resumes(kiln):
     assert not (kiln.folder / "site/video.mp4").exists()
     done = len(list(first.parent.glob("*.json")))
 
-    ffmpeg = kiln.write("bin/ffmpeg", f'#!/bin/sh\necho "$*" >>"{kiln.folder}/calls"\nexec /usr/bin/ffmpeg "$@"\n')
-    ffmpeg.chmod(0o755)
-    build(kiln, "a.metal", *options, env={"PATH": f"{ffmpeg.parent}:{os.environ['PATH']}"})
+    build(kiln, "a.metal", *options, env=kiln.wrap_ffmpeg(f'echo "$*" >>"{kiln.folder}/calls"'))
     assert (kiln.folder / "calls").read_text().count("libx264") == 10 - done
     assert np.abs(kiln.frames("site/video.mp4")[:15, 1, 1, 1] - np.arange(15) * 255 / 40).max() < 6
 
@@ -254,9 +251,7 @@ def test_another_stand_in_makes_another_picture(kiln):
 
 def before_ffmpeg(kiln, command):
     """An environment in which the command runs once, just before ffmpeg first does."""
-    script = f'#!/bin/sh\nif mkdir "{kiln.folder}/ran" 2>/dev/null; then {command}; fi\nexec /usr/bin/ffmpeg "$@"\n'
-    kiln.write("bin/ffmpeg", script).chmod(0o755)
-    return {"PATH": f"{kiln.folder}/bin:{os.environ['PATH']}"}
+    return kiln.wrap_ffmpeg(f'if mkdir "{kiln.folder}/ran" 2>/dev/null; then {command}; fi')
 
 
 def shader_of_a_bmp(kiln, red):

@@ -277,7 +277,7 @@ def test_ctrl_c_leaves_the_older_output(kiln_on_each_device):
     kiln.write("a.mp4", "older")
     before = kiln.contents()
     process = subprocess.Popen(kiln.command("render", "a.metal", "-o", "a.mp4", "--size", "64x36", "--duration", 80000),
-                               cwd=kiln.folder, stderr=subprocess.PIPE, text=True)
+                               cwd=kiln.folder, env=kiln.environment, stderr=subprocess.PIPE, text=True)
     wait_for(lambda: sum(path.stat().st_size for path in kiln.folder.glob(".kiln-*")))
     process.send_signal(signal.SIGINT)
     assert process.communicate()[1] == "kiln: interrupted\n" and process.returncode == 130

@@ -34,10 +34,8 @@ def test_a_job_completes_though_a_task_is_killed(kiln, slurm):
     source = kiln.write("""a "b" $c; 'd'.metal""", EPISODE)
     truth = plain(kiln, source)
     # Task 1 stalls in its encoder, so that it is surely at work when it is killed.
-    ffmpeg = kiln.write("bin/ffmpeg", '#!/bin/sh\n[ "$SLURM_ARRAY_TASK_ID" != 1 ] && exec /usr/bin/ffmpeg "$@"\n'
-                                      f'touch "{kiln.folder}/stalled"\nexec sleep 100\n')
-    ffmpeg.chmod(0o755)
-    environment = {**kiln.environment, "PATH": f"{ffmpeg.parent}:{os.environ['PATH']}"}
+    environment = kiln.wrap_ffmpeg(
+        f'if [ "$SLURM_ARRAY_TASK_ID" = 1 ]; then touch "{kiln.folder}/stalled"; exec sleep 100; fi')
     command = kiln.command(*job(source, 8), "--slurm=--time=5 --comment='two words'")
     with subprocess.Popen(command, cwd=kiln.folder, env=environment, stderr=subprocess.PIPE, text=True) as watcher:
         array = watcher.stderr.readline().split()[-1]
