@@ -6,6 +6,7 @@
 #include "media/numbered_path.h"
 #include "media/read/footage.h"
 #include "media/read/frame_index.h"
+#include "program/chain.h"
 #include "program/read_options.h"
 #include "render/program_sound.h"
 #include "render/program_source.h"
@@ -15,25 +16,10 @@
 namespace kiln {
 namespace {
 
-bool takesFlatPicture(const Program& program, const Input& input) {
-    const auto isFlatUse = [&](const TextureUse& use) {
-        return use.from == TextureUse::From::Input && use.source == input.name && use.shape == TextureShape::Flat;
-    };
-    return input.standIn != StandIn::Music && std::ranges::any_of(program.passes, [&](const Pass& pass) {
-               return std::ranges::any_of(pass.textures, isFlatUse);
-           });
-}
-
 Input& chooseFilteredInput(Program& program, const ArtworkOptions& options, const std::filesystem::path& file) {
-    Input* chosen = nullptr;
-    for (Input& input : program.inputs) {
-        const bool isGiven =
-            std::ranges::any_of(options.inputs, [&](const auto& given) { return given.first == input.name; });
-        if (isGiven || !takesFlatPicture(program, input)) continue;
-        if (input.path.empty()) return input;
-        if (!chosen) chosen = &input;
-    }
-    if (chosen) return *chosen;
+    std::set<std::string> given;
+    for (const auto& [name, path] : options.inputs) given.insert(inputNamed(program, name).name);
+    if (Input* chosen = firstPictureInput(program, given)) return *chosen;
     fail("'{}' {}", file.string(),
          options.inputs.empty() ? "reads no picture, so it cannot be applied to one; use kiln render"
                                 : "has no input left for the picture, since --input has given each a file");
@@ -51,7 +37,8 @@ std::unique_ptr<SoundSource> soundOfInput(const Input& input) {
 Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Reporter& report)
     : path_(std::move(path)), options_(std::move(options)) {
     if (scene::isScenePath(path_)) scene_ = scene::loadScene(path_, options_.load, report);
-    program_ = scene_ ? scene::describeScene(*scene_, path_) : loadProgram(path_, options_.load);
+    options_.scene.isPortable = options_.kernel.math == Math::Portable;
+    program_ = loadWith(options_.load);
     for (const Diagnostic& diagnostic : program_.warnings) report(diagnostic);
     for (const auto& [name, value] : options_.settings) setParameter(program_, name, value, report);
     for (const auto& [name, file] : options_.inputs) setInput(program_, name, file);
@@ -74,9 +61,18 @@ Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Repor
         report({Severity::Note, fmt::format("left at zero, for want of --set or @param: {}", join(unset, ", "))});
 }
 
+Program Artwork::loadWith(const LoadOptions& options) const {
+    if (!scene_) return loadProgram(path_, options);
+    Program program = scene::describeScene(*scene_, path_);
+    appendStages(program, path_, options);
+    return program;
+}
+
 std::unique_ptr<FrameSource> Artwork::frames(Device& device) const {
-    if (scene_) return std::make_unique<scene::SceneSource>(device, *scene_, options_.scene);
-    return std::make_unique<ProgramSource>(device, program_, options_.kernel);
+    std::unique_ptr<FrameSource> first;
+    if (scene_) first = std::make_unique<scene::SceneSource>(device, *scene_, options_.scene);
+    if (program_.passes.empty()) return first;
+    return std::make_unique<ProgramSource>(device, program_, options_.kernel, std::move(first));
 }
 
 std::unique_ptr<SoundSource> Artwork::sound(Device& device, const Clip& clip, const Reporter& report) const {
@@ -101,7 +97,7 @@ std::unique_ptr<SoundSource> Artwork::sound(Device& device, const Clip& clip, co
                                             device.info().name)});
         LoadOptions single = options_.load;
         single.sound = SoundPrecision::Single;
-        playable.sound = loadProgram(path_, single).sound;
+        playable.sound = loadWith(single).sound;
     }
     return std::make_unique<ProgramSound>(device, std::move(playable), options_.kernel, clip.momentAt(0),
                                           [clip](double time) { return clip.progressAt(time); });

@@ -34,7 +34,7 @@ public:
     const ArtworkOptions& options() const { return options_; }
     Program& program() { return program_; }
     const Program& program() const { return program_; }
-    // For a scene, program() has no passes.
+    // For a scene, program() has only the passes of any stages that follow it.
     const std::optional<scene::Scene>& scene() const { return scene_; }
 
     // Of a filter: the first flat input that has no file, or else the first that --input did not give one.
@@ -47,6 +47,8 @@ public:
     std::unique_ptr<SoundSource> sound(Device& device, const Clip& clip, const Reporter& report) const;
 
 private:
+    Program loadWith(const LoadOptions& options) const;
+
     std::filesystem::path path_;
     ArtworkOptions options_;
     std::optional<scene::Scene> scene_;

@@ -21,7 +21,8 @@ constexpr FrameRate fastestGif = {50, 1};
 Moment firstMoment(const ExportOptions& options, const Program& program) {
     Moment moment{.size = options.size, .pixelsPerPoint = options.pixelsPerPoint, .time = options.time.value_or(0)};
     if (options.mouse) {
-        const std::array<double, 2> place = pixelsFromProgram(*options.mouse, program.coordinates, moment);
+        const std::array<double, 2> place =
+            pixelsFromProgram(*options.mouse, program.stages.front().coordinates, moment);
         moment.pointer = Pointer{place, place, place, true};
     }
     return moment;

@@ -4,6 +4,7 @@
 #include "cli/common_options.h"
 #include "cli/terminal.h"
 #include "core/text.h"
+#include "program/chain.h"
 #include "program/read_options.h"
 #include "scene/scene_file.h"
 
@@ -31,6 +32,12 @@ Json describe(const Parameter& parameter) {
     return json;
 }
 
+// For a picture of the usual size.
+std::string sizeShown(const Resource& resource, const Program& program) {
+    return resource.size == pictureExtent() ? "picture"
+                                            : format(evaluate(resource.size, ExportOptions().size, program.parameters));
+}
+
 Json describe(const Entry& entry, const std::filesystem::path& file) {
     Json json = {{"name", entry.name},
                  {"kind", entry.kind},
@@ -45,6 +52,11 @@ Json describe(const Entry& entry, const std::filesystem::path& file) {
     for (const Input& input : entry.program->inputs) {
         json["inputs"].push_back(
             {{"name", input.name}, {"path", input.path.empty() ? Json() : Json(input.path.string())}});
+    }
+    json["buffers"] = Json::array();
+    for (const Resource& resource : entry.program->resources) {
+        if (!resource.isInternal)
+            json["buffers"].push_back({{"name", resource.name}, {"size", sizeShown(resource, *entry.program)}});
     }
     json["sound"] = entry.program->sound.has_value();
     return json;
@@ -61,6 +73,9 @@ void print(const Program& program, const std::filesystem::path& file) {
     }
     for (const Input& input : program.inputs)
         rows.push_back({input.name, "input", input.path.empty() ? "a stand-in" : input.path.string()});
+    for (const Resource& resource : program.resources) {
+        if (!resource.isInternal) rows.push_back({resource.name, "buffer", sizeShown(resource, program)});
+    }
 
     constexpr size_t widest = 24;
     std::array<size_t, 5> widths = {};
@@ -91,17 +106,26 @@ std::vector<Entry> loadWithSettings(const std::filesystem::path& file, const Art
     std::vector<Entry> entries = loadEntries(file, options.load);
     for (const auto& [name, value] : options.settings) {
         applyToEntries(
-            entries, [&](const Program& program) { return findNamed(program.parameters, name) != nullptr; },
+            entries,
+            [&](const Program& program) {
+                return findNamed(program.parameters, resolveParameterName(program, name, ignoreDiagnostic)) != nullptr;
+            },
             [&](Program& program) { setParameter(program, name, value, printDiagnostic); });
     }
     for (const auto& [name, path] : options.inputs) {
         applyToEntries(
-            entries, [&](const Program& program) { return findNamed(program.inputs, name) != nullptr; },
+            entries,
+            [&](const Program& program) {
+                return findNamed(program.inputs, resolveInputName(program, name)) != nullptr;
+            },
             [&](Program& program) { setInput(program, name, path); });
     }
     for (const auto& [name, list] : options.reads) {
         applyToEntries(
-            entries, [&](const Program& program) { return findNamed(program.inputs, name) != nullptr; },
+            entries,
+            [&](const Program& program) {
+                return findNamed(program.inputs, resolveInputName(program, name)) != nullptr;
+            },
             [&](Program& program) { setReadOptions(program, name, list); });
     }
     return entries;

@@ -1,7 +1,9 @@
 #include "cli/common_options.h"
 
+#include "cli/terminal.h"
 #include "cli/values.h"
 #include "core/text.h"
+#include "dialect/stage_links.h"
 #include "program/read_options.h"
 
 namespace kiln {
@@ -22,33 +24,46 @@ OptionGroup without(OptionGroup group, const std::vector<std::string>& names) {
 
 OptionGroup shaderOptions(ArtworkOptions& artwork) {
     LoadOptions& load = artwork.load;
-    return {
-        "Shader",
-        {
-            {"--set", "NAME=VALUE",
-             "A parameter: 0.5, 1,2,3, #ff8800, or @time, @size, @mouse, @progress, as in @time*2+1",
-             [&](Text text) { artwork.settings.push_back(readAssignment(text, "NAME=VALUE")); }, Count::Any},
-            {"--input", "NAME=PATH", "A picture, video, sound or numbered frames for an input",
-             [&](Text text) { artwork.inputs.push_back(readAssignment(text, "NAME=PATH")); }, Count::Any},
-            {"--read", "NAME=OPTION,...", "How an input is read: " + join(readOptionNames(), ", "),
-             [&](Text text) { artwork.reads.push_back(readAssignment(text, "NAME=OPTION,...")); }, Count::Any},
-            {"--entry", "FUNCTION", "The entry point, where a file has several", [&](Text text) { load.entry = text; }},
-            {"--effect", "KIND", "What a SwiftUI function is: color, layer, distortion or fill",
-             [&](Text text) { load.effect = text; }},
-            {"--dialect", "NAME", "Overrides the guess: " + join(dialectNames(), ", "),
-             [&](Text text) { load.dialect = dialectNames().at(readChoice(text, dialectNames())); }},
-            {"-I,--include", "FOLDER", "Where else to look for included files",
-             [&](Text text) { load.includeFolders.emplace_back(text); }, Count::Any},
-            {"-D,--define", "NAME[=VALUE]", "Defines a macro", [&](Text text) { load.defines.push_back(text); },
-             Count::Any},
-            pathOption("--media", "FOLDER", "Where Shadertoy's pictures, videos and sounds are", load.mediaFolder),
-            pathOption("--audio", "FILE", "A soundtrack, in place of the shader's own sound", artwork.audio),
-            {"--sound-precision", "BITS", "double (the default) or single",
-             [&](Text text) {
-                 load.sound =
-                     readChoice(text, {"double", "single"}) == 0 ? SoundPrecision::Double : SoundPrecision::Single;
-             }},
-        }};
+    return {"Shader",
+            {
+                {"--set", "NAME=VALUE",
+                 "A parameter: 0.5, 1,2,3, #ff8800, or @time, @size, @mouse, @progress, as in @time*2+1",
+                 [&](Text text) { artwork.settings.push_back(readAssignment(text, "NAME=VALUE")); }, Count::Any},
+                {"--input", "NAME=PATH", "A picture, video, sound or numbered frames for an input",
+                 [&](Text text) { artwork.inputs.push_back(readAssignment(text, "NAME=PATH")); }, Count::Any},
+                {"--read", "NAME=OPTION,...", "How an input is read: " + join(readOptionNames(), ", "),
+                 [&](Text text) { artwork.reads.push_back(readAssignment(text, "NAME=OPTION,...")); }, Count::Any},
+                {"--entry", "FUNCTION", "The entry point, where a file has several",
+                 [&](Text text) {
+                     if (!load.entry.empty() && load.entry != text) {
+                         printDiagnostic(warning(
+                             "--entry is given twice, so only '{1}' runs; to run both, use --entry {0} --then :{1}",
+                             load.entry, text));
+                     }
+                     load.entry = text;
+                 }},
+                {"--then", "FILE[:ENTRY]", "Sends the picture on to another shader, as its first input",
+                 [&](Text text) {
+                     if (text.empty()) failUsage("takes a shader");
+                     load.then.push_back(parseStageLink(text));
+                 },
+                 Count::Any},
+                {"--effect", "KIND", "What a SwiftUI function is: color, layer, distortion or fill",
+                 [&](Text text) { load.effect = text; }},
+                {"--dialect", "NAME", "Overrides the guess: " + join(dialectNames(), ", "),
+                 [&](Text text) { load.dialect = dialectNames().at(readChoice(text, dialectNames())); }},
+                {"-I,--include", "FOLDER", "Where else to look for included files",
+                 [&](Text text) { load.includeFolders.emplace_back(text); }, Count::Any},
+                {"-D,--define", "NAME[=VALUE]", "Defines a macro", [&](Text text) { load.defines.push_back(text); },
+                 Count::Any},
+                pathOption("--media", "FOLDER", "Where Shadertoy's pictures, videos and sounds are", load.mediaFolder),
+                pathOption("--audio", "FILE", "A soundtrack, in place of the shader's own sound", artwork.audio),
+                {"--sound-precision", "BITS", "double (the default) or single",
+                 [&](Text text) {
+                     load.sound =
+                         readChoice(text, {"double", "single"}) == 0 ? SoundPrecision::Double : SoundPrecision::Single;
+                 }},
+            }};
 }
 
 Option pruneOption(scene::Pruning& pruning) {

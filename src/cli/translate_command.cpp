@@ -32,7 +32,7 @@ TranslatedFiles translated(const Artwork& artwork, const TranslateRequest& reque
         case Language::Metal:
             return {{output, translateToMetal(portableProgram(artwork), request.artwork.load.defines)}};
         case Language::Shadertoy:
-            if (artwork.scene()) return {{output, shaderOfScene(artwork)}};
+            if (artwork.program().passes.empty()) return {{output, shaderOfScene(artwork)}};
             return translateToShadertoy(portableProgram(artwork), output);
         case Language::Spirv: return translateToSpirv(portableProgram(artwork), output);
         case Language::Html: break;

@@ -11,14 +11,6 @@ namespace {
 
 constexpr size_t maxParameters = 1024;
 
-// The directive's location, with the caret under `word`, which is a view into its text.
-Location locateWord(const Directive& directive, std::string_view word) {
-    Location location = directive.location;
-    location.column =
-        static_cast<int>(location.lineText.rfind(directive.text) + (word.data() - directive.text.data())) + 1;
-    return location;
-}
-
 bool looksLikeNumber(std::string_view word) {
     return !word.empty() && word.find_first_not_of("0123456789+-.,eEf") == std::string_view::npos &&
            word.find_first_of("0123456789") != std::string_view::npos;
@@ -148,6 +140,13 @@ const std::map<std::string, EpisodeReader>& episodeReaders() {
 
 }  // namespace
 
+Location locateWord(const Directive& directive, std::string_view word) {
+    Location location = directive.location;
+    location.column =
+        static_cast<int>(location.lineText.rfind(directive.text) + (word.data() - directive.text.data())) + 1;
+    return location;
+}
+
 std::vector<Directive> findDirectives(const SourceFile& source) {
     std::vector<Directive> directives;
     int number = 0;
@@ -178,6 +177,10 @@ Directives readDirectives(const SourceFile& source, bool allowsProse) {
             // Comments also hold handles and documentation tags, so only near misses are worth a word.
             std::vector<std::string> known = {"param", "summary", "intro", "variation"};
             for (const auto& [name, read] : episodeReaders()) known.push_back(name);
+            // These are near many words, and only an episode is sure to be written for Kiln.
+            static const std::vector<std::string> ofGraphs = {"buffer", "pass", "rate", "feedback", "then", "input"};
+            if (std::ranges::count(ofGraphs, directive.name) > 0) continue;
+            if (!allowsProse) known.insert(known.end(), ofGraphs.begin(), ofGraphs.end());
             if (const auto nearest = nearestName(directive.name, known); nearest && *nearest != directive.name) {
                 result.warnings.push_back({Severity::Warning,
                                            fmt::format("@{} is ignored; did you mean @{}?", directive.name, *nearest),

@@ -17,6 +17,9 @@ struct Directive {
 
 std::vector<Directive> findDirectives(const SourceFile& source);
 
+// The directive's location, with the caret under `word`, which is a view into its text.
+Location locateWord(const Directive& directive, std::string_view word);
+
 struct Directives {
     // From "@param NAME DEFAULT [MIN MAX] [description]", in order. Each is a float or a vector of floats, as its
     // default suggests; "#rrggbb" makes a colour of three components.

@@ -6,11 +6,16 @@
 #include "core/text.h"
 #include "dialect/glsl/dialects.h"
 #include "dialect/glsl/tokens.h"
+#include "dialect/history_directives.h"
 #include "dialect/input_directive.h"
 #include "dialect/metal/metal_dialect.h"
+#include "dialect/stage_links.h"
+#include "program/chain.h"
 
 namespace kiln {
 namespace {
+
+constexpr size_t maxStages = 32;
 
 bool isJson(const SourceFile& source) {
     const std::string_view text = trim(source.text);
@@ -51,6 +56,90 @@ Program loadGlsl(const std::string& dialect, const SourceFile& source, const Loa
     return dialect == "transition" ? glsl::loadTransition(source, options) : glsl::loadWebGl(source, options);
 }
 
+std::string dialectOf(const SourceFile& source, const LoadOptions& options) {
+    return options.dialect.empty() ? recognise(source) : options.dialect;
+}
+
+void applyCommonDirectives(const SourceFile& source, const LoadOptions& options, Program& program) {
+    applyInputDirectives(source, options, program);
+    applyHistoryDirectives(source, program);
+    // Only Metal's entry points have names that tell files apart.
+    const bool isNamed = program.kind != "episode" && extensionOf(source.path) == ".metal";
+    program.stages.front().names = {source.path.stem().string(), program.entry};
+    program.stages.front().file = source.path;
+    if (isNamed) std::ranges::reverse(program.stages.front().names);
+}
+
+Program loadStage(const SourceFile& source, const LoadOptions& options) {
+    const std::string dialect = dialectOf(source, options);
+    Program program = dialect == "metal" ? loadMetalProgram(source, options) : loadGlsl(dialect, source, options);
+    applyCommonDirectives(source, options, program);
+    return program;
+}
+
+class ChainLoader {
+public:
+    ChainLoader(Program& chain, const LoadOptions& options) : chain_(chain), options_(options) {
+        options_.dialect = options_.effect = "";
+    }
+
+    // The stages that the @then lines of a file name.
+    void followLinksOf(const SourceFile& source, const std::string& entry, bool isEpisode) {
+        ancestors_.push_back({source.path, entry});
+        for (const StageLink& link : readStageLinks(source, options_, !isEpisode)) append(link);
+        ancestors_.pop_back();
+    }
+
+    void append(const StageLink& link) {
+        if (chain_.stages.size() == maxStages) failAt(link.location, "a chain may have at most {} stages", maxStages);
+        if (extensionOf(link.file) == ".kiln")
+            failAt(link.location, "a scene reads no picture, so it can only come first in a chain");
+        const SourceFile source = readSource(link.file);
+        options_.entry = link.entry;
+        Program stage = loadLinked(source, link);
+        const std::string entry = stage.entry;
+        const bool isEpisode = stage.kind == "episode";
+        const bool isOwnEntry = !ancestors_.empty() && equivalent(ancestors_.back().file, link.file);
+        for (const StageLink& ancestor : ancestors_) {
+            if (ancestor.entry == entry && equivalent(ancestor.file, link.file))
+                failAt(link.location, "the chain includes itself: '{}' already comes before this",
+                       link.file.filename().string());
+        }
+        if (!firstPictureInput(stage))
+            failAt(link.location, "'{}' reads no picture, so it cannot follow another shader", format(link));
+        appendStage(chain_, std::move(stage));
+        if (!isOwnEntry) followLinksOf(source, entry, isEpisode);
+    }
+
+private:
+    // A fault of the file as a whole, such as a missing entry point, is one of the line that names it.
+    Program loadLinked(const SourceFile& source, const StageLink& link) const {
+        try {
+            return loadStage(source, options_);
+        } catch (const Error& error) {
+            const Diagnostic& fault = error.diagnostics().front();
+            if (fault.location.line > 0) throw;
+            failAt(link.location, "{}", replaceAll(fault.message, "with --entry", "with FILE:ENTRY"));
+        }
+    }
+
+    Program& chain_;
+    LoadOptions options_;
+    std::vector<StageLink> ancestors_;
+};
+
+void appendGivenStages(Program& program, const std::filesystem::path& path, const LoadOptions& options) {
+    for (StageLink link : options.then) {
+        if (link.file.empty()) link.file = path;
+        ChainLoader(program, options).append(link);
+    }
+}
+
+void completeChain(Program& program, const SourceFile& source, const LoadOptions& options) {
+    ChainLoader(program, options).followLinksOf(source, program.entry, program.kind == "episode");
+    appendGivenStages(program, source.path, options);
+}
+
 std::string compilingOf(const std::filesystem::path& path) {
     return fmt::format("compiling '{}'", path.string());
 }
@@ -65,17 +154,25 @@ const std::vector<std::string>& dialectNames() {
 Program loadProgram(const std::filesystem::path& path, const LoadOptions& options) {
     return runAbandonably(compilingOf(path), [=] {
         const SourceFile source = readSource(path);
-        const std::string dialect = options.dialect.empty() ? recognise(source) : options.dialect;
-        Program program = dialect == "metal" ? loadMetalProgram(source, options) : loadGlsl(dialect, source, options);
-        applyInputDirectives(source, options, program);
+        Program program = loadStage(source, options);
+        completeChain(program, source, options);
         return program;
+    });
+}
+
+void appendStages(Program& program, const std::filesystem::path& path, const LoadOptions& options) {
+    program.stages.front() = {{path.stem().string()}, path};
+    program = runAbandonably(compilingOf(path), [=] {
+        Program chain = program;
+        appendGivenStages(chain, path, options);
+        return chain;
     });
 }
 
 std::vector<Entry> loadEntries(const std::filesystem::path& path, const LoadOptions& options) {
     return runAbandonably(compilingOf(path), [=]() -> std::vector<Entry> {
         const SourceFile source = readSource(path);
-        const std::string dialect = options.dialect.empty() ? recognise(source) : options.dialect;
+        const std::string dialect = dialectOf(source, options);
         std::vector<Entry> entries;
         if (dialect == "metal") {
             entries = loadMetalEntries(source, options);
@@ -84,7 +181,14 @@ std::vector<Entry> loadEntries(const std::filesystem::path& path, const LoadOpti
             entries = {{program.entry, program.kind, program}};
         }
         for (Entry& entry : entries) {
-            if (entry.program) applyInputDirectives(source, options, *entry.program);
+            if (!entry.program) continue;
+            try {
+                applyCommonDirectives(source, options, *entry.program);
+                completeChain(*entry.program, source, options);
+            } catch (const Error& error) {
+                entry.program.reset();
+                entry.errors = error.diagnostics();
+            }
         }
         return entries;
     });

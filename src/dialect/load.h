@@ -11,6 +11,16 @@ namespace kiln {
 
 enum class SoundPrecision { None, Single, Double };
 
+// The shader that a picture goes on to.
+struct StageLink {
+    // Empty for the main file.
+    std::filesystem::path file;
+    // Empty where the file is to decide.
+    std::string entry;
+    // Its directive, if it has one.
+    Location location;
+};
+
 struct LoadOptions {
     // Empty where the file is to decide.
     std::string dialect;
@@ -24,6 +34,10 @@ struct LoadOptions {
     std::filesystem::path mediaFolder;
     // None leaves the sound out, which saves compiling it for a still.
     SoundPrecision sound = SoundPrecision::Double;
+    // They follow any stages that the file names itself.
+    std::vector<StageLink> then;
+    // A kernel must become a pixel pass, since WebGL 2 has no other. One that cannot is an error.
+    bool isForPage = false;
 };
 
 // One entry point of a file: a Program, or why it cannot be one.
@@ -39,6 +53,9 @@ const std::vector<std::string>& dialectNames();
 
 // The entry point that `options` names, or the only one. With several and no choice, the error lists them.
 Program loadProgram(const std::filesystem::path& path, const LoadOptions& options);
+
+// Adds the stages of LoadOptions::then to a Program that was not loaded here, which a scene's is not.
+void appendStages(Program& program, const std::filesystem::path& path, const LoadOptions& options);
 
 // Every entry point, or only the one that `options` names. Throws only for a fault of the whole file.
 std::vector<Entry> loadEntries(const std::filesystem::path& path, const LoadOptions& options);

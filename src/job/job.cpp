@@ -61,14 +61,17 @@ void warnOfReplay(const JobRecord& record, size_t shot, const ExportPlan& plan, 
         replayed += plan.clip.framesBeforeStart() + (plan.kind == OutputKind::Still ? 0 : chunk.first);
     }
     if (replayed <= plan.clip.framesBeforeStart()) return;
-    report({Severity::Note, fmt::format("this shader has feedback, so a worker replays the buffers up to its chunk: "
-                                        "with a worker for each chunk, {} frames on top of the job's {}",
-                                        replayed, plan.clip.frameCount)});
+    report({Severity::Note,
+            fmt::format(
+                "this shader has feedback, so a worker replays the buffers from the last state that another has saved: "
+                "with a worker for each chunk at once, {} frames on top of the job's {}",
+                replayed, plan.clip.frameCount)});
 }
 
 // Metal finds sources anywhere in the Xcode project around it, and a snapshot is not in one.
 void nameSourceFolders(Shot& shot, const Program& program) {
-    if (extensionOf(shot.file) != ".metal") return;
+    if (std::ranges::none_of(program.stages, [](const Stage& stage) { return extensionOf(stage.file) == ".metal"; }))
+        return;
     std::vector<fs::path>& folders = shot.artwork.load.includeFolders;
     for (const fs::path& file : program.files) {
         const fs::path folder = fromRoot(file).parent_path();
@@ -247,8 +250,12 @@ bool Job::isJoined() const {
 }
 
 void Job::markJoined(bool isDone) const {
-    if (isDone) return writeFile(folder_ / "joined", "");
-    fs::remove(folder_ / "joined");
+    if (isDone) {
+        writeFile(folder_ / "joined", "");
+        fs::remove_all(stateFolder());
+    } else {
+        fs::remove(folder_ / "joined");
+    }
 }
 
 }  // namespace kiln

@@ -4,6 +4,7 @@
 //   snapshot/                the sources and inputs, each under its absolute path
 //   chunks/00012-TOKEN/      one worker's attempt at chunk 12
 //   chunks/00012.json        its receipt, which names a finished attempt and the digests of its files
+//   states/00012.state       a simulation's buffers at the start of chunk 12, until that is done
 //   joined                   there once the output has been written
 //   logs/                    what Slurm's tasks printed
 //
@@ -48,6 +49,8 @@ public:
     // A new folder for a chunk's files.
     std::filesystem::path beginAttempt(size_t chunk) const;
     void finishAttempt(size_t chunk, const std::filesystem::path& attempt, std::string device, double seconds) const;
+
+    std::filesystem::path stateFolder() const { return folder_ / "states"; }
 
     bool isJoined() const;
     void markJoined(bool isDone) const;

@@ -20,6 +20,7 @@ using nlohmann::json;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Size, width, height)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameRate, numerator, denominator)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StageLink, file, entry)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Chunk, shot, first, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Receipt, attempt, digests, device, seconds)
 NLOHMANN_JSON_SERIALIZE_ENUM(Math, {{Math::Strict, "strict"}, {Math::Fast, "fast"}, {Math::Portable, "portable"}})
@@ -66,6 +67,7 @@ void eachOptionOfShot(auto& shot, const auto& visit) {
     visit("--audio", artwork.audio);
     visit("--dialect", artwork.load.dialect);
     visit("--entry", artwork.load.entry);
+    visit("--then", artwork.load.then);
     visit("--effect", artwork.load.effect);
     visit("--include", artwork.load.includeFolders);
     visit("--define", artwork.load.defines);
@@ -182,7 +184,9 @@ std::string describeReel(const Reel& reel) {
     document["options"].erase("--encoders");
     if (!reel.exporting.encoding.wantsAlpha) document["options"].erase("--alpha");
     for (json& shot : document["shots"]) {
-        if (shot["--read"].empty()) shot.erase("--read");
+        for (const char* later : {"--read", "--then"}) {
+            if (shot[later].empty()) shot.erase(later);
+        }
     }
     return document.dump(-1, ' ', false, json::error_handler_t::replace);
 }

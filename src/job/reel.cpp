@@ -20,6 +20,7 @@ Reel withSourcesMoved(Reel reel, const std::function<fs::path(const fs::path&)>&
         move(shot.artwork.audio);
         move(shot.artwork.load.mediaFolder);
         for (fs::path& folder : shot.artwork.load.includeFolders) move(folder);
+        for (StageLink& link : shot.artwork.load.then) move(link.file);
         for (auto& [name, path] : shot.artwork.inputs) move(path);
     }
     return reel;

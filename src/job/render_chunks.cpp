@@ -5,6 +5,7 @@
 #include "core/output_file.h"
 #include "core/side_by_side.h"
 #include "job/chunk_format.h"
+#include "job/saved_state.h"
 #include "job/work.h"
 #include "media/write/video_pieces.h"
 
@@ -124,6 +125,38 @@ int64_t unitsIn(const Job& job, std::span<const size_t> numbers) {
     return units;
 }
 
+// The CPU engine gives the same numbers on every processor.
+std::string nameInReceipts(const Device& device) {
+    return device.info().id == "cpu" ? "the CPU engine" : device.info().name;
+}
+
+// In order, from the latest saved state, and saving the state after each.
+void renderSimulation(const Job& job, Device& device, FrameSource& frames, const ExportPlan& plan,
+                      std::span<const size_t> run, const Supervisor& supervisor) {
+    // The fade of a loop has a history of its own, so its chunks go together.
+    std::vector<size_t> firsts;
+    std::vector<int64_t> starts;
+    for (size_t i = 0; i < run.size(); ++i) {
+        const int64_t frame = job.chunks()[run[i]].first;
+        if (i > 0 && plan.clip.loopShare(plan.clip.rate.secondsAt(frame)) > 0) continue;
+        firsts.push_back(i);
+        starts.push_back(frame);
+    }
+    firsts.push_back(run.size());
+    starts.push_back(job.chunks()[run.back()].end);
+
+    SharedProgress progress(supervisor.progress, starts);
+    ChunkSplitter sink(job, plan, run, nameInReceipts(device));
+    Renderer renderer(device, supervisor.stop);
+    std::optional<int64_t> playedUntil = resumeState(job, run.front(), frames, renderer.queue(), plan.clip.first.size);
+    for (size_t i = 0; i + 1 < starts.size(); ++i) {
+        const ClipPart part{.firstFrame = starts[i], .endFrame = starts[i + 1], .playedUntil = playedUntil};
+        renderer.render(frames, plan.clip, plan.quality, sink, progress.ofPart(i), part);
+        handOnState(job, run[firsts[i + 1] - 1], frames, renderer.queue());
+        playedUntil = part.endFrame;
+    }
+}
+
 // Chunks that follow each other in one shot.
 void renderRun(const Job& job, Device& device, std::span<const size_t> run, const Supervisor& supervisor) {
     const size_t shot = job.chunks()[run.front()].shot;
@@ -134,6 +167,7 @@ void renderRun(const Job& job, Device& device, std::span<const size_t> run, cons
         fail("the job in '{}' is damaged: its chunks do not fit its snapshot", job.folder().string());
     }
     const std::unique_ptr<FrameSource> frames = artwork.frames(device);
+    if (frames->hasHistory() && !isStill) return renderSimulation(job, device, *frames, plan, run, supervisor);
     const size_t encoders = frames->hasHistory() ? 1 : encodersFor(plan.output, plan.clip.first.size, plan.encoding);
     const size_t parts = std::min(encoders, run.size());
     const auto firstOf = [&](size_t part) { return part * run.size() / parts; };
@@ -145,9 +179,7 @@ void renderRun(const Job& job, Device& device, std::span<const size_t> run, cons
         const ClipPart part =
             isStill ? ClipPart{.firstRow = static_cast<int>(starts[i]), .endRow = static_cast<int>(starts[i + 1])}
                     : ClipPart{starts[i], starts[i + 1]};
-        // The CPU engine gives the same numbers on every processor.
-        ChunkSplitter sink(job, plan, run.subspan(firstOf(i), firstOf(i + 1) - firstOf(i)),
-                           device.info().id == "cpu" ? "the CPU engine" : device.info().name);
+        ChunkSplitter sink(job, plan, run.subspan(firstOf(i), firstOf(i + 1) - firstOf(i)), nameInReceipts(device));
         const std::unique_ptr<FrameSource> twin = parts > 1 ? frames->twin() : nullptr;
         Renderer(device, supervisor.stop)
             .render(twin ? *twin : *frames, plan.clip, plan.quality, sink, progress.ofPart(i), part);

@@ -10,6 +10,7 @@ namespace {
 using Storage = Variable::Storage;
 
 constexpr long maxInlinedSize = 2'000'000;
+constexpr uint64_t maxThreadgroupBytes = 32768;
 
 // Sets a variable until the end of the scope.
 template <typename T>
@@ -27,6 +28,12 @@ private:
 
 bool isSettled(const Expr& value) {
     return value->isConstant || (value->variable && value->variable->isFixed);
+}
+
+// The pointee of a pointer that may be into either of two buffers.
+Expr viewedAt(const Expr& view, const Expr& offset) {
+    if (isInMemory(view)) return inMemory(*view->variable, view->layout, offset);
+    return choice(view->operands[0], viewedAt(view->operands[1], offset), viewedAt(view->operands[2], offset));
 }
 
 }  // namespace
@@ -55,6 +62,26 @@ Variable& Builder::define(std::string name, const Type& type, Storage storage, c
     return variable;
 }
 
+Variable& Builder::defineMemory(std::string name, const Backing& backing) {
+    Variable& memory = define(std::move(name), {.kind = Type::Kind::Memory}, Storage::Memory);
+    memory.backing = backing;
+    return memory;
+}
+
+Variable& Builder::defineThreadgroupMemory(std::string name, uint64_t bytes) {
+    requireThreads("threadgroup memory");
+    threadgroupBytes_ += bytes;
+    if (threadgroupBytes_ > maxThreadgroupBytes) {
+        refuse("with '{}' this takes {} bytes of threadgroup memory, and the limit is {}", name, threadgroupBytes_,
+               maxThreadgroupBytes);
+    }
+    return defineMemory(std::move(name), {.sharedBytes = static_cast<uint32_t>(bytes)});
+}
+
+void Builder::requireThreads(std::string_view what) const {
+    if (!module_.thread) refuse("only a kernel can use {}", what);
+}
+
 Function& Builder::draft(Function signature, const std::function<void()>& fill) {
     Function& function = module_.functions.emplace_back(std::move(signature));
     function.position = position;
@@ -69,7 +96,7 @@ Function& Builder::define(Function signature, const std::function<void()>& fill)
     return function;
 }
 
-void Builder::publish(const Function& function) {
+void Builder::publish(Function& function) {
     module_.definitions.emplace_back(&function);
 }
 
@@ -92,6 +119,20 @@ Block Builder::capture(const std::function<void()>& fill) {
 void Builder::discardFragment() {
     function_->hasOuterEffects = true;
     emit({.kind = Statement::Kind::Discard});
+}
+
+void Builder::barrier(bool ordersBuffers) {
+    requireThreads("barriers");
+    function_->hasOuterEffects = function_->synchronizes = true;
+    emit({.value = intrinsic("barrier", Type(), {integerLiteral(ordersBuffers ? 1 : 0, Element::Bool)})});
+    for (Variable& variable : module_.variables) variable.backing.isCoherent |= ordersBuffers;
+}
+
+Expr Builder::affectMemory(const Expr& operation) {
+    noteWrite(operation->operands[0]);
+    if (!operation->type.isVoid()) return fix(operation, "before");
+    emit({.value = operation});
+    return nullptr;
 }
 
 void Builder::countExpressions(long count) {
@@ -120,7 +161,8 @@ Expr Builder::fixIndices(const Expr& place) {
     std::vector<Expr> operands = place->operands;
     for (size_t i = 0; i < operands.size(); ++i) {
         const bool isBase = isAccess(place) ? i == 0 : i > 0;
-        operands[i] = isBase ? fixIndices(operands[i]) : fix(operands[i], isAccess(place) ? "index" : "which");
+        operands[i] = isBase ? fixIndices(operands[i])
+                             : fix(operands[i], isAccess(place) || isInMemory(place) ? "index" : "which");
     }
     return withOperands(place, std::move(operands));
 }
@@ -148,7 +190,8 @@ void Builder::noteWrite(const Expr& place) {
     for (Variable* root : rootsOf(place)) {
         if (root->isFixed) refuse("'{}' is constant, and cannot be written", root->name);
         root->isWritten = true;
-        if (root->storage == Storage::Global) function_->hasOuterEffects = true;
+        if (root->storage == Storage::Memory && !module_.thread) refuse("only a kernel can write to '{}'", root->name);
+        if (root->storage == Storage::Global || root->storage == Storage::Memory) function_->hasOuterEffects = true;
     }
     if (place->kind == Expression::Kind::Swizzle &&
         std::set(place->indices.begin(), place->indices.end()).size() < place->indices.size()) {
@@ -199,12 +242,15 @@ Value Builder::advance(const Value& pointer, const Expr& count) {
     Value moved = read(pointer);
     if (isLiteral(count) && count->integer == 0) return moved;
     if (!pointer.data) refuse("Kiln cannot resolve arithmetic on a pointer that does not point into an array");
-    moved.data = binary("+", pointer.data, convert(count, pointer.data->type));
+    const LayoutPointer pointee = pointeeInMemory(pointer);
+    moved.data = pointee ? offsetBy(pointer.data, count, pointee->size)
+                         : binary("+", pointer.data, convert(count, pointer.data->type));
     return moved;
 }
 
 Value Builder::dereference(const Value& pointer) {
     if (pointer.kind != Value::Kind::Pointer) return pointer;
+    if (pointeeInMemory(pointer)) return placeValue(viewedAt(pointer.parts[0].data, pointer.data));
     return pointer.data ? elementOf(pointer.parts[0], pointer.data) : fieldOf(pointer, 0);
 }
 
@@ -216,6 +262,8 @@ Value Builder::choose(const Expr& condition, const Value& whenTrue, const Value&
     if (whenTrue.parts.empty() && !agree(whenTrue, whenFalse)) {
         refuse("Kiln cannot resolve a choice between textures, samplers or functions; choose between the results");
     }
+    if (!pointeeInMemory(whenTrue) != !pointeeInMemory(whenFalse))
+        refuse("Kiln cannot resolve a choice between a pointer into a buffer and one to anything else");
     Value result = whenTrue;
     result.isPlace = whenTrue.isPlace && whenFalse.isPlace;
     result.isReadOnly = whenTrue.isReadOnly || whenFalse.isReadOnly;
@@ -232,6 +280,7 @@ Value Builder::invoke(const Function& function, std::vector<Expr> arguments) {
     countExpressions(function.inlinedSize);
     bool hasEffects = function.hasOuterEffects;
     function_->hasOuterEffects |= hasEffects;
+    function_->synchronizes |= function.synchronizes;
     for (size_t i = 0; i < arguments.size(); ++i) {
         Variable& parameter = *function.parameters[i];
         parameter.sources.push_back(arguments[i]);

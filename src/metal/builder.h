@@ -22,16 +22,25 @@ public:
     Variable& newVariable(std::string name, const Type& type, Variable::Storage storage);
     // A global or a uniform.
     Variable& define(std::string name, const Type& type, Variable::Storage storage, const Expr& value = nullptr);
+    Variable& defineMemory(std::string name, const Backing& backing);
+    // Fails outside a compute pass, or past Metal's limit.
+    Variable& defineThreadgroupMemory(std::string name, uint64_t bytes);
+    const Module& module() const { return module_; }
+    // Fails outside a compute pass.
+    void requireThreads(std::string_view what) const;
     // `fill` emits the body.
     Function& draft(Function signature, const std::function<void()>& fill);
     Function& define(Function signature, const std::function<void()>& fill);
-    void publish(const Function& function);
+    void publish(Function& function);
 
     void emit(Statement statement);
     void append(Block statements);
     // What `fill` emits, held back.
     Block capture(const std::function<void()>& fill);
     void discardFragment();
+    void barrier(bool ordersBuffers);
+    // An intrinsic that writes the memory that is its first operand. Returns its result, if it has one.
+    Expr affectMemory(const Expr& operation);
     void countExpressions(long count);
 
     Expr declare(std::string name, const Type& type, const Expr& value = nullptr);
@@ -61,6 +70,7 @@ private:
     Module& module_;
     Function* function_ = nullptr;
     Block* block_ = nullptr;
+    uint64_t threadgroupBytes_ = 0;
 };
 
 // A Choice at the root of a place, taken one way. Nothing if there is none.

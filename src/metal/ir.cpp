@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <numeric>
 
+#include "program/resource.h"
+
 namespace kiln::metal {
 namespace {
 
 using Kind = Expression::Kind;
 
 Expr make(Expression expression) {
-    const bool canFold = expression.kind != Kind::Variable && expression.kind != Kind::Call;
+    const bool canFold =
+        expression.kind != Kind::Variable && expression.kind != Kind::Call && expression.kind != Kind::Memory;
     expression.isConstant = canFold && std::ranges::all_of(expression.operands, &Expression::isConstant);
     return std::make_shared<Expression>(std::move(expression));
 }
@@ -47,6 +50,16 @@ Expr convertElements(const Expr& value, Element element) {
     return make({.kind = Kind::Convert, .type = value->type.with(element), .operands = {value}});
 }
 
+Expr partInMemory(const Expr& whole, const Expr& position) {
+    const LayoutPointer& part = whole->layout->parts[0];
+    Expr at = position;
+    if (!whole->type.isArray() && !isLiteral(at)) {
+        at = intrinsic("min", numeric(Element::Uint),
+                       {convertElements(at, Element::Uint), integerLiteral(whole->type.extent() - 1, Element::Uint)});
+    }
+    return inMemory(*whole->variable, part, offsetBy(whole->operands[0], at, part->size));
+}
+
 }  // namespace
 
 Expr realLiteral(double value, Element element) {
@@ -71,6 +84,11 @@ Expr use(Variable& variable) {
 }
 
 Expr member(const Expr& structure, int field) {
+    if (isInMemory(structure) && !structure->layout->parts.empty()) {
+        const Layout& layout = *structure->layout;
+        return inMemory(*structure->variable, layout.parts[field],
+                        offsetBy(structure->operands[0], integerLiteral(layout.offsets[field]), 1));
+    }
     const Type& type = structure->type.structure->fields.at(field).type;
     return make({.kind = Kind::Member, .type = type, .operands = {structure}, .indices = {field}});
 }
@@ -81,6 +99,8 @@ Expr swizzle(const Expr& vector, std::vector<int> lanes) {
     if (isNested) {
         for (int& lane : lanes) lane = vector->indices.at(lane);
     }
+    if (const Expr& whole = isNested ? vector->operands[0] : vector; isInMemory(whole) && lanes.size() == 1)
+        return partInMemory(whole, integerLiteral(lanes[0]));
     return make({.kind = Kind::Swizzle,
                  .type = numeric(vector->type.element, static_cast<int>(lanes.size())),
                  .operands = {isNested ? vector->operands[0] : vector},
@@ -88,6 +108,7 @@ Expr swizzle(const Expr& vector, std::vector<int> lanes) {
 }
 
 Expr index(const Expr& sequence, const Expr& position) {
+    if (isInMemory(sequence)) return partInMemory(sequence, position);
     Expr at = position->type.element == Element::Uint ? position : convertElements(position, Element::Int);
     if (sequence->type.isVector() && isLiteral(at)) return swizzle(sequence, {static_cast<int>(at->integer)});
     if (sequence->kind == Kind::Swizzle) {
@@ -149,6 +170,29 @@ Expr call(const Function& function, std::vector<Expr> arguments) {
     return make({.kind = Kind::Call, .type = function.result, .operands = std::move(arguments), .function = &function});
 }
 
+Expr inMemory(Variable& memory, const LayoutPointer& layout, const Expr& offset) {
+    return make({.kind = Kind::Memory,
+                 .type = layout->type,
+                 .operands = offset ? std::vector{offset} : std::vector<Expr>(),
+                 .variable = &memory,
+                 .layout = layout});
+}
+
+Expr offsetBy(const Expr& offset, const Expr& count, uint32_t size) {
+    const auto most = static_cast<int64_t>(divideRoundingUp<size_t>(maxBufferBytes, size));
+    const Element element = count->type.element;
+    if (isLiteral(count)) {
+        const int64_t steps = !isSigned(element) && count->integer < 0 ? most : std::clamp(count->integer, -most, most);
+        return steps == 0 ? offset : binary("+", offset, integerLiteral(steps * size));
+    }
+    const Expr wide = bitsOf(element) < 32 ? convertElements(count, Element::Int) : count;
+    const auto bound = [&](int64_t value) { return integerLiteral(value, wide->type.element); };
+    const Expr bounded = isSigned(wide->type.element)
+                             ? intrinsic("clamp", wide->type, {wide, bound(-most), bound(most)})
+                             : intrinsic("min", wide->type, {wide, bound(most)});
+    return binary("+", offset, binary("*", convertElements(bounded, Element::Int), integerLiteral(size)));
+}
+
 Expr withOperands(const Expr& expression, std::vector<Expr> operands) {
     Expression changed = *expression;
     changed.operands = std::move(operands);
@@ -159,6 +203,10 @@ bool isLiteral(const Expr& expression) {
     return expression->kind == Kind::Literal;
 }
 
+bool isInMemory(const Expr& expression) {
+    return expression->kind == Kind::Memory;
+}
+
 bool isAccess(const Expr& expression) {
     return expression->kind == Kind::Member || expression->kind == Kind::Swizzle || expression->kind == Kind::Index;
 }
@@ -167,14 +215,14 @@ bool same(const Expr& one, const Expr& other) {
     if (one == other) return true;
     if (!one || !other) return false;
     const auto parts = [](const Expression& e) {
-        return std::tie(e.kind, e.type, e.name, e.indices, e.real, e.integer, e.variable, e.function);
+        return std::tie(e.kind, e.type, e.name, e.indices, e.real, e.integer, e.variable, e.function, e.layout);
     };
     return parts(*one) == parts(*other) && std::ranges::equal(one->operands, other->operands, same);
 }
 
 std::vector<Variable*> rootsOf(const Expr& place) {
     if (isAccess(place)) return rootsOf(place->operands[0]);
-    if (place->kind == Kind::Variable) return {place->variable};
+    if (place->variable) return {place->variable};
     std::vector<Variable*> roots = rootsOf(place->operands.at(1));
     std::ranges::copy(rootsOf(place->operands.at(2)), std::back_inserter(roots));
     return roots;

@@ -3,6 +3,9 @@
 // Expressions have no side effects, so a printer may order or repeat them freely. Every write is a statement. A place
 // is an expression that reaches into a variable. There are no pointers: a function takes a place as a Reference
 // parameter, and no two of those in one call overlap. Real numbers have no width until they are printed.
+//
+// Buffers and threadgroup memory are bytes, and a place in them is an offset and a Layout. Before printing,
+// expandMemoryAccess turns those places into loads and stores of words.
 #pragma once
 
 #include <cstdint>
@@ -12,6 +15,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/sampler.h"
 #include "core/source_file.h"
 #include "metal/type.h"
 
@@ -30,8 +34,23 @@ struct Expression;
 struct Function;
 using Expr = std::shared_ptr<const Expression>;
 
+struct Variable;
+
+// What is known of a variable whose type is Memory.
+struct Backing {
+    // Of a buffer, its binding. Threadgroup memory has a size instead.
+    uint32_t slot = 0;
+    uint32_t sharedBytes = 0;
+    // Threads read what others write.
+    bool isCoherent = false;
+    // Of an image: the int4 uniform of its width, height, depth and levels.
+    Variable* extent = nullptr;
+    TextureShape shape = TextureShape::Flat;
+    bool hasLevels = false;
+};
+
 struct Variable {
-    enum class Storage { Local, Parameter, Reference, Global, Uniform };
+    enum class Storage { Local, Parameter, Reference, Global, Uniform, Memory };
 
     std::string name;
     Type type;
@@ -41,6 +60,7 @@ struct Variable {
     bool isWritten = false;
     // What it starts as: its initialiser, or the argument at each call.
     std::vector<Expr> sources;
+    Backing backing;
 };
 
 struct Expression {
@@ -57,6 +77,7 @@ struct Expression {
         Convert,    // to another element type
         Intrinsic,  // Metal's function `name`
         Call,
+        Memory,  // what `layout` describes, operands[0] bytes into `variable`; with no operand, anywhere in it
     };
 
     Kind kind = Kind::Literal;
@@ -69,6 +90,7 @@ struct Expression {
     int64_t integer = 0;
     Variable* variable = nullptr;
     const Function* function = nullptr;
+    LayoutPointer layout;
     // Made of literals alone.
     bool isConstant = false;
 };
@@ -80,7 +102,7 @@ struct Statement {
     enum class Kind {
         Declare,   // target, with `value` or as zero
         Assign,    // target = value
-        Evaluate,  // a call, for its effects
+        Evaluate,  // a call or an intrinsic, for its effects
         If,        // value, body, otherwise
         Loop,      // for (start; value; step) body, where `step` declares nothing and does not branch
         DoWhile,   // body, value
@@ -93,7 +115,7 @@ struct Statement {
     };
 
     Kind kind = Kind::Evaluate;
-    // A call with effects appears only as the whole value of a Declare or an Evaluate.
+    // A call or an intrinsic with effects appears only as the whole value of a Declare or an Evaluate.
     Expr value;
     Expr target;
     Block body;
@@ -111,15 +133,20 @@ struct Function {
     Position position;
     // It discards or writes a global, here or in what it calls.
     bool hasOuterEffects = false;
+    // It waits at a barrier, here or in what it calls.
+    bool synchronizes = false;
     // Its expressions once every call is inlined, which drivers do.
     long inlinedSize = 0;
 };
 
 struct Module {
+    // Of a compute pass: the thread's number in its workgroup, and how many there are.
+    Variable* thread = nullptr;
+    uint32_t workgroupSize = 0;
     std::deque<Variable> variables;
     std::deque<Function> functions;
     // Uniforms, globals and functions, each after what it uses.
-    std::vector<std::variant<const Variable*, const Function*>> definitions;
+    std::vector<std::variant<const Variable*, Function*>> definitions;
 };
 
 Expr realLiteral(double value, Element element = Element::Float);
@@ -138,9 +165,15 @@ Expr construct(const Type& type, std::vector<Expr> parts);
 Expr convert(const Expr& value, const Type& type);
 Expr intrinsic(std::string name, const Type& type, std::vector<Expr> arguments);
 Expr call(const Function& function, std::vector<Expr> arguments);
+// `offset` is an int, or null.
+Expr inMemory(Variable& memory, const LayoutPointer& layout, const Expr& offset);
+// An offset in bytes, moved by `count` items of this size. A count too large for any buffer gives an offset outside
+// all.
+Expr offsetBy(const Expr& offset, const Expr& count, uint32_t size);
 Expr withOperands(const Expr& expression, std::vector<Expr> operands);
 
 bool isLiteral(const Expr& expression);
+bool isInMemory(const Expr& expression);
 // A member, a swizzle or an index of its first operand.
 bool isAccess(const Expr& expression);
 bool same(const Expr& one, const Expr& other);

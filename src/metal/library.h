@@ -47,7 +47,10 @@ struct Slot {
     bool isIndexed = false;
     // A void pointer, whose members[0] is what it is cast to.
     bool isUntyped = false;
-    // For a texture.
+    // Of what a pointer or a reference leads to, if that is data.
+    LayoutPointer pointee;
+    // For a texture, and the last for such a pointer or reference too.
+    TextureForm form;
     bool isReadable = true;
     bool isWritable = false;
     std::optional<double> defaultValue;

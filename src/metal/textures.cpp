@@ -1,5 +1,7 @@
 #include "metal/textures.h"
 
+#include "metal/images.h"
+
 namespace kiln::metal {
 namespace {
 
@@ -25,14 +27,16 @@ Expr shareOf(Builder& builder, Texture& texture, const std::vector<Value>& argum
     const bool usesPixels = arguments[0].sampler.usesPixels;
     (usesPixels ? texture.isSampledByPixels : texture.isSampledByShare) = true;
     Expr share = usesPixels ? binary("/", arguments[1].data, sizeOf(builder, texture)) : arguments[1].data;
-    if (arguments.size() >= 3)
-        share = binary("+", share, binary("/", convert(arguments[2].data, floats(2)), sizeOf(builder, texture)));
+    // A picture has one level, so an option that chooses another is passed over.
+    const size_t offset = arguments.size() > 2 && !arguments[2].data->type.isNumeric() ? 3 : 2;
+    if (offset < arguments.size())
+        share = binary("+", share, binary("/", convert(arguments[offset].data, floats(2)), sizeOf(builder, texture)));
     if (!texture.points) return share;
     return intrinsic("share_of_cover", floats(2), {anyUniform(builder, texture), share, texture.pixels});
 }
 
 Expr sampleWith(Builder& builder, Texture& texture, const std::string& method, const std::vector<Value>& arguments) {
-    Sampler sampler = arguments[0].sampler.sampler;
+    Sampler sampler = samplerFor(texture, arguments[0].sampler);
     if (method == "gather") sampler.filter = Filter::Nearest;
     std::vector<Expr> operands = {uniformFor(builder, texture, sampler), shareOf(builder, texture, arguments)};
     if (method == "gather") operands.push_back(arguments[3].data);
@@ -54,8 +58,7 @@ Expr readPixel(Builder& builder, Texture& texture, const Expr& position) {
 
 void writePixel(Builder& builder, Texture& texture, const std::vector<Value>& arguments) {
     if (!texture.output) {
-        builder.refuse("Kiln cannot write to '{}': only a kernel writes, and only to its first writable texture",
-                       texture.name);
+        builder.refuse("Kiln cannot write to '{}': only a kernel writes, and only to its own arguments", texture.name);
     }
     texture.writtenPixels.emplace_back(arguments[1].data, builder.position);
     builder.assign(use(*texture.output), convert(arguments[0].data, floats(4)));
@@ -77,12 +80,18 @@ void applySamplerOption(const Builder& builder, SamplerState& state, std::string
     if (option == "filter" || option == "mag_filter") {
         state.sampler.filter = value == "linear" ? Filter::Linear : Filter::Nearest;
     }
+    if (option == "mip_filter") {
+        state.mips = value == "linear" ? MipFilter::Linear : value == "nearest" ? MipFilter::Nearest : MipFilter::None;
+    }
     if (option == "address" || option == "s_address") state.sampler.wrapS = wrapNamed(value);
     if (option == "address" || option == "t_address") state.sampler.wrapT = wrapNamed(value);
 }
 
 Value callTextureMethod(Builder& builder, Texture& texture, const std::string& method, const Type& result,
                         const std::vector<Value>& arguments) {
+    if (texture.memory) return callImageMethod(builder, texture, method, result, arguments);
+    if (method == "get_num_mip_levels" || method == "get_depth" || method == "get_array_size")
+        return dataValue(integerLiteral(1, result.element));
     if (method == "write") {
         writePixel(builder, texture, arguments);
         return {};

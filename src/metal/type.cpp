@@ -66,6 +66,21 @@ bool Type::operator==(const Type& other) const {
     return element == other.element && rows == other.rows && columns == other.columns;
 }
 
+LayoutPointer scalarLayout(Element element) {
+    const auto bytes = static_cast<uint32_t>(bitsOf(element) / 8);
+    return std::make_shared<const Layout>(Layout{numeric(element), bytes, bytes});
+}
+
+bool forEachScalar(const Layout& layout, uint32_t start, const std::function<bool(uint32_t, Element)>& visit) {
+    if (layout.parts.empty()) return visit(start, layout.type.element);
+    const bool isStruct = layout.type.structure != nullptr;
+    for (size_t i = 0; i < (isStruct ? layout.parts.size() : layout.type.extent()); ++i) {
+        const Layout& part = *layout.parts[isStruct ? i : 0];
+        if (!forEachScalar(part, start + (isStruct ? layout.offsets[i] : i * part.size), visit)) return false;
+    }
+    return true;
+}
+
 Type numeric(Element element, int rows, int columns) {
     return {.kind = Type::Kind::Numeric, .element = element, .rows = rows, .columns = columns};
 }
@@ -84,6 +99,7 @@ std::string nameOf(const Type& type) {
     switch (type.kind) {
         case Type::Kind::Void: return "void";
         case Type::Kind::Texture: return "texture2d";
+        case Type::Kind::Memory: return "memory";
         case Type::Kind::Struct: return type.structure->name;
         case Type::Kind::Array: return fmt::format("{}[{}]", nameOf(*type.item), type.length);
         case Type::Kind::Numeric: break;

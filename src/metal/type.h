@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -17,7 +19,7 @@ struct Struct;
 
 // The type of data that exists while a shader runs. Pointers, textures and closures are gone by then.
 struct Type {
-    enum class Kind { Void, Numeric, Array, Struct, Texture };
+    enum class Kind { Void, Numeric, Array, Struct, Texture, Memory };
 
     Kind kind = Kind::Void;
     Element element = Element::Float;
@@ -54,6 +56,24 @@ struct Struct {
     std::vector<Field> fields;
     long components = 0;
 };
+
+// Where the parts of a type lie in a buffer. All is in bytes.
+struct Layout {
+    Type type;
+    uint32_t size = 0;
+    uint32_t alignment = 1;
+    // The fields of a structure. Of anything else that has parts, the one that repeats.
+    std::vector<std::shared_ptr<const Layout>> parts;
+    // Of the fields.
+    std::vector<uint32_t> offsets;
+};
+
+using LayoutPointer = std::shared_ptr<const Layout>;
+
+LayoutPointer scalarLayout(Element element);
+
+// Calls `visit` with the offset and element of each scalar, in order, until it returns false.
+bool forEachScalar(const Layout& layout, uint32_t start, const std::function<bool(uint32_t, Element)>& visit);
 
 Type numeric(Element element, int rows = 1, int columns = 1);
 Type arrayOf(const Type& item, int length);

@@ -36,11 +36,27 @@ Value shared(Value object) {
     return object;
 }
 
+Value pointerIntoMemory(Variable& memory, const LayoutPointer& layout, const Expr& offset) {
+    return {
+        .kind = Value::Kind::Pointer, .data = offset, .parts = {shared(placeValue(inMemory(memory, layout, nullptr)))}};
+}
+
+LayoutPointer pointeeInMemory(const Value& pointer) {
+    if (pointer.kind != Value::Kind::Pointer) return nullptr;
+    Expr view = pointer.parts[0].data;
+    while (view && view->kind == Expression::Kind::Choice) view = view->operands[1];
+    return view && isInMemory(view) && view->operands.empty() ? view->layout : nullptr;
+}
+
 Value pointerTo(Value object) {
+    if (const Expr& place = object.data; object.isPlace && object.kind == Value::Kind::Data && isInMemory(place))
+        return pointerIntoMemory(*place->variable, place->layout, place->operands[0]);
     return {.kind = Value::Kind::Pointer, .parts = {shared(std::move(object))}};
 }
 
 Value pointerInto(Value array) {
+    if (const Expr& place = array.data; array.isPlace && isInMemory(place))
+        return pointerIntoMemory(*place->variable, place->layout->parts[0], place->operands[0]);
     return {.kind = Value::Kind::Pointer, .data = integerLiteral(0), .parts = {shared(std::move(array))}};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "core/sampler.h"
 #include "metal/ir.h"
@@ -10,8 +11,22 @@ namespace kiln::metal {
 struct SamplerState {
     Sampler sampler{.filter = Filter::Nearest};
     bool usesPixels = false;
+    // Apart from `sampler`, since inputs have one level.
+    MipFilter mips = MipFilter::None;
 
     auto operator<=>(const SamplerState&) const = default;
+};
+
+// What the type of a texture says of it.
+struct TextureForm {
+    TextureShape shape = TextureShape::Flat;
+    // Of its coordinates: a cube is read with two, and a face.
+    int dimensions = 2;
+    bool isArray = false;
+    // Float stands for half too, and Int and Uint for the narrower ones.
+    Element element = Element::Float;
+
+    bool operator==(const TextureForm&) const = default;
 };
 
 // A texture or a layer that the host passes to an entry point.
@@ -23,12 +38,19 @@ struct Texture {
     // For a kernel's output: the variable that holds this thread's pixel, and the one that says where that is.
     Variable* output = nullptr;
     Variable* ownPixel = nullptr;
+    // For an image that lies in a buffer.
+    Variable* memory = nullptr;
+    TextureForm form;
+    // What the host says of sampling it, whatever the sampler is.
+    std::optional<Filter> filter;
+    std::optional<Wrap> wrap;
 
     // The rest is filled in by lowering. There is one uniform for each way that it is sampled.
     std::map<Sampler, Variable*> uniforms;
     bool isSampledByPixels = false;
     bool isSampledByShare = false;
     std::vector<std::pair<Expr, Position>> writtenPixels;
+    bool isWrittenBelowLevelZero = false;
 };
 
 // What a C++ expression comes to while lowering. Only `data` is left for run time: which object a pointer or a
@@ -37,7 +59,7 @@ struct Value {
     enum class Kind {
         Nothing,
         Data,
-        Pointer,  // to parts[0], or, with `data`, to that element of it
+        Pointer,  // to parts[0], or, with `data`, to that element of it; in memory, `data` is the offset
         Record,   // a closure, structure or array that holds more than data, as its parts
         Texture,
         Sampler,
@@ -65,6 +87,9 @@ Value samplerValue(const SamplerState& state);
 Value shared(Value object);
 Value pointerTo(Value object);
 Value pointerInto(Value array);
+Value pointerIntoMemory(Variable& memory, const LayoutPointer& layout, const Expr& offset);
+// What a pointer into memory points at. Null for any other value.
+LayoutPointer pointeeInMemory(const Value& pointer);
 
 // A copy of the object, as it is now.
 Value read(Value object);

@@ -25,3 +25,9 @@ vec4 straightColor(const vec4 shaded, const uint meaning, const float ceiling) {
 vec4 linearPremultiplied(const vec4 straight) {
     return vec4(linearFromSrgb(straight.rgb) * straight.a, straight.a);
 }
+
+// The way back from a sum of such samples.
+vec4 shadedFromSum(const vec4 sum, const uint meaning) {
+    vec4 color = straightColor(sum, linearSum, 1e15);
+    return meaning == alphaPremultiplied ? vec4(color.rgb * color.a, color.a) : color;
+}

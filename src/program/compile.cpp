@@ -1,6 +1,7 @@
 #include "program/compile.h"
 
 #include <cstring>
+#include <spirv-tools/optimizer.hpp>
 
 #include "program/glslang_log.h"
 #include "program/glslang_worker.h"
@@ -23,14 +24,42 @@ Spirv compile(const GlslText& glsl, GlslangTask task) {
     return words;
 }
 
-}  // namespace
+// The passes of an ISF file share one text, in which each reaches only some of the textures.
+Spirv withoutDeadCode(const Spirv& words) {
+    spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_1);
+    optimizer.RegisterPass(spvtools::CreateDeadBranchElimPass())
+        .RegisterPass(spvtools::CreateEliminateDeadFunctionsPass())
+        .RegisterPass(spvtools::CreateDeadVariableEliminationPass());
+    spvtools::OptimizerOptions options;
+    // Bindings come later.
+    options.set_run_validator(false);
+    Spirv pruned;
+    return optimizer.Run(words.data(), words.size(), &pruned, options) ? pruned : words;
+}
 
-Pass compilePass(std::string name, GlslText glsl) {
-    spirv::Module module(compile(glsl, GlslangTask::CompileFragment));
+Pass compileAndReflect(std::string name, GlslText glsl, GlslangTask task) {
+    spirv::Module module(compile(glsl, task));
     spirv::checkSizeLimits(module);
+    if (spirv::textureCountOf(module) > spirv::maxTextures) module = spirv::Module(withoutDeadCode(module.words()));
+    if (const size_t count = spirv::textureCountOf(module); count > spirv::maxTextures) {
+        failAt({glsl.firstFileName()}, "the pass '{}' reads {} textures, and the limit is {}", name,
+               count, spirv::maxTextures);
+    }
     Pass pass{.name = std::move(name), .glsl = std::move(glsl)};
     spirv::reflectPass(module, pass);
     pass.spirv = module.words();
+    return pass;
+}
+
+}  // namespace
+
+Pass compilePass(std::string name, GlslText glsl) {
+    return compileAndReflect(std::move(name), std::move(glsl), GlslangTask::CompileFragment);
+}
+
+Pass compileComputePass(std::string name, GlslText glsl, const Grid& grid) {
+    Pass pass = compileAndReflect(std::move(name), std::move(glsl), GlslangTask::CompileKernel);
+    pass.grid = grid;
     return pass;
 }
 

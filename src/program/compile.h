@@ -12,7 +12,15 @@ inline constexpr uint32_t passUniformSlot = 0;
 // uniform and texture.
 Pass compilePass(std::string name, GlslText glsl);
 
-// The same kind of shader, as it is: with any number of uniform blocks, and nothing listed.
+// Storage buffers have bindings of their own choice, from this one on.
+inline constexpr uint32_t firstBufferSlot = 20;
+inline constexpr uint32_t maxBuffersInPass = 32;
+
+// As compilePass, for a compute shader with no workgroup size, which learns its place from the three variables that
+// compute_kernel.glsl names. Every thread of a group must reach each barrier.
+Pass compileComputePass(std::string name, GlslText glsl, const Grid& grid);
+
+// The same kind of shader as compilePass takes, as it is: with any number of uniform blocks, and nothing listed.
 Spirv compileFragment(const GlslText& glsl);
 
 // Why a "#version 300 es" fragment shader is not valid. Empty if it is.

@@ -1,5 +1,7 @@
 #include "program/glsl_text.h"
 
+#include <algorithm>
+
 #include "core/text.h"
 
 namespace kiln {
@@ -42,6 +44,11 @@ const GlslText::Origin* GlslText::find(int line) const {
 Location GlslText::origin(int line) const {
     const Origin* found = find(line);
     return found ? found->file->locate(found->line) : Location{};
+}
+
+std::string GlslText::firstFileName() const {
+    const auto first = std::ranges::find_if(origins_, [](const Origin& each) { return each.file != nullptr; });
+    return first == origins_.end() ? "" : first->file->name;
 }
 
 bool GlslText::isWrittenByUser(int line) const {

@@ -27,6 +27,8 @@ public:
     // For a line of text(), from 1. Empty if Kiln wrote it.
     Location origin(int line) const;
     bool isWrittenByUser(int line) const;
+    // Empty if Kiln wrote it all.
+    std::string firstFileName() const;
 
 private:
     struct Origin {

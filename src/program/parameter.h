@@ -42,7 +42,7 @@ enum class Signal {
     Aspect,      // width / height
     TexelSize,   // 1 / width, 1 / height
     UnitMouse,   // x, y as a share of the size, from the Program's origin
-    PixelSize,   // width, height, 1 of this pass's target, in pixels
+    PixelSize,   // width, height, 1 of this pass's target in pixels, or the threads of its grid
     PixelMouse,  // x, y in pixels from the bottom left; zero when there is no pointer
     ClickMouse,  // Shadertoy's iMouse
     Scale,       // pixels to a point
@@ -55,6 +55,7 @@ enum class Signal {
     SoundStart,   // in a sound pass, the time of the clip's sample 0
     SoundOffset,  // in a sound pass, the number in the clip of this block's first sample
     SampleRate,
+    ResourceSize,  // width, height, depth and mip levels of the resource named by `subject`
 };
 
 // signal * scale + offset.
@@ -92,6 +93,8 @@ struct Parameter {
     bool isUnset = false;
     // Its @param line, if it has one.
     Location location;
+    // Its index in Program::stages.
+    size_t stage = 0;
 };
 
 // Reads "0.5", "1,2,3", "true", "#rrggbb", "#rrggbbaa", a list of those, or "@time*2+1". Nothing if it is none.

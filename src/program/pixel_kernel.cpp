@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text.h"
 #include "program/embedded.h"
 #include "program/spirv/passes.h"
 
@@ -15,25 +16,32 @@ void applyMath(spirv::Module& module, Math math) {
     if (math != Math::Fast) spirv::forbidContraction(module);
 }
 
+spirv::Module linkPass(const Pass& pass, const spirv::Module& shader, bool isPortable) {
+    using namespace embedded;
+    if (!pass.grid) return spirv::link(isPortable ? portable_pixel_kernel_comp : pixel_kernel_comp, shader);
+    return spirv::linkCompute(isPortable ? portable_compute_kernel_comp : compute_kernel_comp, shader,
+                              workgroupSizeOf(pass));
+}
+
 }  // namespace
 
-PixelKernel makePixelKernel(const Pass& pass, const KernelOptions& options, const KernelTarget& target) {
-    const bool usesMipmaps =
-        std::ranges::any_of(pass.textures, [](const TextureUse& use) { return use.sampler.mips != MipFilter::None; });
+PassKernel makePassKernel(const Pass& pass, const KernelOptions& options, const KernelTarget& target) {
     const bool isPortable = options.math == Math::Portable;
-    PixelKernel kernel{.filtersInSoftware = !pass.textures.empty() && (isPortable || !target.filtersFloats)};
+    PassKernel kernel{.filtersInSoftware = !pass.textures.empty() && (isPortable || !target.filtersFloats)};
 
-    const spirv::Module fragment(pass.spirv);
-    spirv::Module module =
-        spirv::link(isPortable ? embedded::portable_pixel_kernel_comp : embedded::pixel_kernel_comp, fragment);
+    const spirv::Module shader(pass.spirv);
+    spirv::Module module = linkPass(pass, shader, isPortable);
     spirv::zeroVariables(module);
     spirv::clampIndices(module);
-    spirv::lowerFragmentOperations(module, usesMipmaps);
+    if (!pass.grid) {
+        const auto usesMipmaps = [](const TextureUse& use) { return use.sampler.mips != MipFilter::None; };
+        spirv::lowerFragmentOperations(module, std::ranges::any_of(pass.textures, usesMipmaps));
+    }
     // No command takes 0, which is for measuring what the guard costs.
     if (options.maxSteps > 0) kernel.loopLines = spirv::guardLoops(module);
     spirv::defineEdgeCases(module);
     if (isPortable) {
-        spirv::defineUndefinedResults(module, fragment.functions.size());
+        spirv::defineUndefinedResults(module, shader.functions.size());
         if (target.canPreserveNan) spirv::requestFloatControl(module, spv::ExecutionModeSignedZeroInfNanPreserve);
         if (target.canFlushDenormals) spirv::requestFloatControl(module, spv::ExecutionModeDenormFlushToZero);
     }
@@ -46,6 +54,28 @@ PixelKernel makePixelKernel(const Pass& pass, const KernelOptions& options, cons
     spirv::limitInlining(module);
     kernel.spirv = module.words();
     return kernel;
+}
+
+uint32_t workgroupSizeOf(const Pass& pass) {
+    constexpr uint32_t least = pixelGroupSide * pixelGroupSide;
+    return pass.grid ? divideRoundingUp(static_cast<uint32_t>(countOf(pass.grid->group)), least) * least : least;
+}
+
+uint32_t groupCountOf(const Pass& pass, const Extent& threads) {
+    Extent groups;
+    for (size_t axis = 0; axis < groups.size(); ++axis)
+        groups.at(axis) = divideRoundingUp(threads.at(axis), pass.grid->group.at(axis));
+    if (countOf(groups) * workgroupSizeOf(pass) > INT32_MAX) {
+        failAt(pass.location, "'{}' would run {} threads, and the limit is {}, with each group counted as {}",
+               pass.name, format(threads), INT32_MAX, workgroupSizeOf(pass));
+    }
+    return static_cast<uint32_t>(countOf(groups));
+}
+
+std::string portableMathLibrary() {
+    using namespace embedded;
+    const std::string text = replaceAll(portable_math_glsl, "#include \"program/library/packing.glsl\"", packing_glsl);
+    return replaceAll(text, "#include \"program/library/transcendental.glsl\"", transcendental_glsl);
 }
 
 Spirv withPortableMath(std::span<const uint32_t> kernel) {

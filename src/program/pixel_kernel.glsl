@@ -1,50 +1,27 @@
 // The compute shader that runs a fragment shader over a rectangle. A workgroup covers 8x8 pixels, and four consecutive
-// invocations make a 2x2 quad. Functions whose names begin with "kiln" are called by the passes in spirv/.
+// invocations make a 2x2 quad.
 
 #include "program/color.glsl"
 
 layout(local_size_x = 64) in;
 
-#include "program/group_slice.glsl"
+#include "program/pass_kernel.glsl"
 
 // As kiln::PixelStore.
 const uint storeAsIs = 0u;
 const uint storeEightBits = 1u;
 const uint storeFirstSample = 2u;
 const uint storeLaterSample = 3u;
-
-// As kiln::PixelTile.
-layout(binding = 60) uniform Tile {
-    ivec2 begin;
-    ivec2 end;
-    vec2 jitter;
-    int firstIndex;
-    int stride;
-    uint store;
-    uint alpha;
-    float weight;
-    float ceiling;
-    uint kernelNumber;
-    uint probeTurns;
-    uint maxSteps;
-    uint floatTextures;
-} tile;
+const uint storeLastSample = 4u;
 
 layout(binding = 61) buffer Colors { vec4 colors[]; };
-layout(binding = 62) coherent buffer Status { uint fault; };
 
-uint kilnSteps;
-uint kilnMaxSteps;
-uint kilnFloatTextures;
-uint overrunLoop;
 bool isDiscarded;
 // 1 in the left or bottom pixels of a quad, -1 in the others.
 vec2 quadSide;
 
 // Replaced by the fragment shader.
 vec4 kilnShade(vec4 fragCoord) { return fragCoord; }
-
-void kilnOverrun(const uint loopNumber) { overrunLoop = overrunLoop == 0u ? loopNumber : overrunLoop; }
 
 void kilnDiscard() {
     isDiscarded = true;
@@ -74,13 +51,6 @@ float kilnCoarseDy(const float value) {
 }
 float kilnCoarseWidth(const float value) { return abs(kilnCoarseDx(value)) + abs(kilnCoarseDy(value)); }
 
-// A driver with a budget of loop turns runs every loop just once after the budget is spent, this one included.
-bool kilnLoopsAreCut() {
-    uint turns = 0u;
-    while (turns < tile.probeTurns) ++turns;
-    return turns != tile.probeTurns;
-}
-
 void main() {
     if (fault != 0u) return;
 
@@ -90,17 +60,16 @@ void main() {
     ivec2 pixel = (tile.begin & ~1) + ivec2(workGroupId()) * 8 + inGroup;
     if (any(greaterThanEqual(pixel & ~1, tile.end))) return;
 
-    kilnSteps = 0u;
-    kilnMaxSteps = tile.maxSteps;
-    kilnFloatTextures = tile.floatTextures;
-    overrunLoop = 0u;
+    beginInvocation();
     isDiscarded = false;
     quadSide = 1.0 - 2.0 * vec2(inGroup & 1);
     vec4 color = kilnShade(vec4(vec2(pixel) + 0.5 + tile.jitter, 0.5, 1.0));
     if (kilnLoopsAreCut()) kilnOverrun(0xFFFFu);
 
     if (any(lessThan(pixel, tile.begin)) || any(greaterThanEqual(pixel, tile.end))) return;
-    if (overrunLoop != 0u && !isDiscarded) atomicMax(fault, tile.kernelNumber << 16 | overrunLoop);
+    if (overrunLoop != 0u && !isDiscarded) reportOverrun();
+    // A pixel that overran may be discarded when it is shaded again.
+    if (tile.keepsDiscarded != 0u && (isDiscarded || overrunLoop != 0u)) return;
     if (isDiscarded) color = vec4(0.0);
 
     int index = tile.firstIndex + pixel.y * tile.stride + pixel.x;
@@ -108,6 +77,7 @@ void main() {
     if (tile.store >= storeFirstSample) {
         color = linearPremultiplied(straightColor(color, tile.alpha, tile.ceiling)) * tile.weight;
     }
-    if (tile.store == storeLaterSample) color += colors[index];
+    if (tile.store >= storeLaterSample) color += colors[index];
+    if (tile.store == storeLastSample) color = shadedFromSum(color, tile.alpha);
     colors[index] = color;
 }

@@ -33,8 +33,8 @@ struct KernelTarget {
     bool isGpu = false;
 };
 
-// A pass as a compute shader. Besides the pass's own bindings it has the four below.
-struct PixelKernel {
+// A pass as a compute shader. Besides the pass's own bindings it has the four below, but a compute pass has no colours.
+struct PassKernel {
     Spirv spirv;
     // For each guarded loop, its line of the pass's GLSL.
     std::vector<int> loopLines;
@@ -42,10 +42,17 @@ struct PixelKernel {
     bool filtersInSoftware = false;
 };
 
-PixelKernel makePixelKernel(const Pass& pass, const KernelOptions& options, const KernelTarget& target);
+PassKernel makePassKernel(const Pass& pass, const KernelOptions& options, const KernelTarget& target);
+
+// The invocations in a workgroup of a pass's kernel. Those past the threads of a Grid's group are idle.
+uint32_t workgroupSizeOf(const Pass& pass);
+// The workgroups that cover these threads of a compute pass. Fails if there are too many.
+uint32_t groupCountOf(const Pass& pass, const Extent& threads);
 
 // Gives Math::Portable to a compute shader that includes library/portable_math.glsl.
 Spirv withPortableMath(std::span<const uint32_t> kernel);
+// That file with all that it includes, for a shader that is compiled while Kiln runs.
+std::string portableMathLibrary();
 
 // A PixelTile.
 inline constexpr uint32_t tileSlot = 60;
@@ -72,7 +79,8 @@ struct GroupSlice {
 // The pixels along each side of a workgroup.
 inline constexpr int pixelGroupSide = 8;
 
-enum class PixelStore : uint32_t { AsIs, EightBits, FirstSample, LaterSample };
+// Samples are summed in linear light. The last one, if it is marked, turns the sum back into what was shaded.
+enum class PixelStore : uint32_t { AsIs, EightBits, FirstSample, LaterSample, LastSample };
 
 struct PixelTile {
     // The rectangle to shade, from the bottom left.
@@ -95,6 +103,7 @@ struct PixelTile {
     uint32_t maxSteps = 0;
     // A bit for each binding that holds an image of floats.
     uint32_t floatTextures = 0;
+    uint32_t keepsDiscarded = 0;
 };
 
 }  // namespace kiln

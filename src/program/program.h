@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -13,7 +13,7 @@
 #include "core/sampler.h"
 #include "program/episode.h"
 #include "program/glsl_text.h"
-#include "program/parameter.h"
+#include "program/resource.h"
 
 namespace kiln {
 
@@ -54,6 +54,8 @@ struct Input {
     SoundRows soundRows = SoundRows::SpectrumAndWave;
     // The file holds data, and its numbers are not converted as colours are.
     bool isRaw = false;
+    // Its index in Program::stages.
+    size_t stage = 0;
 };
 
 // A sampler uniform of a pass.
@@ -66,7 +68,7 @@ struct TextureUse {
 
     // Nothing reads as transparent black.
     From from = From::Nothing;
-    // The Input's name, or the Target's.
+    // The Input's name, or the Resource's.
     std::string source;
     Sampler sampler;
     // The rest is for inputs. Without bottomRowFirst, coordinate 0 is the top of the picture, as in Metal.
@@ -75,7 +77,38 @@ struct TextureUse {
     bool decodeSrgb = false;
 };
 
-// One fragment shader, run over a whole target.
+// A storage buffer of a pass, which holds a Resource.
+struct BufferUse {
+    enum class Access {
+        Read,
+        // Reads a copy that was made before the pass.
+        ReadEarlier,
+        Write,
+    };
+
+    uint32_t slot = 0;
+    std::string resource;
+    Access access = Access::Read;
+};
+
+// The threads of a compute pass.
+struct Grid {
+    ExtentFormula threads;
+    Extent group = {64, 1, 1};
+};
+
+enum class Schedule {
+    // In each step of its stage's simulation.
+    EachStep,
+    FirstStep,
+    // Once a frame, at the frame's own time.
+    EachFrame,
+};
+
+// What the alpha of a picture means.
+enum class Alpha { Ignored, Straight, Premultiplied };
+
+// A pixel pass is a fragment shader, run over a whole image. A compute pass has a grid, and writes where it likes.
 struct Pass {
     std::string name;
     GlslText glsl;
@@ -83,20 +116,28 @@ struct Pass {
     std::vector<Uniform> uniforms;
     uint32_t uniformBytes = 0;
     std::vector<TextureUse> textures;
-    // The Target that it draws to. Empty for the picture itself.
+    std::vector<BufferUse> buffers;
+    std::optional<Grid> grid;
+    // The Resource that a pixel pass draws to. Empty for the picture itself.
     std::string target;
     // For a Cube target: the int uniform that is told which face is being drawn.
     std::string faceUniform;
-};
+    // A discarded pixel keeps what the target held, and is not cleared.
+    bool keepsDiscarded = false;
+    // Set if its target is the picture of a stage, which takes as many samples as the output does.
+    std::optional<Alpha> averagedAs;
 
-// A texture that passes draw to. It starts at zero, and a read gets what was drawn last.
-struct Target {
-    std::string name;
-    TextureShape shape = TextureShape::Flat;
-    // Otherwise values are clamped and rounded to 8 bits.
-    bool isFloat = true;
-    // From the output's size and the parameters. Left empty, it is the output's size.
-    std::function<Size(Size, const std::vector<Parameter>&)> size;
+    Schedule schedule = Schedule::EachStep;
+    int repeats = 1;
+    // Its index in Program::stages.
+    size_t stage = 0;
+    // Its directive, if it has one.
+    Location location;
+
+    // Otherwise it knows its place only as a share of the picture, so a page may draw it at any resolution.
+    bool readsPixelPosition = true;
+    // Its GLSL has Shadertoy's own entry point.
+    bool hasShadertoyEntry = false;
 };
 
 // A sound is a pass over a target this wide, in which each pixel is one sample: left in red, right in green. Pixel
@@ -107,32 +148,59 @@ struct Sound {
     Pass pass;
     int sampleRate = 48000;
     bool usesDoubles = false;
+    // The main file can also be compiled to JavaScript that makes this sound.
+    bool hasScript = false;
 };
-
-// What the alpha of the picture pass means.
-enum class Alpha { Ignored, Straight, Premultiplied };
 
 // The units and origin of @size and @mouse.
 enum class Coordinates { PixelsFromBottomLeft, PixelsFromTopLeft, PointsFromTopLeft };
 
-// A shader of any dialect, as plain data.
+// One shader of a chain.
+struct Stage {
+    // Its entry point, and its file's stem.
+    std::vector<std::string> names;
+    std::filesystem::path file;
+    Coordinates coordinates = Coordinates::PixelsFromBottomLeft;
+    // 0 for a step in each frame.
+    double stepsPerSecond = 0;
+};
+
+// A shader of any dialect, or a chain of them, as plain data: a graph of passes and the resources that they share.
 struct Program {
     // The entry point, and its kind as `kiln check` shows it: "episode", "color", "fragment", "shadertoy".
     std::string entry;
     std::string kind;
     // In the order that they run. The last one draws the picture.
     std::vector<Pass> passes;
-    std::vector<Target> targets;
+    std::vector<Resource> resources;
+    // The pointer is given in the coordinates of the first.
+    std::vector<Stage> stages = {Stage()};
+    // Where a scene is the first stage: the Resource that it draws before any pass runs.
+    std::string givenPicture;
     std::optional<Sound> sound;
     std::vector<Parameter> parameters;
     std::vector<Input> inputs;
     Episode episode;
     Alpha alpha = Alpha::Straight;
-    Coordinates coordinates = Coordinates::PixelsFromBottomLeft;
+    // The main file is Metal that an app can draw with, given Uniforms and Params alone.
+    bool isSelfContainedEpisode = false;
+    // It counts in pixels, so that at another size it is another picture, and not the same one scaled.
+    bool countsPixels = false;
+    // The main file can hold a sound, even if it was loaded without.
+    bool mayHaveSound = false;
     // Every source file that was read, the main one first.
     std::vector<std::filesystem::path> files;
     std::vector<Diagnostic> warnings;
 };
+
+bool writes(const Pass& pass, std::string_view resource);
+
+// The resources of which a pass reads what was written in an earlier frame.
+std::set<std::string> lastingResources(const Program& program);
+bool hasFeedback(const Program& program);
+bool hasKernels(const Program& program);
+// Whether it makes another picture at another size, as buffers and kernels do, and not the same one scaled.
+bool dependsOnSize(const Program& program);
 
 // Applies --set NAME=VALUE. A value outside the parameter's range is honoured, with a warning.
 void setParameter(Program& program, std::string_view name, std::string_view value, const Reporter& report);

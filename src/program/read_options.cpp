@@ -73,7 +73,8 @@ void setReadOptions(Program& program, std::string_view name, std::string_view op
             failUsage("--read has no option '{}'{}", option, suggestion(option, readOptionNames()));
         const auto applyTo = [&](Pass& pass) {
             for (TextureUse& use : pass.textures) {
-                if (use.from == TextureUse::From::Input && use.source == name) applyReadOption(option, use, input);
+                if (use.from == TextureUse::From::Input && use.source == input.name)
+                    applyReadOption(option, use, input);
             }
         };
         std::ranges::for_each(program.passes, applyTo);

@@ -7,7 +7,7 @@ namespace kiln {
 // For Shadertoy, with a generated map(). Fails if the scene has too many shapes for that.
 std::string shaderOfScene(const Artwork& artwork);
 
-// The artwork as shaders that another host can run.
+// The artwork as pixel passes, which another host can run. Fails if a kernel cannot be one.
 Program portableProgram(const Artwork& artwork);
 
 }  // namespace kiln

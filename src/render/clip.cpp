@@ -19,6 +19,8 @@ Moment Clip::momentAt(int64_t frame) const {
     // Frames on the way to the start must have the very times that they have in a clip from 0.
     if (frame < 0) moment.time = rate.secondsAt(moment.frame);
     moment.progress = progressAt(moment.time);
+    if (frameCount > 1) moment.progressPerSecond = 1 / rate.secondsAt(frameCount - 1);
+    if (frameCount == 1 && first.time > 0) moment.progressPerSecond = first.progress / first.time;
     if (moment.pointer) moment.pointer->wasJustPressed = moment.frame == 0;
     return moment;
 }

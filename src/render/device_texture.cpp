@@ -8,32 +8,50 @@
 namespace kiln {
 namespace {
 
-using Extent = std::array<int32_t, 3>;
-
+// As in kernels/halve.glsl.
 struct Levels {
-    Extent fromSize;
+    std::array<int32_t, 4> from;
+    std::array<int32_t, 4> to;
     uint32_t isFloat;
-    Extent toSize;
 };
 
 Extent extentOf(const ImageLayout& layout, int level) {
-    const auto halved = [&](int side) { return std::max(side >> level, 1); };
-    return {halved(layout.width), halved(layout.height),
-            layout.shape == TextureShape::Volume ? halved(layout.depth) : layout.depth};
+    return extentOfLevel({layout.width, layout.height, layout.depth}, layout.shape, level);
 }
 
 size_t bytesOf(const ImageLayout& layout, int level) {
-    const auto [width, height, depth] = extentOf(layout, level);
-    return bytesPerTexel(layout.format) * width * height * depth;
+    return bytesPerTexel(layout.format) * countOf(extentOf(layout, level));
 }
 
-std::span<const uint32_t> halvingKernel(Mipmaps mipmaps) {
-    if (mipmaps != Mipmaps::Portable) return embedded::halve_comp;
+std::span<const uint32_t> halvingKernel(bool isPortable) {
+    if (!isPortable) return embedded::halve_comp;
     static const Spirv portable = withPortableMath(embedded::portable_halve_comp);
     return portable;
 }
 
 }  // namespace
+
+Mipmaps mipmapsFor(std::span<const TextureUse> uses, Math math) {
+    if (std::ranges::all_of(uses, [](const TextureUse& use) { return use.sampler.mips == MipFilter::None; }))
+        return Mipmaps::None;
+    return math == Math::Portable ? Mipmaps::Portable : Mipmaps::Native;
+}
+
+void halveLevel(WorkQueue& queue, const LevelInBuffer& from, const LevelInBuffer& to, TexelFormat format,
+                bool isPortable) {
+    const auto describe = [](const LevelInBuffer& level) {
+        const auto side = [&](size_t axis) { return static_cast<int32_t>(level.extent.at(axis)); };
+        return std::array{side(0), side(1), side(2), static_cast<int32_t>(level.firstTexel)};
+    };
+    const Levels levels = {describe(from), describe(to), format == TexelFormat::RgbaFloat};
+    // The least that Vulkan allows along one axis.
+    constexpr int64_t mostAcross = 65535;
+    const int64_t groups = divideRoundingUp(countOf(to.extent), int64_t{64});
+    const int64_t rows = divideRoundingUp(groups, mostAcross);
+    queue.add(Dispatch{queue.kernel(halvingKernel(isPortable)),
+                       {{0, uniformBytes(levels)}, {1, from.buffer}, {2, to.buffer}},
+                       {static_cast<uint32_t>(divideRoundingUp(groups, rows)), static_cast<uint32_t>(rows), 1}});
+}
 
 DeviceTexture::DeviceTexture(Device& device, ImageLayout layout, Mipmaps mipmaps, std::string_view what)
     : mipmaps_(mipmaps) {
@@ -59,14 +77,10 @@ size_t DeviceTexture::byteCount() const {
 void DeviceTexture::fillFrom(WorkQueue& queue, const std::shared_ptr<Buffer>& texels) {
     queue.add(CopyToImage{texels, image_, 0});
     for (int level = 1; level < layout().levels; ++level) {
-        const Levels levels = {extentOf(layout(), level - 1), layout().format == TexelFormat::RgbaFloat,
-                               extentOf(layout(), level)};
         const std::shared_ptr<Buffer>& from = level == 1 ? texels : smallerLevels_.at((level - 1) % 2);
         const std::shared_ptr<Buffer>& to = smallerLevels_.at(level % 2);
-        const auto side = [&](size_t axis) { return static_cast<uint32_t>(levels.toSize.at(axis)); };
-        queue.add(Dispatch{queue.kernel(halvingKernel(mipmaps_)),
-                           {{0, uniformBytes(levels)}, {1, from}, {2, to}},
-                           {divideRoundingUp(side(0), 64U), side(1), side(2)}});
+        halveLevel(queue, {from, extentOf(layout(), level - 1)}, {to, extentOf(layout(), level)}, layout().format,
+                   mipmaps_ == Mipmaps::Portable);
         queue.add(CopyToImage{to, image_, level});
     }
 }

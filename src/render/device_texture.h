@@ -1,11 +1,25 @@
 #pragma once
 
+#include "program/program.h"
 #include "render/staging.h"
 
 namespace kiln {
 
 // Whether an image has mip levels, and with what arithmetic they are made.
 enum class Mipmaps { None, Native, Portable };
+
+// What an image needs, if it is read in these ways.
+Mipmaps mipmapsFor(std::span<const TextureUse> uses, Math math);
+
+struct LevelInBuffer {
+    std::shared_ptr<Buffer> buffer;
+    Extent extent = {};
+    int64_t firstTexel = 0;
+};
+
+// Makes a mip level from the one before.
+void halveLevel(WorkQueue& queue, const LevelInBuffer& from, const LevelInBuffer& to, TexelFormat format,
+                bool isPortable);
 
 // An image, with the work of filling it and its mip levels.
 class DeviceTexture {

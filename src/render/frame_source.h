@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/moment.h"
+#include "render/simulation_state.h"
 #include "render/work_queue.h"
 
 namespace kiln {
@@ -14,6 +15,11 @@ public:
 
     // Whether a frame depends on the frames before it. Then every frame since time 0 is advanced to, in order.
     virtual bool hasHistory() const = 0;
+
+    // Of the frames advanced to so far.
+    virtual SimulationState saveHistory(WorkQueue&) const { return {}; }
+    // Goes on from there, for pictures of this size. Returns false, with no history, if it is of another shape.
+    virtual bool restoreHistory(WorkQueue&, const SimulationState&, Size) { return false; }
 
     // Does what a frame needs once, whatever its tiles and samples: uploads, buffer passes.
     virtual void advance(WorkQueue& queue, const Moment& moment) = 0;

@@ -21,7 +21,8 @@ public:
     // Shows this still in place of whatever it showed.
     void show(Picture still);
     void advance(WorkQueue& queue, const Moment& moment);
-    const DeviceTexture& texture() const { return *texture_; }
+    // Null until it has been advanced.
+    const DeviceTexture* texture() const { return texture_ ? &*texture_ : nullptr; }
 
 private:
     std::optional<Picture> pictureFor(const Moment& moment);

@@ -37,8 +37,12 @@ struct Moment {
     int64_t frame = 0;
     double frameSeconds = 1.0 / 60;
     double progress = 0;
+    double progressPerSecond = 0;
     std::optional<Pointer> pointer;
     Keys keys;
+    // For each pixel, and over how much of the frame's time: 360 is all of it.
+    int samples = 1;
+    double shutterDegrees = 0;
 };
 
 }  // namespace kiln

@@ -11,15 +11,23 @@ constexpr double longestSeconds = 0.25;
 constexpr double growth = 8;
 // One pixel runs this many iterations of a heavy ray march's step in about 0.1 s.
 constexpr uint32_t firstStepLimit = 8192;
+// A thread runs this many iterations of a light loop, such as one over all other particles, in about 0.1 s.
+constexpr uint32_t onlyStepLimit = 1 << 18;
+
+uint32_t startingLimit(const DeviceInfo& device, uint32_t maxSteps, bool canBeRedone) {
+    if (canBeRedone) return device.isGpu ? std::min(maxSteps, firstStepLimit) : maxSteps;
+    return device.hasWatchdog ? std::min(maxSteps, onlyStepLimit) : maxSteps;
+}
 
 }  // namespace
 
-Pacer::Pacer(const DeviceInfo& device, uint32_t maxSteps)
+Pacer::Pacer(const DeviceInfo& device, uint32_t maxSteps, bool canBeRedone)
     : hasWatchdog_(device.hasWatchdog),
+      canBeRedone_(canBeRedone),
       firstSize_(device.isGpu ? 256 : 4096),
       fillingSize_(device.isGpu ? 65536 : 4096),
       maxSteps_(maxSteps),
-      stepLimit_(device.isGpu ? std::min(maxSteps, firstStepLimit) : maxSteps) {}
+      stepLimit_(startingLimit(device, maxSteps, canBeRedone)) {}
 
 size_t Pacer::sliceSize() const {
     if (secondsEach_ == 0) return firstSize_;

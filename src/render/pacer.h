@@ -13,8 +13,8 @@ public:
     // What a submission should take. It leaves room for a slice to cost ten times what the last one did.
     static constexpr double targetSeconds = 0.05;
 
-    // `maxSteps` is the loop limit that the user asked for.
-    Pacer(const DeviceInfo& device, uint32_t maxSteps);
+    // `maxSteps` is the loop limit that the user asked for. Work that cannot be redone keeps its first limit.
+    Pacer(const DeviceInfo& device, uint32_t maxSteps, bool canBeRedone = true);
 
     size_t sliceSize() const;
     // A slice much larger than any measured is a trial: it runs alone, and is waited for.
@@ -26,13 +26,14 @@ public:
     void setSecondsEach(double seconds) { secondsEach_ = seconds; }
 
     uint32_t stepLimit() const { return stepLimit_; }
-    bool isLimitProvisional() const { return stepLimit_ < maxSteps_; }
+    bool isLimitProvisional() const { return canBeRedone_ && stepLimit_ < maxSteps_; }
     // After a submission of `seconds` in which a pixel reached the limit. Returns whether the work is worth doing
     // again, with a higher limit or in smaller slices.
     bool prepareRetry(double seconds);
 
 private:
     bool hasWatchdog_;
+    bool canBeRedone_;
     size_t firstSize_;
     // Fewer invocations than this leave lanes idle, and may take no less time.
     size_t fillingSize_;

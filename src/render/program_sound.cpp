@@ -18,11 +18,11 @@ ProgramSound::ProgramSound(Device& device, Program program, const KernelOptions&
       moment_(moment),
       progressAt_(std::move(progressAt)),
       textures_(program_, {&program_.sound->pass, 1}, options.math),
-      shader_(std::make_shared<PixelShader>(device, program_.sound->pass, options)),
+      shader_(std::make_shared<PassShader>(device, program_.sound->pass, options)),
       colors_(device.createBuffer(blockSamples * sizeof(Color), Memory::Device)),
       download_(device.createBuffer(colors_->size(), Memory::Download)),
       queue_(device) {
-    textures_.advance(queue_, program_, moment_);
+    textures_.advance(queue_, moment_);
 }
 
 bool ProgramSound::hasMovingParameter() const {
@@ -42,11 +42,13 @@ void ProgramSound::readBlock(double start, int64_t first, std::span<StereoSample
     const int rows = divideRoundingUp(static_cast<int>(samples.size()), soundBlockWidth);
     // A parameter that follows the clock takes a new value for each row, which is about every 5 ms.
     const int rowsAtOnce = hasMovingParameter() ? 1 : rows;
+    const ResourceStore noResources(Math::Strict);
     for (int row = 0; row < rows; row += rowsAtOnce) {
         Moment moment = moment_;
         moment.time = start + static_cast<double>(first + row * soundBlockWidth) / sampleRate();
         moment.progress = progressAt_(moment.time);
-        const UniformContext context{program_, moment, textures_, {soundBlockWidth, rows}, 0, start, first};
+        const UniformContext context{program_, moment, textures_, noResources, {soundBlockWidth, rows, 1},
+                                     0,        start,  first};
         queue_.shade(shader_, bindPass(program_.sound->pass, context),
                      {.begin = {0, row}, .end = {soundBlockWidth, row + rowsAtOnce}, .stride = soundBlockWidth},
                      colors_);

@@ -26,7 +26,7 @@ private:
     Moment moment_;
     std::function<double(double)> progressAt_;
     ProgramTextures textures_;
-    std::shared_ptr<const PixelShader> shader_;
+    std::shared_ptr<const PassShader> shader_;
     std::shared_ptr<Buffer> colors_;
     std::shared_ptr<Buffer> download_;
     WorkQueue queue_;

@@ -5,22 +5,29 @@
 
 namespace kiln {
 
-// Whether a pass reads what was drawn in an earlier frame.
-bool hasFeedback(const Program& program);
+// How many steps of a simulation come before the picture at this time.
+int64_t stepsBefore(double time, double stepsPerSecond);
 
 // A Program as a source of frames.
 class ProgramSource : public FrameSource {
 public:
-    ProgramSource(Device& device, Program program, const KernelOptions& options);
+    // `upstream` draws Program::givenPicture, if there is one.
+    ProgramSource(Device& device, Program program, const KernelOptions& options,
+                  std::unique_ptr<FrameSource> upstream = nullptr);
 
     const Program& program() const { return program_; }
     // The program's own, with other values. They apply from the next frame.
     void setParameters(std::vector<Parameter> parameters) { program_.parameters = std::move(parameters); }
     ProgramTextures& textures() { return textures_; }
+    const ResourceStore& resources() const { return resources_; }
 
     Alpha alpha() const override { return program_.alpha; }
-    bool hasHistory() const override;
+    bool hasHistory() const override { return hasHistory_; }
+    SimulationState saveHistory(WorkQueue& queue) const override;
+    bool restoreHistory(WorkQueue& queue, const SimulationState& history, Size size) override;
     void advance(WorkQueue& queue, const Moment& moment) override;
+    // Shades the frame last advanced to again, as far as that leaves the history as it is.
+    void refresh(WorkQueue& queue, const Moment& moment);
     void draw(WorkQueue& queue, const Moment& moment, const PixelTile& tile,
               const std::shared_ptr<Buffer>& colors) override;
     std::unique_ptr<FrameSource> twin() const override;
@@ -28,15 +35,27 @@ public:
     std::unique_ptr<ProgramSource> twinFor(Program program) const;
 
 private:
-    using Shaders = std::vector<std::shared_ptr<const PixelShader>>;
+    using Shaders = std::vector<std::shared_ptr<const PassShader>>;
 
-    ProgramSource(Program program, Math math, Shaders shaders);
+    ProgramSource(Program program, Math math, Shaders shaders, std::unique_ptr<FrameSource> upstream);
+    bool isReadInSteps(const std::string& input) const;
+    void takeSteps(WorkQueue& queue, const Moment& moment, size_t stage);
+    void runPasses(WorkQueue& queue, const Moment& moment, size_t stage, std::initializer_list<Schedule> schedules);
+    void runPass(WorkQueue& queue, const Moment& moment, size_t passIndex);
     void drawTarget(WorkQueue& queue, const Moment& moment, size_t passIndex);
+    void drawGivenPicture(WorkQueue& queue, const Moment& moment);
 
     Program program_;
     Math math_;
+    bool hasHistory_;
     ProgramTextures textures_;
+    ResourceStore resources_;
     Shaders shaders_;
+    std::unique_ptr<FrameSource> upstream_;
+    // For each stage, how many it has taken.
+    std::vector<int64_t> steps_;
+    // The resources are zero, so the next step of each stage counts as its first.
+    std::vector<bool> isAtStart_;
 };
 
 }  // namespace kiln

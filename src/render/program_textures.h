@@ -1,45 +1,31 @@
 #pragma once
 
 #include "render/input_texture.h"
+#include "render/resource_store.h"
 
 namespace kiln {
 
-// Every texture that some passes of a Program read or draw to.
+// The textures that some passes of a Program read: its inputs, the keyboard, and the images of a ResourceStore.
 class ProgramTextures {
 public:
-    // A Target on the device. Passes draw to the buffer, which is then copied to the texture.
-    struct Canvas {
-        std::string name;
-        std::optional<DeviceTexture> texture;
-        std::shared_ptr<Buffer> colors;
-    };
-
     ProgramTextures(const Program& program, std::span<const Pass> passes, Math math);
 
-    // Brings inputs to this moment. A target whose size has changed starts again from zero.
-    void advance(WorkQueue& queue, const Program& program, const Moment& moment);
+    // Brings to this moment the keyboard, and the inputs that `isWanted` picks by name, or else all.
+    void advance(WorkQueue& queue, const Moment& moment, const std::function<bool(const std::string&)>& isWanted = {});
 
     // From the next frame, the input of this name is `still`.
     void showStill(std::string_view input, Picture still);
 
-    // Takes over what `earlier` has drawn, if it has the same targets. Returns whether it did.
-    bool inheritCanvases(ProgramTextures& earlier);
-
-    Canvas& canvas(std::string_view target) { return *findNamed(canvases_, target); }
-    std::vector<Binding> bindingsOf(const Pass& pass) const;
-    // Width, height and depth of a sampler of `pass`, or of an input or target. Zero if nothing is there.
-    std::array<int, 3> sizeOf(const Pass& pass, std::string_view name) const;
+    std::vector<Binding> bindingsOf(const Pass& pass, const ResourceStore& resources) const;
+    // Width, height and depth of a sampler of `pass`, or of an input or resource. Zero if nothing is there.
+    std::array<int, 3> sizeOf(const Pass& pass, std::string_view name, const ResourceStore& resources) const;
 
 private:
-    Mipmaps mipmapsOf(TextureUse::From from, std::string_view source) const;
-    const DeviceTexture* find(const TextureUse& use) const;
-    void resize(WorkQueue& queue, Canvas& canvas, const Target& target, Size size) const;
+    const DeviceTexture* find(const TextureUse& use, const ResourceStore& resources) const;
     void showKeys(WorkQueue& queue, const Keys& keys);
 
-    Math math_;
     std::vector<TextureUse> uses_;
     std::vector<InputTexture> inputs_;
-    std::vector<Canvas> canvases_;
     std::optional<DeviceTexture> keyboard_;
     Keys shownKeys_;
     std::map<TextureShape, DeviceTexture> blanks_;

@@ -17,14 +17,14 @@ int bandRows(const DeviceInfo& device, int width) {
     return std::clamp(static_cast<int>(pixels / width) / pixelGroupSide, 1, 4096) * pixelGroupSide;
 }
 
-void replay(WorkQueue& queue, FrameSource& source, const Clip& clip, int64_t untilFrame,
+void replay(WorkQueue& queue, FrameSource& source, const Clip& clip, int64_t fromFrame, int64_t untilFrame,
             const std::function<void()>& onFrame) {
     if (!source.hasHistory()) return;
-    if (const int64_t frames = clip.framesBeforeStart() + untilFrame; frames > maxReplayFrames) {
+    if (const int64_t frames = untilFrame - fromFrame; frames > maxReplayFrames) {
         fail("this shader has feedback, so {} frames would have to be played first; the limit is {}", frames,
              maxReplayFrames);
     }
-    for (int64_t frame = -clip.framesBeforeStart(); frame < untilFrame; ++frame) {
+    for (int64_t frame = fromFrame; frame < untilFrame; ++frame) {
         source.advance(queue, clip.momentAt(frame));
         onFrame();
     }
@@ -32,15 +32,24 @@ void replay(WorkQueue& queue, FrameSource& source, const Clip& clip, int64_t unt
 
 }  // namespace
 
-void Renderer::render(FrameSource& source, const Clip& clip, const Quality& quality, FrameSink& sink,
+Moment withQuality(Moment moment, const Quality& quality) {
+    moment.samples = quality.samples;
+    moment.shutterDegrees = quality.shutterDegrees;
+    return moment;
+}
+
+void Renderer::render(FrameSource& source, Clip clip, const Quality& quality, FrameSink& sink,
                       const ProgressListener& progress, const ClipPart& part) {
+    clip.first = withQuality(clip.first, quality);
     const int64_t endFrame = part.endFrame.value_or(clip.frameCount);
     const int rowsPerFrame = part.endRow.value_or(clip.first.size.height) - part.firstRow;
     const bool fadesIn = clip.loopShare(clip.rate.secondsAt(part.firstFrame)) > 0;
     const std::unique_ptr<FrameSource> ending = fadesIn ? source.twin() : nullptr;
 
-    const int64_t lead = clip.framesBeforeStart() + part.firstFrame;
-    const int64_t replays = source.hasHistory() ? lead + (fadesIn ? lead + clip.frameCount : 0) : 0;
+    const int64_t origin = -clip.framesBeforeStart();
+    const int64_t resumed = part.playedUntil.value_or(origin);
+    const int64_t endingFrame = clip.frameCount + part.firstFrame;
+    const int64_t replays = source.hasHistory() ? part.firstFrame - resumed + (fadesIn ? endingFrame - origin : 0) : 0;
     const int64_t allRows = (replays + endFrame - part.firstFrame) * rowsPerFrame;
     int64_t rowsDone = 0;
     const auto count = [&](int rows) {
@@ -49,14 +58,10 @@ void Renderer::render(FrameSource& source, const Clip& clip, const Quality& qual
         progress(static_cast<double>(rowsDone) / static_cast<double>(allRows),
                  std::max<int64_t>(rowsDone / rowsPerFrame - replays, 0));
     };
-    replay(queue_, source, clip, part.firstFrame, [&] { count(rowsPerFrame); });
-    if (ending) replay(queue_, *ending, clip, clip.frameCount + part.firstFrame, [&] { count(rowsPerFrame); });
+    replay(queue_, source, clip, resumed, part.firstFrame, [&] { count(rowsPerFrame); });
+    if (ending) replay(queue_, *ending, clip, origin, endingFrame, [&] { count(rowsPerFrame); });
 
-    const Job job{.quality = quality,
-                  .sink = sink,
-                  .part = part,
-                  .progressPerFrame = clip.momentAt(1).progress - clip.momentAt(0).progress,
-                  .onDelivery = count};
+    const Job job{.quality = quality, .sink = sink, .part = part, .onDelivery = count};
     for (int64_t frame = part.firstFrame; frame < endFrame; ++frame) {
         const double share = clip.loopShare(clip.rate.secondsAt(frame));
         std::vector<Layer> layers = {{&source, clip.momentAt(frame), 1 - share}};
@@ -69,7 +74,7 @@ void Renderer::render(FrameSource& source, const Clip& clip, const Quality& qual
 
 void Renderer::renderFrame(FrameSource& source, const Moment& moment, const Quality& quality, FrameSink& sink) {
     const Job job{quality, sink};
-    drawFrame(job, {{&source, moment}});
+    drawFrame(job, {{&source, withQuality(moment, quality)}});
     deliver(job, 0);
 }
 
@@ -114,12 +119,8 @@ void Renderer::drawBand(const Job& job, const std::vector<Layer>& layers, Packer
         tile.alpha = layer.source->alpha();
         tile.weight = static_cast<float>(layer.weight / static_cast<double>(job.places.size()));
         for (const SamplePlace& place : job.places) {
-            Moment moment = layer.moment;
-            const double frames = place.inShutter * job.quality.shutterDegrees / 360;
-            moment.time += frames * moment.frameSeconds;
-            moment.progress = std::clamp(moment.progress + frames * job.progressPerFrame, 0.0, 1.0);
             tile.jitter = place.inPixel;
-            layer.source->draw(queue_, moment, tile, colors_);
+            layer.source->draw(queue_, momentOfSample(layer.moment, place), tile, colors_);
             tile.store = PixelStore::LaterSample;
         }
     }

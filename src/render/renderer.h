@@ -15,6 +15,9 @@ struct Quality {
     bool dither = false;
 };
 
+// An earlier stage of a chain takes its samples as it is advanced, so it must be told of them.
+Moment withQuality(Moment moment, const Quality& quality);
+
 // Told the share of the work that is done, and how many frames have been delivered.
 using ProgressListener = std::function<void(double share, int64_t frames)>;
 
@@ -25,6 +28,8 @@ struct ClipPart {
     // Rows from the top, for formats that are not planar.
     int firstRow = 0;
     std::optional<int> endRow;
+    // The source already has the history of the frames before this one.
+    std::optional<int64_t> playedUntil;
 };
 
 // Draws frames from a FrameSource: the clock, sampling, tiles and colour conversion. It keeps several frames in flight,
@@ -33,8 +38,9 @@ class Renderer {
 public:
     explicit Renderer(Device& device, std::stop_token stop = {}) : queue_(device, std::move(stop)) {}
 
-    // `source` has not been advanced yet. The sink is not finished here, so that more can follow.
-    void render(FrameSource& source, const Clip& clip, const Quality& quality, FrameSink& sink,
+    // `source` has not been advanced yet, unless `part` says so. The sink is not finished here, so that more can
+    // follow.
+    void render(FrameSource& source, Clip clip, const Quality& quality, FrameSink& sink,
                 const ProgressListener& progress = {}, const ClipPart& part = {});
 
     // One frame, for a caller that keeps its own clock and has advanced `source` through queue().
@@ -54,7 +60,6 @@ private:
         const Quality& quality;
         FrameSink& sink;
         ClipPart part;
-        double progressPerFrame = 0;
         std::vector<SamplePlace> places = samplePlaces(quality.samples);
         // Told how many rows each delivery had.
         std::function<void(int)> onDelivery;

@@ -34,4 +34,14 @@ std::vector<SamplePlace> samplePlaces(int count) {
     return places;
 }
 
+Moment movedInTime(Moment moment, double time) {
+    moment.progress = std::clamp(moment.progress + (time - moment.time) * moment.progressPerSecond, 0.0, 1.0);
+    moment.time = time;
+    return moment;
+}
+
+Moment momentOfSample(const Moment& moment, const SamplePlace& place) {
+    return movedInTime(moment, moment.time + place.inShutter * moment.shutterDegrees / 360 * moment.frameSeconds);
+}
+
 }  // namespace kiln

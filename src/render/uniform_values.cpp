@@ -14,17 +14,25 @@ double pixelsPerUnit(Coordinates coordinates, const Moment& moment) {
     return coordinates == Coordinates::PointsFromTopLeft ? moment.pixelsPerPoint : 1;
 }
 
-Numbers sizeInProgram(const UniformContext& context) {
-    const double unit = pixelsPerUnit(context.program.coordinates, context.moment);
-    return {context.moment.size.width / unit, context.moment.size.height / unit, 1};
+Numbers sizeIn(Coordinates coordinates, const Moment& moment) {
+    const double unit = pixelsPerUnit(coordinates, moment);
+    return {moment.size.width / unit, moment.size.height / unit, 1};
 }
 
-Numbers mouseInProgram(const UniformContext& context) {
-    const Moment& moment = context.moment;
+Numbers mouseIn(Coordinates coordinates, const Moment& moment) {
     const std::array centre = {moment.size.width / 2.0, moment.size.height / 2.0};
-    const auto [x, y] =
-        programFromPixels(moment.pointer ? moment.pointer->position : centre, context.program.coordinates, moment);
+    const auto [x, y] = programFromPixels(moment.pointer ? moment.pointer->position : centre, coordinates, moment);
     return {x, y};
+}
+
+Numbers numbersOf(const Extent& extent) {
+    return {extent.begin(), extent.end()};
+}
+
+Numbers resourceSize(const ResourceStore::Held& held) {
+    Numbers numbers = numbersOf(held.extent);
+    numbers.push_back(held.levels);
+    return numbers;
 }
 
 Numbers clickMouse(const std::optional<Pointer>& pointer) {
@@ -36,7 +44,7 @@ Numbers clickMouse(const std::optional<Pointer>& pointer) {
 Numbers textureSizes(const Pass& pass, const Source& source, const UniformContext& context) {
     Numbers sizes;
     for (const std::string_view name : split(source.subject, ',')) {
-        const std::array<int, 3> size = context.textures.sizeOf(pass, name);
+        const std::array<int, 3> size = context.textures.sizeOf(pass, name, context.resources);
         sizes.insert(sizes.end(), size.begin(), size.end());
     }
     return sizes;
@@ -50,22 +58,24 @@ double elementCount(const Parameter& parameter) {
 
 Numbers readSignal(const Pass& pass, const Source& source, const UniformContext& context) {
     const Moment& moment = context.moment;
+    const Coordinates coordinates = context.program.stages.at(pass.stage).coordinates;
+    const Numbers size = sizeIn(coordinates, moment);
     switch (source.signal) {
         case Signal::Time: return {moment.time};
-        case Signal::Size: return sizeInProgram(context);
-        case Signal::Mouse: return mouseInProgram(context);
+        case Signal::Size: return size;
+        case Signal::Mouse: return mouseIn(coordinates, moment);
         case Signal::Progress: return {moment.progress};
-        case Signal::Bounds: return {0, 0, sizeInProgram(context)[0], sizeInProgram(context)[1]};
-        case Signal::Width: return {sizeInProgram(context)[0]};
-        case Signal::Height: return {sizeInProgram(context)[1]};
+        case Signal::Bounds: return {0, 0, size[0], size[1]};
+        case Signal::Width: return {size[0]};
+        case Signal::Height: return {size[1]};
         case Signal::Aspect: return {1.0 * moment.size.width / moment.size.height};
-        case Signal::TexelSize: return {1 / sizeInProgram(context)[0], 1 / sizeInProgram(context)[1]};
+        case Signal::TexelSize: return {1 / size[0], 1 / size[1]};
         case Signal::UnitMouse: {
-            const Numbers mouse = mouseInProgram(context);
-            const Numbers size = sizeInProgram(context);
+            const Numbers mouse = mouseIn(coordinates, moment);
             return {mouse[0] / size[0], mouse[1] / size[1]};
         }
-        case Signal::PixelSize: return {1.0 * context.targetSize.width, 1.0 * context.targetSize.height, 1};
+        case Signal::PixelSize: return numbersOf(context.extent);
+        case Signal::ResourceSize: return resourceSize(*context.resources.find(source.subject));
         case Signal::PixelMouse:
             return moment.pointer ? Numbers{moment.pointer->position[0], moment.pointer->position[1]} : Numbers{0};
         case Signal::ClickMouse: return clickMouse(moment.pointer);
@@ -121,7 +131,7 @@ std::vector<Binding> bindPass(const Pass& pass, const UniformContext& context) {
             store(type.scalar, numbers[i], &block[offset]);
         }
     }
-    std::vector<Binding> bindings = context.textures.bindingsOf(pass);
+    std::vector<Binding> bindings = context.textures.bindingsOf(pass, context.resources);
     bindings.push_back({passUniformSlot, std::move(block)});
     return bindings;
 }

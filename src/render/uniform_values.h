@@ -9,13 +9,15 @@ struct UniformContext {
     const Program& program;
     const Moment& moment;
     const ProgramTextures& textures;
-    Size targetSize;
+    const ResourceStore& resources;
+    // The pixels of a pixel pass, or the threads of a compute pass.
+    Extent extent;
     int face = 0;
     double soundStart = 0;
     int64_t firstSample = 0;
 };
 
-// The pass's uniform block and its textures.
+// The pass's uniform block, textures and buffers.
 std::vector<Binding> bindPass(const Pass& pass, const UniformContext& context);
 
 // A place in the Program's own coordinates, in pixels from the bottom left.

@@ -1,5 +1,5 @@
-// Redoing is exact because of three rules. A pixel kernel does nothing once the fault word is set. No image changes
-// while a dispatch that reads it may need redoing. And a sum of samples is redone from its first sample.
+// Redoing is exact because of three rules. A pixel kernel does nothing once the fault word is set. No image or resource
+// changes while a dispatch that reads it may need redoing. And a sum of samples is redone from its first sample.
 
 #include "render/work_queue.h"
 
@@ -48,21 +48,24 @@ std::shared_ptr<Kernel> WorkQueue::kernel(std::span<const uint32_t> spirv) {
 }
 
 size_t WorkQueue::workloadOf(const std::shared_ptr<Kernel>& kernel, uint32_t kind,
-                             const std::shared_ptr<const PixelShader>& shader) {
+                             const std::shared_ptr<const PassShader>& shader) {
     auto known =
         std::ranges::find_if(workloads_, [&](const Workload& one) { return one.kernel == kernel && one.kind == kind; });
     if (known == workloads_.end()) {
-        known =
-            workloads_.insert(known, {kernel, kind, shader, {device_.info(), shader ? shader->highestStepLimit() : 0}});
+        const Pacer pacer(device_.info(), shader ? shader->highestStepLimit() : 0, !shader || shader->canBeRedone());
+        known = workloads_.insert(known, {kernel, kind, shader, pacer});
     }
     return known - workloads_.begin();
 }
 
+void WorkQueue::settle() {
+    if (journal_.empty()) return;
+    finish();
+    journal_.clear();
+}
+
 void WorkQueue::add(Command command) {
-    if (!journal_.empty() && std::holds_alternative<CopyToImage>(command)) {
-        finish();
-        journal_.clear();
-    }
+    if (std::holds_alternative<CopyToImage>(command)) settle();
     perform(std::move(command), false);
 }
 
@@ -70,14 +73,25 @@ void WorkQueue::addInSlices(const Dispatch& dispatch, uint32_t kind) {
     perform(SlicedDispatch{workloadOf(dispatch.kernel, kind, nullptr), dispatch}, false);
 }
 
-void WorkQueue::shade(const std::shared_ptr<const PixelShader>& shader, std::vector<Binding> bindings, PixelTile tile,
+void WorkQueue::shade(const std::shared_ptr<const PassShader>& shader, std::vector<Binding> bindings, PixelTile tile,
                       const std::shared_ptr<Buffer>& colors) {
+    bindings.push_back({colorsSlot, colors});
+    runPass(shader, {shader->kernel(), std::move(bindings), {groupsAlong(tile, 0), groupsAlong(tile, 1), 1}}, tile);
+}
+
+void WorkQueue::compute(const std::shared_ptr<const PassShader>& shader, std::vector<Binding> bindings,
+                        uint32_t groupCount) {
+    settle();
+    const uint32_t rows = divideRoundingUp(groupCount, maxGroupsInSlice);
+    runPass(shader, {shader->kernel(), std::move(bindings), {divideRoundingUp(groupCount, rows), rows, 1}}, {});
+}
+
+void WorkQueue::runPass(const std::shared_ptr<const PassShader>& shader, Dispatch whole, PixelTile tile) {
     const size_t workload = workloadOf(shader->kernel(), 0, shader);
     tile.kernelNumber = workload;
     tile.probeTurns = device_.info().loopLimit > 0 ? 2 : 0;
-    shader->prepareTextures(bindings, tile);
-    bindings.insert(bindings.end(), {{colorsSlot, colors}, {faultSlot, fault_}});
-    Dispatch whole{shader->kernel(), std::move(bindings), {groupsAlong(tile, 0), groupsAlong(tile, 1), 1}};
+    shader->prepareTextures(whole.bindings, tile);
+    whole.bindings.push_back({faultSlot, fault_});
     perform(SlicedDispatch{workload, std::move(whole), tile}, workloads_[workload].pacer.isLimitProvisional());
 }
 
@@ -165,6 +179,8 @@ void WorkQueue::gather(const Command& command) {
 
 void WorkQueue::gather(const SlicedDispatch& sliced) {
     Pacer& pacer = workloads_[sliced.workload].pacer;
+    const PassShader* shader = workloads_[sliced.workload].shader.get();
+    const uint32_t groupSize = shader ? shader->workgroupSize() : groupInvocations;
     Dispatch dispatch = sliced.whole;
     if (std::optional<PixelTile> tile = sliced.tile) {
         tile->maxSteps = pacer.stepLimit();
@@ -174,7 +190,7 @@ void WorkQueue::gather(const SlicedDispatch& sliced) {
 
     const uint32_t groupCount = dispatch.groups[0] * dispatch.groups[1];
     for (uint32_t first = 0, groups = 0; first < groupCount; first += groups) {
-        groups = std::min<size_t>(pacer.sliceSize() / groupInvocations, groupCount - first);
+        groups = std::clamp<size_t>(pacer.sliceSize() / groupSize, 1, groupCount - first);
         GroupSlice slice;
         if (groups < groupCount) {
             // A CPU has no watchdog, and is quicker on neighbouring pixels.
@@ -183,7 +199,7 @@ void WorkQueue::gather(const SlicedDispatch& sliced) {
             groups = std::min(groups, maxGroupsInSlice);
             dispatch.groups = {groups, 1, 1};
         }
-        const size_t size = size_t{groups} * groupInvocations;
+        const size_t size = size_t{groups} * groupSize;
         const bool isTrial = pacer.isTrial(size);
         const double seconds = pacer.secondsEach() * static_cast<double>(size);
         if (!gathering_.invocations.empty() && (isTrial || gathering_.expectedSeconds + seconds > Pacer::targetSeconds))

@@ -6,7 +6,7 @@
 #include <stop_token>
 
 #include "render/pacer.h"
-#include "render/pixel_shader.h"
+#include "render/pass_shader.h"
 
 namespace kiln {
 
@@ -35,8 +35,14 @@ public:
     void addInSlices(const Dispatch& dispatch, uint32_t kind);
 
     // Shades `tile` into `colors`, in as many slices as its measured cost calls for.
-    void shade(const std::shared_ptr<const PixelShader>& shader, std::vector<Binding> bindings, PixelTile tile,
+    void shade(const std::shared_ptr<const PassShader>& shader, std::vector<Binding> bindings, PixelTile tile,
                const std::shared_ptr<Buffer>& colors);
+
+    // Runs a compute pass, in as many slices as its measured cost calls for.
+    void compute(const std::shared_ptr<const PassShader>& shader, std::vector<Binding> bindings, uint32_t groupCount);
+
+    // Waits until nothing can need redoing. It goes before a command that changes what a pass may have read.
+    void settle();
 
     // Sends what has been gathered, then `download` if there is one.
     Ticket submit(std::optional<CopyBuffer> download = {});
@@ -56,8 +62,8 @@ private:
     struct Workload {
         std::shared_ptr<Kernel> kernel;
         uint32_t kind = 0;
-        // Null unless it shades pixels.
-        std::shared_ptr<const PixelShader> shader;
+        // Null unless it is a pass.
+        std::shared_ptr<const PassShader> shader;
         Pacer pacer;
     };
 
@@ -87,7 +93,8 @@ private:
     };
 
     size_t workloadOf(const std::shared_ptr<Kernel>& kernel, uint32_t kind,
-                      const std::shared_ptr<const PixelShader>& shader);
+                      const std::shared_ptr<const PassShader>& shader);
+    void runPass(const std::shared_ptr<const PassShader>& shader, Dispatch whole, PixelTile tile);
     void perform(const Step& step, bool mayNeedRedoing);
     void redoingOnOverrun(const std::function<void()>& work);
     void trimJournal();

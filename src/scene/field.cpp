@@ -65,17 +65,17 @@ std::span<const std::byte> bytesOf(const Items& items) {
 
 const Field::Compiled& Field::compiled(Task task) {
     if (!kernels_.contains(task)) {
-        TaskKernel made = compileTask(task, *code_, maxStepsOfCode(device_.info()));
+        TaskKernel made = compileTask(task, *code_, maxStepsOfCode(device_.info()), isPortable_);
         kernels_[task] = {device_.createKernel(made.spirv), std::move(made.loops)};
         ++kernelsCompiled_;
     }
     return kernels_[task];
 }
 
-const std::shared_ptr<const PixelShader>& Field::drawingShader() {
+const std::shared_ptr<const PassShader>& Field::drawingShader() {
     if (!drawingShader_)
         drawingShader_ =
-            std::make_shared<const PixelShader>(compiled(Task::Draw).kernel, maxStepsOfCode(device_.info()));
+            std::make_shared<const PassShader>(compiled(Task::Draw).kernel, maxStepsOfCode(device_.info()));
     return drawingShader_;
 }
 

@@ -38,7 +38,8 @@ inline constexpr int signsInRow = 9;
 // always with the same queue.
 class Field {
 public:
-    explicit Field(Device& device, Pruning pruning = {}) : device_(device), pruning_(pruning) {}
+    explicit Field(Device& device, Pruning pruning = {}, bool isPortable = false)
+        : device_(device), pruning_(pruning), isPortable_(isPortable) {}
 
     // Uploads and prunes. Kernels are compiled again only if `code` differs from the last.
     void update(WorkQueue& queue, std::shared_ptr<const FlatScene> flat, std::shared_ptr<const ShapeCode> code);
@@ -57,7 +58,7 @@ public:
     // The value is how far along each ray the surface is. A ray that misses has no node.
     std::vector<Sample> hits(WorkQueue& queue, std::span<const Probe> probes);
 
-    const std::shared_ptr<const PixelShader>& drawingShader();
+    const std::shared_ptr<const PassShader>& drawingShader();
     std::vector<Binding> bindings() const;
 
     size_t deviceBytes() const;
@@ -81,11 +82,12 @@ private:
 
     Device& device_;
     Pruning pruning_;
+    bool isPortable_;
     std::shared_ptr<const FlatScene> flat_;
     std::shared_ptr<const ShapeCode> code_;
     GridPlan plan_;
     std::map<Task, Compiled> kernels_;
-    std::shared_ptr<const PixelShader> drawingShader_;
+    std::shared_ptr<const PassShader> drawingShader_;
     std::map<uint32_t, std::shared_ptr<Buffer>> buffers_;
     int kernelsCompiled_ = 0;
 };

@@ -12,7 +12,7 @@
 namespace kiln::scene {
 namespace {
 
-GlslText sourceOf(Task task, const ShapeCode& code, uint32_t maxSteps) {
+GlslText sourceOf(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPortable) {
     using namespace embedded;
     GlslText glsl;
     const auto append = [&](std::initializer_list<std::string_view> files) {
@@ -20,6 +20,7 @@ GlslText sourceOf(Task task, const ShapeCode& code, uint32_t maxSteps) {
     };
     glsl.append(fmt::format("#version 450\n#define GRID_ACCESS {}\n#define MAX_STEPS {}u\n",
                             task == Task::Prune ? "" : "readonly", maxSteps));
+    if (isPortable) glsl.append(portableMathLibrary());
     append({prelude_glsl, group_slice_glsl, extent_glsl, shapes_glsl});
     glsl.append(code.glsl);
     append({task == Task::SampleCode ? sample_code_comp : records_glsl});
@@ -36,8 +37,9 @@ uint32_t maxStepsOfCode(const DeviceInfo& device) {
     return device.hasWatchdog ? 32768 : defaultMaxSteps;
 }
 
-TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps) {
-    const GlslText glsl = sourceOf(task, code, maxSteps);
+TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPortable) {
+    const GlslText glsl = sourceOf(task, code, maxSteps, isPortable);
+    if (code.files.empty() && isPortable) return {withPortableMath(compileKernel(glsl))};
     if (code.files.empty()) {
         static std::mutex mutex;
         static std::map<Task, Spirv> plain;
@@ -51,7 +53,7 @@ TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps) {
     TaskKernel kernel;
     for (const int line : spirv::guardLoops(module)) kernel.loops.push_back(glsl.origin(line));
     spirv::defineEdgeCases(module);
-    kernel.spirv = module.words();
+    kernel.spirv = isPortable ? withPortableMath(module.words()) : module.words();
     return kernel;
 }
 

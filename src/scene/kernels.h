@@ -18,7 +18,8 @@ struct TaskKernel {
 // The loop iterations that one call of a user's function may take.
 uint32_t maxStepsOfCode(const DeviceInfo& device);
 
-// Every task is built on the same files of kernels/. Only the users' code differs from scene to scene.
-TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps = defaultMaxSteps);
+// Every task is built on the same files of kernels/. Only the users' code differs from scene to scene. A portable one
+// has Math::Portable.
+TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps = defaultMaxSteps, bool isPortable = false);
 
 }  // namespace kiln::scene

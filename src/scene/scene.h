@@ -16,6 +16,8 @@ struct SceneOptions {
     Pruning pruning;
     // The camera circles its target once in this time. 0 keeps it still.
     double turntableSeconds = 0;
+    // With Math::Portable. The other modes are all one to a scene.
+    bool isPortable = false;
 };
 
 // Flattens the document, and loads and checks the code that it names.

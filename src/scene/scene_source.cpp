@@ -28,7 +28,10 @@ void chooseGhosts(PictureBlock& block, const FlatScene& flat, bool showsAll) {
 }  // namespace
 
 SceneSource::SceneSource(Device& device, Scene scene, const SceneOptions& options)
-    : device_(device), scene_(std::move(scene)), options_(options), field_(device, options.pruning) {}
+    : device_(device),
+      scene_(std::move(scene)),
+      options_(options),
+      field_(device, options.pruning, options.isPortable) {}
 
 void SceneSource::setScene(Scene scene, double detail) {
     isUploaded_ = isUploaded_ && scene.flat == scene_.flat && scene.code == scene_.code && detail <= detail_;

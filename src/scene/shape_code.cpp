@@ -144,8 +144,8 @@ Loaded loadMetalFunction(const SourceFile& source, const std::string& entry, con
                          const CodeOptions& options) {
     using namespace metal;
     if (!options.settings.empty()) failUsage("--set applies to GLSL; a Metal shape has no parameters, but takes -D");
-    Library library(
-        source, {options.load.includeFolders, options.load.defines, episodeHostLines(source, readDirectives(source))});
+    Library library(source, {options.load.includeFolders, options.load.defines,
+                             episodeHostLines(source, readDirectives(source), false)});
     const Signature& function = findMetalFunction(library, source, entry);
     Module module;
     Builder builder(module);

@@ -2,9 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
-
-#include "render/program_source.h"
 
 namespace kiln {
 namespace {
@@ -32,26 +29,7 @@ Picture drawPicture(Renderer& renderer, FrameSource& frames, const Moment& momen
     return picture;
 }
 
-std::optional<Picture> readBuffer(WorkQueue& queue, FrameSource& frames, const std::string& name) {
-    auto* source = dynamic_cast<ProgramSource*>(&frames);
-    if (!source || !findNamed(source->program().targets, name)) return std::nullopt;
-    const ProgramTextures::Canvas& canvas = source->textures().canvas(name);
-    const ImageLayout& layout = canvas.texture->layout();
-    const std::shared_ptr<Buffer> download = queue.device().createBuffer(canvas.colors->size(), Memory::Download);
-    queue.wait(queue.submit(CopyBuffer{canvas.colors, download, download->size()}));
-
-    Picture picture({layout.width * layout.depth, layout.height}, true);
-    const size_t faceRowBytes = layout.width * sizeof(Color);
-    const std::byte* from = download->bytes().data();
-    for (int face = 0; face < layout.depth; ++face) {
-        for (int row = layout.height - 1; row >= 0; --row, from += faceRowBytes) {
-            std::memcpy(&picture.texels[row * picture.rowBytes() + face * faceRowBytes], from, faceRowBytes);
-        }
-    }
-    return picture;
-}
-
-Picture pictureOfFloats(const Picture& floats, Alpha alpha, bool marksNan) {
+Picture pictureOfFloats(const Picture& floats, Alpha alpha, bool marksNan, std::array<float, 2> range) {
     Picture picture(floats.size, false);
     for (size_t i = 0; i < floats.pixelCount(); ++i) {
         const Color shaded = floats.at(i);
@@ -60,6 +38,7 @@ Picture pictureOfFloats(const Picture& floats, Alpha alpha, bool marksNan) {
         if (alpha == Alpha::Premultiplied && color[3] > 0) {
             color = {color[0] / color[3], color[1] / color[3], color[2] / color[3], color[3]};
         }
+        for (float& channel : std::span(color).first(3)) channel = (channel - range[0]) / (range[1] - range[0]);
         for (float& channel : color) channel = channel > 0 ? std::min(channel, 1.0F) : 0;
         if (marksNan && std::ranges::any_of(shaded, [](float value) { return std::isinf(value); }))
             color = {0, 1, 1, 1};
@@ -68,6 +47,17 @@ Picture pictureOfFloats(const Picture& floats, Alpha alpha, bool marksNan) {
         picture.set(i, color);
     }
     return picture;
+}
+
+std::array<float, 2> rangeOfFloats(const Picture& floats) {
+    std::array<float, 2> range = {INFINITY, -INFINITY};
+    for (size_t i = 0; i < floats.pixelCount(); ++i) {
+        const Color color = floats.at(i);
+        for (const float channel : std::span(color).first(3)) {
+            if (std::isfinite(channel)) range = {std::min(range[0], channel), std::max(range[1], channel)};
+        }
+    }
+    return range[0] < range[1] ? range : std::array<float, 2>{0, 1};
 }
 
 }  // namespace kiln

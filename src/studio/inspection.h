@@ -10,10 +10,11 @@ namespace kiln {
 Picture drawPicture(Renderer& renderer, FrameSource& frames, const Moment& moment, const Quality& quality,
                     PixelFormat format);
 
-// The floats of a Program's Target, if it has one of this name. A cube's faces lie side by side.
-std::optional<Picture> readBuffer(WorkQueue& queue, FrameSource& frames, const std::string& name);
-
 // In 8 bits. A marked pixel is magenta where a channel is NaN, and cyan where one is infinite.
-Picture pictureOfFloats(const Picture& floats, Alpha alpha, bool marksNan);
+// `range` has the values that become black and white.
+Picture pictureOfFloats(const Picture& floats, Alpha alpha, bool marksNan, std::array<float, 2> range = {0, 1});
+
+// The least and the greatest finite colour value.
+std::array<float, 2> rangeOfFloats(const Picture& floats);
 
 }  // namespace kiln

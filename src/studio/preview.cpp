@@ -15,26 +15,12 @@ constexpr Size rehearsalSize = {48, 27};
 constexpr int coarsestLevel = 12;
 // While feedback catches up, a picture is shown this often.
 constexpr double catchUpSeconds = 0.1;
-// A change of size makes feedback replay. Past this frame it only grows, and only if the replay is this short.
-constexpr int64_t framesToSettleSize = 30;
-constexpr double longestReplaySeconds = 4;
 
 // Each level has half the pixels of the one before.
 Size sizeAtLevel(Size full, int level) {
     const double scale = std::exp2(-level / 2.0);
     const auto side = [&](int pixels) { return std::max(static_cast<int>(std::lround(pixels * scale)), 1); };
     return {side(full.width), side(full.height)};
-}
-
-Moment resized(Moment moment, Size size) {
-    const double scale = 1.0 * size.width / moment.size.width;
-    moment.size = size;
-    moment.pixelsPerPoint *= scale;
-    if (!moment.pointer) return moment;
-    for (auto* place : {&moment.pointer->position, &moment.pointer->dragPosition, &moment.pointer->clickPosition}) {
-        *place = {(*place)[0] * scale, (*place)[1] * scale};
-    }
-    return moment;
 }
 
 // As `kiln render` would reach it on the way to `target`. Presses belong to the first frame that sees them.
@@ -48,6 +34,17 @@ Moment stepToward(const Moment& target, FrameRate rate, int64_t frame, bool isFi
 }
 
 }  // namespace
+
+Moment resized(Moment moment, Size size) {
+    const double scale = 1.0 * size.width / moment.size.width;
+    moment.size = size;
+    moment.pixelsPerPoint *= scale;
+    if (!moment.pointer) return moment;
+    for (auto* place : {&moment.pointer->position, &moment.pointer->dragPosition, &moment.pointer->clickPosition}) {
+        *place = {(*place)[0] * scale, (*place)[1] * scale};
+    }
+    return moment;
+}
 
 Subject::Subject(std::shared_ptr<Device> device, std::unique_ptr<FrameSource> frames)
     : device_(std::move(device)), frames_(std::move(frames)), renderer_(*device_, stop_.get_token()) {}
@@ -93,19 +90,22 @@ void Preview::fulfil(const PreviewRequest& request) {
     FrameSource& frames = *shown_->frames_;
     if (request.onlyRefines) return drawFinal(request);
     if (request.prepare) request.prepare(frames, false);
-    const bool hasHistory = frames.hasHistory();
-    const Size drawn = hasHistory ? drawFeedback(request) : drawQuickly(request);
-    if (request.isMoving) return;
-    if (!hasHistory || (request.canReplay && drawn != request.moment.size)) drawFinal(request);
+    if (frames.hasHistory()) {
+        drawFeedback(request);
+    } else {
+        drawQuickly(request);
+    }
+    const bool isAsGoodAsFinal = (frames.hasHistory() || request.keepsSize) && request.quality.samples == 1;
+    if (!request.isMoving && !isAsGoodAsFinal) drawFinal(request);
 }
 
 // Feedback goes on from the buffers that the last version left, as a live coder expects.
 void Preview::takeOver(const PreviewRequest& request) {
     const std::shared_ptr<Subject> earlier = std::exchange(shown_, request.subject);
-    if (!earlier || earlier->hasFailed_ || earlier->device_ != shown_->device_ || request.take != take_) return;
-    auto* from = dynamic_cast<ProgramSource*>(earlier->frames_.get());
-    auto* to = dynamic_cast<ProgramSource*>(shown_->frames_.get());
-    if (!from || !to || !from->hasHistory() || !to->textures().inheritCanvases(from->textures())) return;
+    if (!earlier || earlier->hasFailed_ || earlier->nextFrame_ == 0 || request.take != take_) return;
+    if (!shown_->frames_->hasHistory() || earlier->historySize_ != request.moment.size) return;
+    const SimulationState history = earlier->frames_->saveHistory(earlier->renderer_.queue());
+    if (!shown_->frames_->restoreHistory(shown_->renderer_.queue(), history, earlier->historySize_)) return;
     shown_->nextFrame_ = earlier->nextFrame_;
     shown_->historySize_ = earlier->historySize_;
 }
@@ -119,62 +119,71 @@ Size Preview::quickSize(const PreviewRequest& request, double seconds) {
     return sizeAt(level_);
 }
 
-Size Preview::drawQuickly(const PreviewRequest& request) {
+void Preview::drawQuickly(const PreviewRequest& request) {
     Subject& subject = *shown_;
-    const Moment moment = resized(request.moment, quickSize(request, request.quickSeconds));
+    const Moment moment =
+        request.keepsSize ? request.moment : resized(request.moment, quickSize(request, request.quickSeconds));
     const double start = Window::now();
     const double busyBefore = subject.renderer_.queue().busySeconds();
     subject.frames_->advance(subject.renderer_.queue(), moment);
-    deliver(request, subject.renderer_, *subject.frames_, {.moment = moment}, {}, start);
+    deliver(request, subject.renderer_, {.moment = moment}, {}, start);
     const double cost =
         (subject.renderer_.queue().busySeconds() - busyBefore) / static_cast<double>(moment.size.area());
     // One slow frame is more often the machine's doing than the shader's.
     subject.secondsPerPixel_ = subject.secondsPerPixel_ > 0 ? std::sqrt(subject.secondsPerPixel_ * cost) : cost;
-    return moment.size;
 }
 
-Size Preview::drawFeedback(const PreviewRequest& request) {
+// To the latest frame at or before the request's that can be had without playing.
+void Preview::windHistory(const PreviewRequest& request) {
+    Subject& subject = *shown_;
+    const int64_t wanted = request.moment.frame + 1;
+    take_ = request.take;
+    if (std::exchange(revision_, request.revision) != request.revision) subject.snapshots_.reset();
+    const bool isReset = std::exchange(resets_, request.resets) != request.resets;
+    const bool isResized = std::exchange(subject.historySize_, request.moment.size) != request.moment.size;
+    if (isReset || isResized) subject.snapshots_.reset();
+    const bool isAhead = isReset || isResized || wanted < subject.nextFrame_;
+
+    const auto* snapshot = subject.snapshots_ ? subject.snapshots_->latestUpTo(request.moment.frame) : nullptr;
+    if (snapshot && (isAhead || snapshot->first > subject.nextFrame_)) {
+        subject.frames_ = subject.frames_->twin();
+        const bool fits =
+            subject.frames_->restoreHistory(subject.renderer_.queue(), snapshot->second, request.moment.size);
+        subject.nextFrame_ = fits ? snapshot->first : 0;
+    } else if (isAhead && subject.nextFrame_ > 0) {
+        subject.frames_ = subject.frames_->twin();
+        subject.nextFrame_ = 0;
+    }
+    if (subject.nextFrame_ == 0 && !subject.snapshots_) subject.snapshots_.emplace();
+    // A new version draws the present frame again, so that an edit shows while the clock stands.
+    if (!std::exchange(subject.hasAdvanced_, true))
+        subject.nextFrame_ = std::min(subject.nextFrame_, request.moment.frame);
+}
+
+void Preview::drawFeedback(const PreviewRequest& request) {
+    windHistory(request);
     Subject& subject = *shown_;
     WorkQueue& queue = subject.renderer_.queue();
-    const bool isRewound = std::exchange(take_, request.take) != request.take;
-    const double frameSeconds = request.rate.secondsAt(1) * 0.75;
-    if (isRewound || subject.nextFrame_ < framesToSettleSize) {
-        quickSize(request, frameSeconds);
-    } else if (request.canReplay && request.isMoving) {
-        const int settledLevel = level_;
-        quickSize(request, std::min(frameSeconds, longestReplaySeconds / static_cast<double>(subject.nextFrame_)));
-        level_ = std::min(level_, settledLevel);
-    }
-    const Size size = sizeAtLevel(request.moment.size, level_);
-    if (size != subject.historySize_ || request.moment.frame + 1 < subject.nextFrame_) {
-        if (subject.nextFrame_ > 0) subject.frames_ = subject.frames_->twin();
-        subject.nextFrame_ = 0;
-        subject.historySize_ = size;
-    }
-    if (!std::exchange(subject.hasAdvanced_, true)) {
-        subject.nextFrame_ = std::min(subject.nextFrame_, request.moment.frame);
-    }
+    const Moment target = withQuality(request.moment, request.quality);
+    auto* program = dynamic_cast<ProgramSource*>(subject.frames_.get());
+    if (program && subject.nextFrame_ > target.frame)
+        program->refresh(queue, stepToward(target, request.rate, target.frame, false));
 
-    const Moment target = resized(request.moment, size);
     bool isFirst = true;
     do {
         const double start = Window::now();
-        const double busyBefore = queue.busySeconds();
-        const int64_t firstFrame = subject.nextFrame_;
         while (subject.nextFrame_ <= target.frame && Window::now() - start < catchUpSeconds) {
             subject.frames_->advance(queue, stepToward(target, request.rate, subject.nextFrame_++, isFirst));
+            if (subject.snapshots_ && subject.snapshots_->wants(subject.nextFrame_))
+                subject.snapshots_->add(subject.nextFrame_, subject.frames_->saveHistory(queue));
             queue.finish();
             isFirst = false;
         }
-        deliver(request, subject.renderer_, *subject.frames_,
+        deliver(request, subject.renderer_,
                 {.moment = stepToward(target, request.rate, subject.nextFrame_ - 1, true),
                  .isBehind = subject.nextFrame_ <= target.frame},
                 {}, start);
-        if (const auto steps = static_cast<size_t>(subject.nextFrame_ - firstFrame); steps > 0) {
-            subject.secondsPerPixel_ = (queue.busySeconds() - busyBefore) / static_cast<double>(size.area() * steps);
-        }
     } while (subject.nextFrame_ <= target.frame && !requests_.isFull());
-    return size;
 }
 
 // A newer request cuts this short, which ruins a Renderer, so it has one of its own.
@@ -190,29 +199,35 @@ void Preview::drawFinal(const PreviewRequest& request) {
     Renderer renderer(*subject.device_, stop);
     if (request.prepare) request.prepare(*subject.frames_, true);
     if (!subject.frames_->hasHistory()) {
-        subject.frames_->advance(subject.renderer_.queue(), request.moment);
+        subject.frames_->advance(subject.renderer_.queue(), withQuality(request.moment, request.quality));
         subject.renderer_.queue().finish();
-        return deliver(request, renderer, *subject.frames_, {.moment = request.moment, .isFinal = true},
-                       request.quality, start);
     }
-    const std::unique_ptr<FrameSource> sharper = subject.frames_->twin();
-    for (int64_t frame = 0; frame <= request.moment.frame; ++frame) {
-        sharper->advance(renderer.queue(), stepToward(request.moment, request.rate, frame, false));
-    }
-    deliver(request, renderer, *sharper, {.moment = request.moment, .isFinal = true}, request.quality, start);
+    deliver(request, renderer, {.moment = request.moment, .isFinal = true}, request.quality, start);
 }
 
-void Preview::deliver(const PreviewRequest& request, Renderer& renderer, FrameSource& frames, PreviewResult result,
-                      const Quality& quality, double start) {
+std::optional<Picture> Preview::drawBuffer(const PreviewRequest& request, Renderer& renderer) {
+    Subject& subject = *shown_;
+    const std::string& name = request.inspection.buffer;
+    auto* source = dynamic_cast<ProgramSource*>(subject.frames_.get());
+    const Resource* resource = source ? findNamed(source->program().resources, name) : nullptr;
+    if (!resource) return std::nullopt;
+    if (!subject.view_ || subject.view_->resourceName() != name) subject.view_.emplace(*subject.device_, *resource);
+    const Moment moment{.size = subject.view_->lookAt(*source, request.moment.size)};
+    return drawPicture(renderer, *subject.view_, moment, {}, PixelFormat::RawFloat);
+}
+
+void Preview::deliver(const PreviewRequest& request, Renderer& renderer, PreviewResult result, const Quality& quality,
+                      double start) {
     const Inspection& inspection = request.inspection;
-    if (inspection == Inspection{}) {
-        result.picture = drawPicture(renderer, frames, result.moment, quality, PixelFormat::Rgba8);
+    FrameSource& frames = *shown_->frames_;
+    if (std::optional<Picture> buffer = drawBuffer(request, renderer)) {
+        result.floats = std::move(*buffer);
+        result.picture = pictureOfFloats(result.floats, Alpha::Ignored, inspection.marksNan, inspection.range);
+    } else if (inspection.keepsFloats || inspection.marksNan) {
+        result.floats = drawPicture(renderer, frames, result.moment, {}, PixelFormat::RawFloat);
+        result.picture = pictureOfFloats(result.floats, frames.alpha(), inspection.marksNan);
     } else {
-        std::optional<Picture> buffer = readBuffer(renderer.queue(), frames, inspection.buffer);
-        const Alpha alpha = buffer ? Alpha::Ignored : frames.alpha();
-        result.floats =
-            buffer ? std::move(*buffer) : drawPicture(renderer, frames, result.moment, {}, PixelFormat::RawFloat);
-        result.picture = pictureOfFloats(result.floats, alpha, inspection.marksNan);
+        result.picture = drawPicture(renderer, frames, result.moment, quality, PixelFormat::Rgba8);
     }
     result.seconds = Window::now() - start;
     results_.put(std::move(result));

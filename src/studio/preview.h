@@ -4,8 +4,10 @@
 
 #include "media/picture.h"
 #include "render/renderer.h"
+#include "render/resource_view.h"
 #include "studio/failure.h"
 #include "studio/mailbox.h"
+#include "studio/snapshots.h"
 
 namespace kiln {
 
@@ -31,13 +33,17 @@ private:
     int64_t nextFrame_ = 0;
     Size historySize_;
     bool hasAdvanced_ = false;
+    // None are taken of a history that other code or other values have had a part in, since no export has that.
+    std::optional<Snapshots> snapshots_;
+    std::optional<ResourceView> view_;
 };
 
 struct Inspection {
     bool keepsFloats = false;
     bool marksNan = false;
-    // A Target to show in place of the picture.
+    // A Resource to show in place of the picture, and its values that are shown as black and as white.
     std::string buffer;
+    std::array<float, 2> range = {0, 1};
 
     bool operator==(const Inspection&) const = default;
 };
@@ -46,6 +52,8 @@ struct PreviewRequest {
     std::shared_ptr<Subject> subject;
     // At the view's full size.
     Moment moment;
+    // Not even a quick picture may be smaller. That always holds with feedback.
+    bool keepsSize = false;
     FrameRate rate;
     // Brings the source up to date, on the Preview's thread. A request may be skipped, so it must not be a mere change.
     // `isFinal` is false for a quick picture, which may leave out costly effects.
@@ -59,11 +67,14 @@ struct PreviewRequest {
     // What a quick picture may take, and the least width that it may have to get there.
     double quickSeconds = 1.0 / 30;
     int leastWidth = 96;
-    // Feedback starts again from time 0 when this changes.
+    // Each counts something that the user does: jumps in time, changes of values, and resets of feedback.
     uint64_t take = 0;
-    // Feedback that the user has drawn into cannot be played again at a larger size.
-    bool canReplay = true;
+    uint64_t revision = 0;
+    uint64_t resets = 0;
 };
+
+// With its pointer in the same place on the picture.
+Moment resized(Moment moment, Size size);
 
 struct PreviewResult {
     Failure failure;
@@ -91,11 +102,13 @@ private:
     void fulfil(const PreviewRequest& request);
     void takeOver(const PreviewRequest& request);
     Size quickSize(const PreviewRequest& request, double seconds);
-    Size drawQuickly(const PreviewRequest& request);
-    Size drawFeedback(const PreviewRequest& request);
+    void drawQuickly(const PreviewRequest& request);
+    void windHistory(const PreviewRequest& request);
+    void drawFeedback(const PreviewRequest& request);
     void drawFinal(const PreviewRequest& request);
-    void deliver(const PreviewRequest& request, Renderer& renderer, FrameSource& frames, PreviewResult result,
-                 const Quality& quality, double start);
+    std::optional<Picture> drawBuffer(const PreviewRequest& request, Renderer& renderer);
+    void deliver(const PreviewRequest& request, Renderer& renderer, PreviewResult result, const Quality& quality,
+                 double start);
 
     std::function<void()> onResult_;
     Mailbox<PreviewRequest> requests_;
@@ -104,6 +117,8 @@ private:
     std::stop_source finalStop_;
     std::shared_ptr<Subject> shown_;
     uint64_t take_ = 0;
+    uint64_t revision_ = 0;
+    uint64_t resets_ = 0;
     int level_ = 0;
     std::jthread thread_;
 };

@@ -16,8 +16,8 @@ void compileExamples(Device& device) {
     for (const Math math : {Math::Strict, Math::Portable}) {
         for (const char* name : {"marbled-tide/marbled-tide.metal", "reveal.frag"}) {
             const Artwork artwork(examples / name, {}, ignoreDiagnostic);
-            for (const Pass& pass : artwork.program().passes) const PixelShader picture(device, pass, {math});
-            if (artwork.program().sound) const PixelShader sound(device, artwork.program().sound->pass, {math});
+            for (const Pass& pass : artwork.program().passes) const PassShader picture(device, pass, {math});
+            if (artwork.program().sound) const PassShader sound(device, artwork.program().sound->pass, {math});
         }
     }
     const Artwork lantern(examples / "scenes/lantern.kiln", {}, ignoreDiagnostic);

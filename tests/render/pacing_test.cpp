@@ -64,7 +64,7 @@ private:
 };
 
 // Pixel (x, y) counts to `longest` if it is `slowPixel` or that is negative, and otherwise to x + y.
-std::shared_ptr<const PixelShader> countingShader(Device& device) {
+std::shared_ptr<const PassShader> countingShader(Device& device) {
     GlslText glsl;
     glsl.append(R"(#version 450
         uniform ivec2 slowPixel; uniform int longest; out vec4 color;
@@ -74,7 +74,7 @@ std::shared_ptr<const PixelShader> countingShader(Device& device) {
             while (count != (at == slowPixel || slowPixel.x < 0 ? longest : at.x + at.y)) count = count + 1 & 0xFFFFFF;
             color = vec4(count & 1, 0, 0, 1) + vec4(0, 0, count, 0);
         })");
-    return std::make_shared<PixelShader>(device, compilePass("counting", glsl), KernelOptions{});
+    return std::make_shared<PassShader>(device, compilePass("counting", glsl), KernelOptions{});
 }
 
 class Pacing : public testing::Test {
@@ -91,7 +91,7 @@ protected:
     }
 
     SimulatedGpu gpu;
-    std::shared_ptr<const PixelShader> shader = countingShader(gpu);
+    std::shared_ptr<const PassShader> shader = countingShader(gpu);
     std::shared_ptr<Buffer> colors = gpu.createBuffer(size_t{512} * 512 * 16, Memory::Download);
     WorkQueue queue{gpu};
 };

@@ -12,7 +12,7 @@ class Frame {
 public:
     Frame(const Variant& variant, const Dispatch& dispatch);
 
-    const uint64_t* data() const { return entries_.data(); }
+    const std::vector<uint64_t>& entries() const { return entries_; }
 
 private:
     void bind(uint32_t resource, std::span<const std::byte> bytes);

@@ -42,6 +42,25 @@ Support supportOf(const Context& context, spv::Capability capability) {
     }
 }
 
+uint32_t workgroupWidth(const spirv::Module& kernel) {
+    for (const spirv::Instruction& mode : kernel.entry) {
+        if (mode.op == spv::OpExecutionMode && mode.operands[1] == spv::ExecutionModeLocalSize) return mode.operands[2];
+    }
+    return 1;
+}
+
+// Kiln's kernels share only words and arrays of them.
+size_t sharedBytes(const spirv::Module& kernel) {
+    size_t words = 0;
+    for (const spirv::Instruction& global : kernel.globals()) {
+        if (global.op != spv::OpVariable || global.operands[0] != spv::StorageClassWorkgroup) continue;
+        const spirv::Instruction& type = kernel.global(kernel.pointeeOf(global.type));
+        words +=
+            type.op == spv::OpTypeArray ? static_cast<size_t>(kernel.constantValue(type.operands[1]).value_or(1)) : 1;
+    }
+    return words * sizeof(uint32_t);
+}
+
 }  // namespace
 
 void checkRequirements(const Context& context, const spirv::Module& kernel) {
@@ -52,17 +71,25 @@ void checkRequirements(const Context& context, const spirv::Module& kernel) {
         fail("the shader uses {}, which {} lacks; use --device cpu", support.what, context.info.name);
     }
 
-    const std::vector<spirv::Resource> resources = spirv::listResources(kernel);
-    const auto checkCount = [&](spirv::ResourceKind kind, uint32_t limit, std::string_view what) {
-        if (const auto count = std::ranges::count(resources, kind, &spirv::Resource::kind); count > limit) {
-            fail("this needs {} {}, and {} takes only {}; use --device cpu", count, what, context.info.name, limit);
-        }
+    std::vector<spirv::Descriptor> resources = spirv::listDescriptors(kernel);
+    // Two blocks may be views of one buffer.
+    std::ranges::sort(resources, {}, &spirv::Descriptor::slot);
+    resources.erase(std::ranges::unique(resources, {}, &spirv::Descriptor::slot).begin(), resources.end());
+    const auto check = [&](size_t count, uint32_t limit, std::string_view what) {
+        if (count <= limit) return;
+        fail("this needs {} {}, and {} takes only {}; use --device cpu", count, what, context.info.name, limit);
+    };
+    const auto checkCount = [&](spirv::DescriptorKind kind, uint32_t limit, std::string_view what) {
+        check(std::ranges::count(resources, kind, &spirv::Descriptor::kind), limit, what);
     };
     const vk::PhysicalDeviceLimits& limits = context.properties.limits;
-    checkCount(spirv::ResourceKind::StorageBuffer, limits.maxPerStageDescriptorStorageBuffers, "storage buffers");
-    checkCount(spirv::ResourceKind::UniformBlock, limits.maxPerStageDescriptorUniformBuffers, "uniform blocks");
-    checkCount(spirv::ResourceKind::Texture,
+    checkCount(spirv::DescriptorKind::StorageBuffer, limits.maxPerStageDescriptorStorageBuffers, "storage buffers");
+    checkCount(spirv::DescriptorKind::UniformBlock, limits.maxPerStageDescriptorUniformBuffers, "uniform blocks");
+    checkCount(spirv::DescriptorKind::Texture,
                std::min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages), "textures");
+    check(workgroupWidth(kernel), std::min(limits.maxComputeWorkGroupInvocations, limits.maxComputeWorkGroupSize[0]),
+          "threads in a group");
+    check(sharedBytes(kernel), limits.maxComputeSharedMemorySize, "bytes of threadgroup memory");
 }
 
 }  // namespace kiln::vulkan

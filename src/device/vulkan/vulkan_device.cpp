@@ -79,9 +79,9 @@ private:
         double seconds = 0;
     };
 
-    template <typename Resource, typename... Arguments>
-    std::shared_ptr<Resource> create(const Arguments&... arguments) {
-        return explainingErrors(info(), [&] { return std::make_shared<Resource>(context_, arguments...); });
+    template <typename Made, typename... Arguments>
+    std::shared_ptr<Made> create(const Arguments&... arguments) {
+        return explainingErrors(info(), [&] { return std::make_shared<Made>(context_, arguments...); });
     }
 
     void start(Work& work) {

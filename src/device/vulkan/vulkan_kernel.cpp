@@ -9,11 +9,11 @@
 namespace kiln::vulkan {
 namespace {
 
-vk::DescriptorType descriptorType(spirv::ResourceKind kind) {
+vk::DescriptorType descriptorType(spirv::DescriptorKind kind) {
     switch (kind) {
-        case spirv::ResourceKind::UniformBlock: return vk::DescriptorType::eUniformBuffer;
-        case spirv::ResourceKind::StorageBuffer: return vk::DescriptorType::eStorageBuffer;
-        case spirv::ResourceKind::Texture: break;
+        case spirv::DescriptorKind::UniformBlock: return vk::DescriptorType::eUniformBuffer;
+        case spirv::DescriptorKind::StorageBuffer: return vk::DescriptorType::eStorageBuffer;
+        case spirv::DescriptorKind::Texture: break;
     }
     return vk::DescriptorType::eCombinedImageSampler;
 }
@@ -67,7 +67,7 @@ VulkanKernel::VulkanKernel(std::shared_ptr<const Context> owner, std::span<const
     spirv::Module module(spirv);
     checkRequirements(*context, module);
     std::vector<vk::DescriptorSetLayoutBinding> bindings;
-    for (const spirv::Resource& resource : spirv::listResources(module)) {
+    for (const spirv::Descriptor& resource : spirv::listDescriptors(module)) {
         // Two blocks may be views of one buffer.
         if (!slots.emplace(resource.slot, descriptorType(resource.kind)).second) continue;
         bindings.push_back({resource.slot, slots[resource.slot], 1, vk::ShaderStageFlagBits::eCompute});

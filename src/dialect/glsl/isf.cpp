@@ -63,22 +63,6 @@ Parameter readParameter(const json& input, const std::string& name, ValueType ty
     return parameter;
 }
 
-Size sizeFrom(const std::string& width, const std::string& height, Size frame,
-              const std::vector<Parameter>& parameters) {
-    const auto side = [&](const std::string& expression) {
-        const std::optional<Numbers> value = evaluate(expression, [&](std::string_view name) -> std::optional<Numbers> {
-            if (name == "WIDTH" || name == "HEIGHT")
-                return Numbers{1.0 * (name == "WIDTH" ? frame.width : frame.height)};
-            const Parameter* parameter = findNamed(parameters, name);
-            const auto* numbers = parameter ? std::get_if<Numbers>(&parameter->value) : nullptr;
-            return numbers ? std::optional(*numbers) : std::nullopt;
-        });
-        if (!value) fail("cannot work out the size of a pass from '{}'", expression);
-        return static_cast<int>(std::clamp(value->front(), 1.0, 1e6));
-    };
-    return {side(width), side(height)};
-}
-
 class IsfReader {
 public:
     IsfReader(const SourceFile& source, const LoadOptions& options, json header)
@@ -158,19 +142,21 @@ private:
         if (name.empty()) return;
         requireName(name);
         if (isSet(pass, "PERSISTENT") || isSet(pass, "persistent")) persistent_.insert(name);
-        if (findNamed(program_.targets, name)) return;
-        const auto expression = [&](const std::string& key) {
+        if (findNamed(program_.resources, name)) return;
+        const auto side = [&](const std::string& key) {
             const json value = pass.value(key, json("$" + key));
-            return value.is_string() ? value.get<std::string>() : value.dump();
+            const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
+            const std::optional<Formula> formula = parseFormula(text);
+            if (!formula) failAt({source_.name}, "cannot work out the size of a pass from '{}'", text);
+            return *formula;
         };
-        program_.targets.push_back({.name = name,
-                                    .isFloat = isSet(pass, "FLOAT"),
-                                    .size = std::bind_front(sizeFrom, expression("WIDTH"), expression("HEIGHT"))});
+        program_.resources.push_back(
+            {.name = name, .size = {side("WIDTH"), side("HEIGHT"), numberFormula(1)}, .isFloat = isSet(pass, "FLOAT")});
     }
 
     std::vector<std::string> textureNames() const {
         std::vector<std::string> names = namesOf(program_.inputs);
-        for (const Target& target : program_.targets) names.push_back(target.name);
+        for (const Resource& target : program_.resources) names.push_back(target.name);
         return names;
     }
 
@@ -241,7 +227,7 @@ private:
         pass.target = target;
         for (TextureUse& use : pass.textures) {
             const std::string name = withWrittenNames(use.name);
-            if (!findNamed(program_.targets, name)) {
+            if (!findNamed(program_.resources, name)) {
                 use.bottomRowFirst = true;
                 builder_.wire(use, {.name = name, .standIn = StandIn::SecondCard});
             } else if (persistent_.contains(name) || findNamed(program_.passes, name)) {

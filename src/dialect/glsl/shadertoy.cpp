@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "dialect/glsl/dialects.h"
 #include "dialect/glsl/shadertoy_tabs.h"
+#include "program/picture_passes.h"
 #include "program/read_options.h"
 
 namespace kiln::glsl {
@@ -53,6 +54,8 @@ public:
         }
         if (isMain && !nodes_[index].isRead) tab.kind = Tab::Kind::Image;
         addWithStandIns(tab, unit, index);
+        nodes_[index].isAdded = true;
+        if (nodes_[index].isReadFromTop) addFlippedCopy(nodes_[index]);
         if (isMain && nodes_[index].isRead) builder_.show(tab.name);
         if (isMain && unit.find("mainSound") && builder_.options().sound != SoundPrecision::None) {
             tab.kind = Tab::Kind::Sound;
@@ -66,7 +69,22 @@ private:
         std::filesystem::path path;
         bool isCube = false;
         bool isRead = false;
+        bool isReadFromTop = false;
+        bool isAdded = false;
     };
+
+    static std::string flippedName(const Node& node) { return node.name + " as read"; }
+
+    void addFlippedCopy(const Node& node) {
+        addConvertedCopy(builder_.program(), node.name, flippedName(node), {.flips = true});
+        builder_.program().passes.back().schedule = Schedule::EachStep;
+    }
+
+    void readFromTop(TextureUse& use) {
+        Node& node = *findNamed(nodes_, use.source);
+        if (!std::exchange(node.isReadFromTop, true) && node.isAdded) addFlippedCopy(node);
+        use.source = flippedName(node);
+    }
 
     std::string inputName(size_t node, int channel) const {
         return fmt::format("{}iChannel{}", node == 0 ? "" : nodes_[node].path.stem().string() + ".", channel);
@@ -97,6 +115,9 @@ private:
             if (isSoundPath(path)) channel.use.sampler = {};
         }
         for (const std::string& option : options) applyChannelOption(option, channel);
+        const bool isFlatPass = channel.use.from == TextureUse::From::Pass && channel.use.shape == TextureShape::Flat;
+        if (isFlatPass && !channel.use.bottomRowFirst && std::ranges::count(options, "noflip") > 0)
+            readFromTop(channel.use);
         tab.channels.at(index) = channel;
     }
 

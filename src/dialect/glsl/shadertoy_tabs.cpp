@@ -8,7 +8,7 @@ namespace kiln::glsl {
 namespace {
 
 constexpr int sampleRate = 44100;
-constexpr Size cubeSize = {1024, 1024};
+constexpr Extent cubeSize = {1024, 1024, 6};
 
 std::string channelName(int index) {
     return fmt::format("iChannel{}", index);
@@ -108,8 +108,10 @@ Channel pictureChannel(std::string name) {
 void addTab(ProgramBuilder& builder, const Tab& tab) {
     Program& program = builder.program();
     program.alpha = Alpha::Ignored;
+    program.mayHaveSound = true;
     const Unit unit = readTab(builder, tab);
     Pass pass = builder.compile(tab.name, unit, wrapperFor(tab, unit));
+    pass.hasShadertoyEntry = true;
     wireTextures(builder, tab, pass);
     if (tab.kind == Tab::Kind::Sound) {
         program.sound = Sound{std::move(pass), sampleRate};
@@ -117,11 +119,13 @@ void addTab(ProgramBuilder& builder, const Tab& tab) {
     }
     if (tab.kind != Tab::Kind::Image) {
         pass.target = tab.name;
-        Target& target = program.targets.emplace_back(Target{tab.name});
+        // Shadertoy never clears a buffer.
+        pass.keepsDiscarded = true;
+        Resource& target = program.resources.emplace_back(Resource{tab.name});
         if (tab.kind == Tab::Kind::Cube) {
             pass.faceUniform = "kiln_face";
             target.shape = TextureShape::Cube;
-            target.size = [](Size, const std::vector<Parameter>&) { return cubeSize; };
+            target.size = fixedExtent(cubeSize);
         }
     }
     program.passes.push_back(std::move(pass));

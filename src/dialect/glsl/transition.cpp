@@ -27,6 +27,7 @@ Program loadTransition(const SourceFile& source, const LoadOptions& options) {
                          {.name = withWrittenNames(use.name), .standIn = StandIn::Marble, .standInSize = {512, 512}});
         }
     }
+    pass.readsPixelPosition = unit.mentions("gl_FragCoord");
     builder.program().passes.push_back(std::move(pass));
     return builder.finish();
 }

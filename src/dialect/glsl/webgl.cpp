@@ -15,18 +15,18 @@ namespace {
 constexpr int maxBuffers = 16;
 
 // The macro that chooses a pass, and the sampler that reads what it draws.
-struct Stage {
+struct ViewerPass {
     std::string macro;
     std::string name;
 };
 
-std::vector<Stage> findStages(const SourceFile& source) {
+std::vector<ViewerPass> findStages(const SourceFile& source) {
     const Tokens tokens = tokenize(source.text);
     const auto mentions = [&](const std::string& macro) { return std::ranges::count(tokens, macro, &Token::text) > 0; };
-    std::vector<Stage> stages;
-    for (const Stage& kind : {Stage{"BUFFER_", "u_buffer"}, Stage{"DOUBLE_BUFFER_", "u_doubleBuffer"}}) {
+    std::vector<ViewerPass> stages;
+    for (const ViewerPass& kind : {ViewerPass{"BUFFER_", "u_buffer"}, ViewerPass{"DOUBLE_BUFFER_", "u_doubleBuffer"}}) {
         for (int i = 0; i < maxBuffers; ++i) {
-            const Stage stage = {kind.macro + std::to_string(i), kind.name + std::to_string(i)};
+            const ViewerPass stage = {kind.macro + std::to_string(i), kind.name + std::to_string(i)};
             if (mentions(stage.macro) && mentions(stage.name)) stages.push_back(stage);
         }
     }
@@ -129,24 +129,22 @@ Wrapper wrapperFor(const Unit& unit, std::vector<Diagnostic>& warnings) {
 }
 
 // A comment after a buffer's sampler sizes it: "// 512x512", or "// 0.5" of the frame.
-void sizeFromComment(const Declaration& sampler, Target& target) {
+void sizeFromComment(const Declaration& sampler, Resource& target) {
     const std::vector<std::string_view> parts = split(trailingComment(sampler), 'x');
     const std::optional<double> first = parseNumber(parts.front());
     const std::optional<double> second = parseNumber(parts.back());
     if (parts.size() > 2 || !(first > 0) || !(second > 0)) return;
-    target.size = [=, isFixed = parts.size() == 2](Size frame, const std::vector<Parameter>&) {
-        const auto side = [&](double value, int whole) {
-            return static_cast<int>(std::clamp(isFixed ? value : value * whole, 1.0, 1e6));
-        };
-        return Size{side(*first, frame.width), side(*second, frame.height)};
-    };
+    for (size_t axis = 0; axis < 2; ++axis) {
+        const Formula given = numberFormula(axis == 0 ? *first : *second);
+        target.size.at(axis) = parts.size() == 2 ? given : Formula{"*", {given, pictureExtent().at(axis)}};
+    }
 }
 
 void wireTextures(ProgramBuilder& builder, const Unit& unit, Pass& pass, bool isGlslViewer) {
     Program& program = builder.program();
     for (TextureUse& use : pass.textures) {
         const std::string name = withWrittenNames(use.name);
-        if (Target* target = findNamed(program.targets, name)) {
+        if (Resource* target = findNamed(program.resources, name)) {
             use.from = TextureUse::From::Pass;
             use.source = name;
             if (const Declaration* sampler = unit.find(name)) sizeFromComment(*sampler, *target);
@@ -166,18 +164,18 @@ void wireTextures(ProgramBuilder& builder, const Unit& unit, Pass& pass, bool is
 }  // namespace
 
 Program loadWebGl(const SourceFile& source, const LoadOptions& options) {
-    const std::vector<Stage> stages = findStages(source);
+    const std::vector<ViewerPass> stages = findStages(source);
     const bool isGlslViewer =
         options.dialect == "glslviewer" ||
         (options.dialect.empty() && (stages.size() > 1 || source.text.find("u_tex0") != std::string::npos));
     ProgramBuilder builder(source, options, isGlslViewer ? "glslviewer" : "webgl", "main");
     Program& program = builder.program();
-    for (const Stage& stage : stages) {
-        if (!stage.name.empty()) program.targets.push_back({stage.name});
+    for (const ViewerPass& stage : stages) {
+        if (!stage.name.empty()) program.resources.push_back({stage.name});
     }
 
     const auto file = std::make_shared<SourceFile>(source);
-    for (const Stage& stage : stages) {
+    for (const ViewerPass& stage : stages) {
         std::vector<std::string> defines = {"GL_OES_standard_derivatives", "GL_EXT_shader_texture_lod",
                                             isGlslViewer ? "GLSLVIEWER" : "GL_ES"};
         if (!stage.macro.empty()) defines.push_back(stage.macro);
@@ -197,6 +195,7 @@ Program loadWebGl(const SourceFile& source, const LoadOptions& options) {
         if (stages.size() > 1) wrapper.uniforms.push_back({"vec2", "u_resolution", {Signal::PixelSize}});
         Pass pass = builder.compile(stage.name.empty() ? "main" : stage.name, unit, wrapper);
         pass.target = stage.name;
+        pass.readsPixelPosition = isGlslViewer || unit.mentions("gl_FragCoord");
         placeCamera(unit, program);
         wireTextures(builder, unit, pass, isGlslViewer);
         program.passes.push_back(std::move(pass));

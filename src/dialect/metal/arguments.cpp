@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "dialect/metal/buffer_arguments.h"
 #include "dialect/metal/guesses.h"
 #include "dialect/metal/remarks.h"
 
@@ -55,8 +56,12 @@ public:
             }
             case Slot::Kind::Array: return bindArray(slot.members[0], name, slot.length, false);
             case Slot::Kind::Pointer:
-                return slot.isIndexed ? bindBuffer(slot, name) : pointerTo(bind(slot.members[0], name, isOutermost));
+                return slot.isIndexed ? bindAsArray(slot, name) : pointerTo(bind(slot.members[0], name, isOutermost));
             case Slot::Kind::Texture:
+                if (!canBeInput(slot)) {
+                    failAt(slot.position.locate(),
+                           "an input must be a texture2d; make '{0}' a buffer with @buffer {0} SIZE", name);
+                }
                 return textureValue(pass_.texture(name, guessStandIn(name, pass_.program().inputs.size())));
             case Slot::Kind::Sampler: return samplerValue({.sampler = {}});
             case Slot::Kind::Layer:
@@ -65,7 +70,7 @@ public:
         }
     }
 
-    Value bindBuffer(const Slot& slot, const std::string& name) {
+    Value bindAsArray(const Slot& slot, const std::string& name) {
         const Slot& item = slot.members[0];
         Value array = bindArray(item, name, item.type.isNumeric() ? maxBufferElements : structuresInBuffer, true);
         if (array.data && !array.isPlace) {
@@ -81,8 +86,7 @@ public:
         // SwiftUI gives the length of untyped data in bytes.
         const Type& item = buffer.members[0].type;
         const double scale = buffer.isUntyped ? item.components() * bitsOf(item.element) / 8.0 : 1;
-        const Source length{
-            .signal = Signal::ArrayLength, .scale = scale, .subject = pass_.program().parameters.back().name};
+        const Source length{.signal = Signal::ArrayLength, .scale = scale, .subject = lastParameter_};
         return dataValue(convert(pass_.signal(count.name, numeric(Element::Int), length), count.type));
     }
 
@@ -115,14 +119,21 @@ private:
         if (slot.defaultValue) parameter.value = Numbers{*slot.defaultValue};
         readRemark(parameter, slot.position.locate());
         if (slot.defaultValue && isOutsideRange(parameter)) parameter.range.reset();
-        return pass_.parameter(std::move(parameter), length > 0 ? arrayOf(type, length) : type, owner_);
+        Expr uniform = pass_.parameter(std::move(parameter), length > 0 ? arrayOf(type, length) : type, owner_);
+        lastParameter_ = pass_.nameOfParameter(uniform);
+        return uniform;
     }
 
     PassBuilder& pass_;
     std::string owner_;
+    std::string lastParameter_;
 };
 
 }  // namespace
+
+bool canBeInput(const Slot& texture) {
+    return texture.form.shape == TextureShape::Flat && texture.form.dimensions == 2 && !texture.form.isArray;
+}
 
 void requireSupported(const Slot& slot) {
     if (slot.kind == Slot::Kind::Unsupported) throw Error(slot.errors);
@@ -135,8 +146,13 @@ std::vector<Value> bindArguments(PassBuilder& pass, const std::vector<Slot>& slo
         const Slot& slot = slots[number];
         const std::string name = slot.name.empty() ? fmt::format("argument{}", number + 1) : slot.name;
         Binder binder(pass, name);
-        if (number + 1 < slots.size() && isCountOf(slot, slots[number + 1])) {
-            values.push_back(binder.bindBuffer(slot, name));
+        const bool hasCount = number + 1 < slots.size() && isCountOf(slot, slots[number + 1]);
+        BufferTable::Buffer* buffer = canHoldBuffer(slot) ? pass.draft().buffers.find(slot.name) : nullptr;
+        if (buffer && !buffer->isDefault) {
+            values.push_back(bindBuffer(pass, slot, *buffer));
+            if (hasCount) values.push_back(dataValue(convert(elementCountOf(pass, *buffer), slots[number + 1].type)));
+        } else if (hasCount) {
+            values.push_back(binder.bindAsArray(slot, name));
             values.push_back(binder.bindCount(slot, slots[number + 1]));
         } else {
             values.push_back(binder.bind(slot, name, true));

@@ -21,26 +21,20 @@ bool isStructNamed(const Slot& slot, std::string_view name) {
     return slot.type.structure && slot.type.structure->name == name;
 }
 
-Value bindUniforms(PassBuilder& pass, const Slot& uniforms) {
-    static const std::map<std::string, Signal> signals = {{"resolution", Signal::PixelSize},
-                                                          {"time", Signal::Time},
-                                                          {"timeDelta", Signal::TimeDelta},
-                                                          {"mouse", Signal::PixelMouse},
-                                                          {"frame", Signal::Frame}};
-    std::vector<Expr> members;
-    for (const Field& field : uniforms.type.structure->fields) {
-        const auto known = signals.find(field.name);
-        members.push_back(known == signals.end() ? zero(field.type)
-                                                 : pass.signal(field.name, field.type, {known->second}));
-    }
-    return dataValue(construct(uniforms.type, std::move(members)));
+void requireBufferOrInput(Draft& draft, const Slot& slot) {
+    if (!slot.pointee || draft.buffers.find(slot.name)) return;
+    const std::string hint = suggestion(slot.name, draft.buffers.names());
+    failAt(slot.position.locate(), "no buffer is named '{}'{}", slot.name,
+           !hint.empty() ? hint : fmt::format("; declare it with @buffer {} SIZE", slot.name));
 }
 
 // `first` is the position or the time.
 Value callWithHostArguments(PassBuilder& pass, const Signature& function, const Expr& first, std::string_view form) {
     const std::vector<Slot>& slots = function.parameters;
     const auto isHosts = [&](const Slot& slot) {
-        return isStructNamed(slot, "Params") || (isStructNamed(slot, "Uniforms") && function.name == "shade");
+        const bool isFurther =
+            slot.kind == Slot::Kind::Sampler || slot.kind == Slot::Kind::Unsupported || canHoldBuffer(slot);
+        return isStructNamed(slot, "Params") || (function.name == "shade" && (isHostsUniforms(slot) || isFurther));
     };
     if (slots.empty() || slots[0].type != first->type || !std::all_of(slots.begin() + 1, slots.end(), isHosts) ||
         function.result.type != floats(function.name == "shade" ? 4 : 2)) {
@@ -48,8 +42,15 @@ Value callWithHostArguments(PassBuilder& pass, const Signature& function, const 
     }
     std::vector<Value> arguments = {dataValue(first)};
     for (auto slot = slots.begin() + 1; slot != slots.end(); ++slot) {
-        arguments.push_back(isStructNamed(*slot, "Params") ? bindArguments(pass, {*slot})[0]
-                                                           : bindUniforms(pass, *slot));
+        if (isHostsUniforms(*slot)) {
+            arguments.push_back(bindHostsUniforms(pass, *slot, Signal::PixelSize));
+            continue;
+        }
+        if (!isStructNamed(*slot, "Params")) {
+            requireBufferOrInput(pass.draft(), *slot);
+            pass.program().isSelfContainedEpisode = false;
+        }
+        arguments.push_back(bindArguments(pass, {*slot})[0]);
     }
     return pass.lowering().call(function, std::move(arguments));
 }
@@ -67,9 +68,9 @@ Value callSound(PassBuilder& pass, const Signature& function, const Expr& time) 
 }
 
 Sound buildSound(Library& library, const Signature& function, Precision precision, Program& program) {
-    Program own;
-    PassBuilder pass(library, own, precision);
-    Sound sound{.usesDoubles = precision == Precision::Double};
+    Draft own{library};
+    PassBuilder pass(own, precision);
+    Sound sound{.usesDoubles = precision == Precision::Double, .hasScript = true};
     sound.pass = pass.build("sound", [&](const Expr& pixel) {
         const auto clock = [&](const char* name, Signal signal) { return pass.signal(name, floats(1), {signal}); };
         const Expr cell = pass.code().fix(intrinsic("floor", floats(2), {pixel}), "cell");
@@ -82,7 +83,7 @@ Sound buildSound(Library& library, const Signature& function, Precision precisio
         if (const auto& misuse = pass.lowering().fragmentOnlyUse()) throw Error({*misuse});
         return pass.asColor(stereo, function);
     });
-    for (Parameter& parameter : own.parameters) {
+    for (Parameter& parameter : own.program.parameters) {
         if (!findNamed(program.parameters, parameter.name)) program.parameters.push_back(std::move(parameter));
     }
     return sound;
@@ -90,12 +91,17 @@ Sound buildSound(Library& library, const Signature& function, Precision precisio
 
 }  // namespace
 
-std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, const Directives& directives) {
+std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, const Directives& directives,
+                                                     bool hasPasses) {
     const std::vector<std::string_view> words = wordsOfCode(source.text);
     const auto has = [&](std::initializer_list<std::string_view> run) {
         return !std::ranges::search(words, run).empty();
     };
-    const bool hasOtherEntries = has({"stitchable"}) || has({"fragment"}) || has({"kernel"}) || has({"vertex"});
+    const bool leavesParamsToHost =
+        has({"float4", "shade"}) && has({"constant", "Params"}) && !has({"struct", "Params"}) && !has({"typedef"}) &&
+        source.text.find("#include \"") == std::string::npos && source.text.find("#import") == std::string::npos;
+    const bool hasOtherEntries = has({"stitchable"}) || has({"fragment"}) || has({"vertex"}) ||
+                                 (has({"kernel"}) && !(hasPasses && has({"shade"})) && !leavesParamsToHost);
     if (hasOtherEntries || (!has({"shade"}) && !has({"Uniforms"}) && !has({"Params"}))) return {};
 
     const std::vector<std::string_view> host = split(embedded::episode_host_metal, '\n');
@@ -109,8 +115,12 @@ std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, c
     return lines;
 }
 
-void buildEpisode(Library& library, const Signature& shade, SoundPrecision sound, Program& program) {
-    PassBuilder pass(library, program);
+void buildEpisode(Draft& draft, const Signature& shade, SoundPrecision sound) {
+    Program& program = draft.program;
+    Library& library = draft.library;
+    program.mayHaveSound = true;
+    program.isSelfContainedEpisode = program.passes.empty();
+    PassBuilder pass(draft);
     program.passes.push_back(pass.build("shade", [&](const Expr& pixel) {
         return callWithHostArguments(pass, shade, binary("/", pixel, pass.pixels()),
                                      "float4 shade(float2 uv, constant Uniforms& u, constant Params& p)")
@@ -126,9 +136,28 @@ void buildEpisode(Library& library, const Signature& shade, SoundPrecision sound
 SoundScript buildSoundScript(Library& library) {
     const Signature* function = findSound(library);
     if (!function) fail("there is no function `sound`");
-    Program own;
-    PassBuilder pass(library, own, Precision::Double);
+    Draft own{library};
+    PassBuilder pass(own, Precision::Double);
     return pass.buildScript([&](const Expr& time) { return callSound(pass, *function, time).data; });
+}
+
+bool isHostsUniforms(const Slot& slot) {
+    return isStructNamed(slot, "Uniforms");
+}
+
+Value bindHostsUniforms(PassBuilder& pass, const Slot& uniforms, Signal resolution) {
+    const std::map<std::string, Signal> signals = {{"resolution", resolution},
+                                                   {"time", Signal::Time},
+                                                   {"timeDelta", Signal::TimeDelta},
+                                                   {"mouse", Signal::PixelMouse},
+                                                   {"frame", Signal::Frame}};
+    std::vector<Expr> members;
+    for (const Field& field : uniforms.type.structure->fields) {
+        const auto known = signals.find(field.name);
+        members.push_back(known == signals.end() ? zero(field.type)
+                                                 : pass.signal(field.name, field.type, {known->second}));
+    }
+    return dataValue(construct(uniforms.type, std::move(members)));
 }
 
 bool takesHostArguments(const Signature& function) {

@@ -77,10 +77,9 @@ Expr shade(PassBuilder& pass, const Signature& function, const Expr& pixel) {
 
 }  // namespace
 
-void buildFragment(Library& library, const Signature& function, Program& program) {
-    program.coordinates = Coordinates::PixelsFromTopLeft;
-    PassBuilder pass(library, program);
-    program.passes.push_back(
+void buildFragment(Draft& draft, const Signature& function) {
+    PassBuilder pass(draft);
+    draft.program.passes.push_back(
         pass.build(function.name, [&](const Expr& pixel) { return shade(pass, function, pixel); }));
 }
 

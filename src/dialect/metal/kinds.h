@@ -1,24 +1,31 @@
-// The kinds of entry point that a Metal file can have. Each fills in a Program whose entry and kind are set.
+// The kinds of entry point that a Metal file can have. Each adds its passes to a draft.
 #pragma once
 
-#include "dialect/directives.h"
 #include "dialect/load.h"
-#include "dialect/metal/sound_script.h"
-#include "metal/library.h"
+#include "dialect/metal/pass_builder.h"
 
 namespace kiln::metal {
 
 // What the host of an episode declares, where the source looks like one and does not declare it itself.
-std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, const Directives& directives);
+std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, const Directives& directives,
+                                                     bool hasPasses);
 bool takesHostArguments(const Signature& function);
-void buildEpisode(Library& library, const Signature& shade, SoundPrecision sound, Program& program);
+bool isHostsUniforms(const Slot& slot);
+Value bindHostsUniforms(PassBuilder& pass, const Slot& uniforms, Signal resolution);
+void buildEpisode(Draft& draft, const Signature& shade, SoundPrecision sound);
 SoundScript buildSoundScript(Library& library);
 
 // "color", "layer", "distortion" or "fill": the one that `chosen` names, or else the one that the signature suggests.
 std::string effectKind(const Signature& function, const std::string& chosen);
-void buildEffect(Library& library, const Signature& function, Program& program);
+void buildEffect(Draft& draft, const Signature& function);
 
-void buildFragment(Library& library, const Signature& function, Program& program);
-void buildKernel(Library& library, const Signature& function, Program& program);
+void buildFragment(Draft& draft, const Signature& function);
+
+// Null if there is none.
+const Signature* findKernel(const Library& library, std::string_view name);
+// The passes that come before an entry point of any other kind.
+void buildPasses(Draft& draft, const std::vector<PassDirective>& passes);
+// The kernel runs after `passes`, unless it is among them.
+void buildKernel(Draft& draft, const Signature& kernel, const std::vector<PassDirective>& passes);
 
 }  // namespace kiln::metal

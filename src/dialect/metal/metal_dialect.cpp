@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "core/worker.h"
 #include "dialect/metal/kinds.h"
+#include "dialect/stage_links.h"
 
 namespace kiln {
 namespace {
@@ -28,13 +29,17 @@ public:
         : source_(source),
           options_(options),
           directives_(readDirectives(source, !looksLikeEpisode(source))),
-          library_(source, {options.includeFolders, options.defines, metal::episodeHostLines(source, directives_)}) {
+          graph_(readGraphDirectives(source)),
+          library_(source,
+                   {options.includeFolders, options.defines,
+                    metal::episodeHostLines(source, directives_, !graph_.isEmpty() || !graph_.faults.empty())}) {
         findEntryPoints();
+        settleGraph();
     }
 
     // All of them, or the one that the options name.
     std::vector<EntryPoint> chosen() const {
-        if (options_.entry.empty()) return entries_;
+        if (options_.entry.empty()) return entriesOutsidePasses();
         for (const EntryPoint& entry : entries_) {
             if (entry.name == options_.entry || entry.name.ends_with("::" + options_.entry)) return {entry};
         }
@@ -49,21 +54,33 @@ public:
         if (!isEffect && !options_.effect.empty()) {
             fail("--effect is for [[stitchable]] functions, and '{}' is not one", entry.name);
         }
-        Program program{.entry = entry.name, .kind = entry.kind};
+        metal::Draft draft{library_,
+                           {.entry = entry.name, .kind = entry.kind},
+                           metal::BufferTable(graph_.buffers),
+                           options_.isForPage};
+        Program& program = draft.program;
+        if (isEffect) program.alpha = Alpha::Premultiplied;
+        program.stages.front().coordinates = isEffect            ? Coordinates::PointsFromTopLeft
+                                             : draft.isEpisode() ? Coordinates::PixelsFromBottomLeft
+                                                                 : Coordinates::PixelsFromTopLeft;
+        if (entry.kind != "kernel") metal::buildPasses(draft, graph_.passes);
         if (isEffect) {
-            metal::buildEffect(library_, function, program);
+            metal::buildEffect(draft, function);
         } else if (entry.kind == "episode") {
-            metal::buildEpisode(library_, function, options_.sound, program);
+            metal::buildEpisode(draft, function, options_.sound);
         } else if (entry.kind == "fragment") {
-            metal::buildFragment(library_, function, program);
+            metal::buildFragment(draft, function);
         } else if (entry.kind == "kernel") {
-            metal::buildKernel(library_, function, program);
+            metal::buildKernel(draft, function, graph_.passes);
         } else {
             failAt(function.position.locate(), "Kiln cannot run mesh pipelines ('{}')", entry.name);
         }
+        program.countsPixels = entry.kind == "kernel" || !graph_.passes.empty();
+        draft.buffers.warnOfUnused(program);
+        program.warnings.insert(program.warnings.end(), graphWarnings_.begin(), graphWarnings_.end());
         applyComments(entry, program);
         program.files = library_.files();
-        return program;
+        return std::move(program);
     }
 
     SoundScript soundScript() { return metal::buildSoundScript(library_); }
@@ -97,11 +114,78 @@ private:
             source_.name);
     }
 
+    bool isInPass(const EntryPoint& entry) const {
+        return std::ranges::any_of(graph_.passes, [&](const PassDirective& pass) {
+            return metal::findKernel(library_, pass.function) == entry.function;
+        });
+    }
+
+    // What @pass or @then runs is part of the other entry points. If there are no others, the last pass is the one.
+    std::vector<EntryPoint> entriesOutsidePasses() const {
+        if (hasEpisode() && !graph_.passes.empty()) return {entries_.front()};
+        std::vector<EntryPoint> entries = entries_;
+        std::erase_if(entries, [&](const EntryPoint& entry) { return isInPass(entry); });
+        for (const StageLink& link : readStageLinks(source_, options_, !hasEpisode())) {
+            const auto isLaterStage = [&](const EntryPoint& entry) { return entry.name == link.entry; };
+            if (entries.size() > 1 && equivalent(link.file, source_.path)) std::erase_if(entries, isLaterStage);
+        }
+        for (auto pass = graph_.passes.rbegin(); entries.empty(); ++pass) {
+            if (const Signature* kernel = metal::findKernel(library_, pass->function))
+                entries.push_back({kernel->name, "kernel", kernel});
+        }
+        return entries;
+    }
+
+    bool hasEpisode() const { return entries_.front().kind == "episode"; }
+
+    // Whether a line names a kernel, or an argument that only a buffer can be, as prose would hardly do.
+    bool describesSimulation() const {
+        const auto takesBuffer = [&](const metal::Slot& slot) {
+            return slot.isWritable && findNamed(graph_.buffers, slot.name);
+        };
+        return std::ranges::any_of(entries_, [&](const EntryPoint& entry) {
+            return isInPass(entry) ||
+                   (entry.kind == "kernel" && std::ranges::any_of(entry.function->parameters, takesBuffer));
+        });
+    }
+
+    void settleGraph() {
+        const auto warn = [&](std::string message, const Location& location) {
+            graphWarnings_.push_back({Severity::Warning, std::move(message), location});
+        };
+        if (hasEpisode()) {
+            if (!graph_.faults.empty()) throw Error(graph_.faults);
+            for (const EntryPoint& entry : entries_) {
+                if (entry.kind != "kernel" || isInPass(entry) || !options_.entry.empty()) continue;
+                warn(fmt::format("the episode does not run '{0}'; add the line // @pass {0}", entry.name),
+                     entry.function->position.locate());
+            }
+        } else {
+            const bool hasKernels = std::ranges::count(entries_, "kernel", &EntryPoint::kind) > 0;
+            for (const Diagnostic& fault : graph_.faults) {
+                if (hasKernels) warn(fault.message + "; the line is ignored", fault.location);
+            }
+            if (!describesSimulation()) {
+                for (const PassDirective& pass : graph_.passes)
+                    warn(fmt::format("no kernel is named '{}'; the line is ignored", pass.function), pass.location);
+                for (const BufferDirective& buffer : graph_.buffers)
+                    warn(fmt::format("no kernel writes '{}'; the line is ignored", buffer.name), buffer.location);
+                graph_ = {};
+            }
+        }
+        for (const Directive& directive : findDirectives(source_)) {
+            if (directive.name != "channel") continue;
+            const std::string message = "@channel is for Shadertoy code; in Metal, use @feedback, @buffer or @input";
+            if (hasEpisode()) failAt(directive.location, "{}", message);
+            warn(message, directive.location);
+        }
+    }
+
     void applyComments(const EntryPoint& entry, Program& program) const {
         for (Parameter& unmatched : applyDirectives(directives_, program)) {
             if (entry.kind == "episode") {
                 program.parameters.push_back(std::move(unmatched));
-            } else if (entries_.size() == 1) {
+            } else if (entriesOutsidePasses().size() == 1) {
                 const std::string hint = suggestion(unmatched.name, namesOf(program.parameters));
                 program.warnings.push_back(
                     {Severity::Warning, fmt::format("'{}' has no argument '{}'{}", entry.name, unmatched.name, hint),
@@ -113,6 +197,8 @@ private:
     const SourceFile& source_;
     const LoadOptions& options_;
     Directives directives_;
+    GraphDirectives graph_;
+    std::vector<Diagnostic> graphWarnings_;
     metal::Library library_;
     std::vector<EntryPoint> entries_;
 };

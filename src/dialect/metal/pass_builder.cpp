@@ -5,15 +5,19 @@
 #include "dialect/metal/measures.h"
 #include "dialect/metal/remarks.h"
 #include "metal/print/javascript.h"
+#include "metal/transform/transforms.h"
 #include "program/compile.h"
 
 namespace kiln::metal {
 
-PassBuilder::PassBuilder(Library& library, Program& program, Precision precision)
-    : library_(library),
-      program_(program),
+PassBuilder::PassBuilder(Draft& draft, Precision precision)
+    : draft_(draft),
+      program_(draft.program),
+      firstOwnParameter_(program_.parameters.size()),
       precision_(precision),
-      lowering_(library, builder_, [this](const Slot& constant) { return bindArguments(*this, {constant})[0]; }) {}
+      lowering_(draft.library, builder_, [this](const Slot& constant) { return bindArguments(*this, {constant})[0]; }) {
+    for (const Parameter& parameter : program_.parameters) shareable_.insert(parameter.name);
+}
 
 Expr PassBuilder::signal(const std::string& name, const Type& type, const Source& source) {
     Variable& uniform = builder_.define("u_" + name, type, Variable::Storage::Uniform);
@@ -29,13 +33,38 @@ Expr PassBuilder::pixels() {
 Expr PassBuilder::parameter(Parameter parameter, const Type& type, const std::string& owner) {
     Expr& known = parameters_[fmt::format("{}.{}:{}", owner, parameter.name, nameOf(type))];
     if (known) return known;
-    if (findNamed(program_.parameters, parameter.name)) parameter.name = owner + "." + parameter.name;
-    while (findNamed(program_.parameters, parameter.name)) parameter.name += '_';
+    const auto isFree = [&] {
+        const Parameter* other = findNamed(program_.parameters, parameter.name);
+        return !other || (other->type == parameter.type && shareable_.contains(parameter.name));
+    };
+    if (!isFree()) parameter.name = owner + "." + parameter.name;
+    while (!isFree()) parameter.name += '_';
 
     Variable& uniform = builder_.define("u_" + parameter.name, type, Variable::Storage::Uniform);
     feeds_[&uniform] = ParameterName{parameter.name};
-    program_.parameters.push_back(std::move(parameter));
+    if (shareable_.erase(parameter.name) == 0) program_.parameters.push_back(std::move(parameter));
     return known = use(uniform);
+}
+
+const std::string& PassBuilder::nameOfParameter(const Expr& parameter) const {
+    return std::get<ParameterName>(feeds_.at(parameter->variable)).name;
+}
+
+Variable& PassBuilder::memory(const Resource& resource, bool isWritable) {
+    Variable*& memory = memories_[{resource.name, isWritable}];
+    if (memory) return *memory;
+    if (memories_.size() > maxBuffersInPass)
+        failAt(resource.location, "with '{}', a pass has more than the limit of {} buffers", resource.name,
+               maxBuffersInPass);
+    Backing backing{.slot = firstBufferSlot + static_cast<uint32_t>(memories_.size()) - 1,
+                    .shape = resource.shape,
+                    .hasLevels = resource.levels != Resource::Levels::One};
+    if (resource.kind == Resource::Kind::Image) {
+        const Source size{.signal = Signal::ResourceSize, .subject = resource.name};
+        backing.extent = signal(resource.name + "_size", numeric(Element::Int, 4), size)->variable;
+    }
+    memory = &builder_.defineMemory(resource.name, backing);
+    return *memory;
 }
 
 Texture& PassBuilder::texture(const std::string& name, std::optional<StandIn> standIn) {
@@ -63,12 +92,24 @@ Pass PassBuilder::build(std::string name, const std::function<Expr(const Expr&)>
     const Function& function = builder_.define({"pixel_color", floats(4), {&pixel}}, [&] {
         builder_.emit({.kind = Statement::Kind::Return, .value = shade(use(pixel))});
     });
-    guessSize(program_.parameters);
-    settleMeasures(pixel);
-    const PrintedGlsl glsl = printGlsl(module_, function, precision_);
+    const PrintedGlsl glsl = print(function, pixel);
     Pass pass = compilePass(std::move(name), glsl.text);
     connect(pass, glsl);
     return pass;
+}
+
+Pass PassBuilder::buildCompute(std::string name, const Function& main, const Variable& position, const Grid& grid) {
+    const PrintedGlsl glsl = print(main, position);
+    Pass pass = compileComputePass(std::move(name), glsl.text, grid);
+    connect(pass, glsl);
+    return pass;
+}
+
+PrintedGlsl PassBuilder::print(const Function& entry, const Variable& pixel) {
+    guessSize(program_.parameters);
+    settleMeasures(pixel);
+    expandMemoryAccess(module_);
+    return printGlsl(module_, entry, precision_);
 }
 
 SoundScript PassBuilder::buildScript(const std::function<Expr(const Expr&)>& sample) {
@@ -98,14 +139,14 @@ void PassBuilder::settleMeasures(const Variable& pixel) {
         Parameter* parameter = name ? findNamed(program_.parameters, name->name) : nullptr;
         const Source* source = parameter ? std::get_if<Source>(&parameter->value) : std::get_if<Source>(&feed);
         if (source && source->scale == 1 && sizes.contains(source->signal)) inPoints.insert(variable);
-        if (parameter) guessed[variable] = parameter;
+        if (parameter && parameter >= program_.parameters.data() + firstOwnParameter_) guessed[variable] = parameter;
     }
     const std::map<const Variable*, Measure> measures = inferMeasures(module_, inPoints);
     for (const auto& [variable, parameter] : guessed) {
         const auto found = measures.find(variable);
         if (found != measures.end()) {
             guessInMeasure(*parameter, found->second);
-        } else if (program_.coordinates != Coordinates::PointsFromTopLeft) {
+        } else if (program_.stages.front().coordinates != Coordinates::PointsFromTopLeft) {
             guessInMeasure(*parameter, Measure::Share);
         }
         // An @param line gives no guess.
@@ -121,12 +162,28 @@ void PassBuilder::connect(Pass& pass, const PrintedGlsl& glsl) const {
     for (const Texture& texture : textures_) {
         for (const auto& [sampler, variable] : texture.uniforms) {
             TextureUse* used = findNamed(pass.textures, glsl.uniformNames.at(variable));
-            if (!used || !findNamed(program_.inputs, texture.name)) continue;
-            used->from = TextureUse::From::Input;
+            const bool isInput = findNamed(program_.inputs, texture.name) != nullptr;
+            if (!used || (!isInput && !findNamed(program_.resources, texture.name))) continue;
+            used->from = isInput ? TextureUse::From::Input : TextureUse::From::Pass;
             used->source = texture.name;
             used->sampler = sampler;
-            used->premultiply = program_.alpha == Alpha::Premultiplied;
+            used->premultiply = isInput && program_.alpha == Alpha::Premultiplied;
+            // An episode's uv starts at the bottom, and a picture sampled there is to be upright.
+            used->bottomRowFirst = isInput && draft_.isEpisode();
         }
+        if (texture.isWrittenBelowLevelZero && texture.memory->backing.hasLevels)
+            findNamed(program_.resources, texture.name)->levels = Resource::Levels::Written;
+    }
+    connectMemory(pass);
+}
+
+void PassBuilder::connectMemory(Pass& pass) const {
+    using Access = BufferUse::Access;
+    for (const auto& [key, memory] : memories_) {
+        const auto writer = memories_.find({key.first, true});
+        const bool isWrittenHere = writer != memories_.end() && writer->second->isWritten;
+        const Access access = memory->isWritten ? Access::Write : isWrittenHere ? Access::ReadEarlier : Access::Read;
+        pass.buffers.push_back({memory->backing.slot, key.first, access});
     }
 }
 

@@ -91,6 +91,27 @@ Expr quadAttribute(const Slot& slot, bool isFirst, const Expr& share, const Expr
 }
 
 // Runs a vertex function for the three corners of its first triangle, and blends their results.
+// The length of the longest array that a variable of this name picks from.
+int longestIndexedBy(const Expr& value, const std::string& name) {
+    if (!value) return 0;
+    int longest = 0;
+    for (const Expr& operand : value->operands) longest = std::max(longest, longestIndexedBy(operand, name));
+    if (value->kind != Expression::Kind::Index) return longest;
+    Expr position = value->operands[1];
+    while (position->kind == Expression::Kind::Convert) position = position->operands[0];
+    return position->variable && position->variable->name == name ? std::max(longest, value->operands[0]->type.length)
+                                                                  : longest;
+}
+
+int longestIndexedBy(const Block& block, const std::string& name) {
+    int longest = 0;
+    for (const Statement& statement : block) {
+        longest = std::max({longest, longestIndexedBy(statement.value, name), longestIndexedBy(statement.body, name),
+                            longestIndexedBy(statement.otherwise, name)});
+    }
+    return longest;
+}
+
 class Triangle {
 public:
     Triangle(PassBuilder& pass, const Signature& function, const Fragment& fragment)
@@ -106,6 +127,7 @@ public:
             corners_.at(corner) = pass.code().fix(pass.lowering().call(function, arguments).data, "corner");
         }
         weigh();
+        if (!isGivenQuad_) warnOfFurtherVertices();
     }
 
     Expr blend(const Slot& wanted) const {
@@ -124,6 +146,22 @@ public:
 private:
     static bool isPerCorner(const Slot& slot) {
         return slot.attributes.contains("vertex_id") || slot.attributes.contains("stage_in");
+    }
+
+    // An app says how many vertices to draw, and here only an array that the function indexes hints at it.
+    void warnOfFurtherVertices() {
+        const auto id = std::ranges::find_if(function_.parameters,
+                                             [](const Slot& slot) { return slot.attributes.contains("vertex_id"); });
+        if (id == function_.parameters.end()) return;
+        int vertices = 0;
+        for (const Function& function : pass_.module().functions)
+            vertices = std::max(vertices, longestIndexedBy(function.body, id->name));
+        if (vertices <= 3) return;
+        pass_.program().warnings.push_back(
+            {Severity::Warning,
+             fmt::format("'{}' has {} vertices, and Kiln draws only the triangle of the first three", function_.name,
+                         vertices),
+             function_.position.locate()});
     }
 
     // In the order of a triangle strip.

@@ -40,13 +40,12 @@ std::string effectKind(const Signature& function, const std::string& chosen) {
     return function.parameters[1].type == numeric(Element::Half, 4) ? "color" : "fill";
 }
 
-void buildEffect(Library& library, const Signature& function, Program& program) {
+void buildEffect(Draft& draft, const Signature& function) {
+    Program& program = draft.program;
     const std::string& kind = program.kind;
     checkSignature(function, kind);
-    program.alpha = Alpha::Premultiplied;
-    program.coordinates = Coordinates::PointsFromTopLeft;
 
-    PassBuilder pass(library, program);
+    PassBuilder pass(draft);
     program.passes.push_back(pass.build(function.name, [&](const Expr& pixel) {
         const Expr scale = pass.signal("pixels_per_point", floats(1), {Signal::Scale});
         const Expr position = pass.code().fix(binary("/", pass.fromTop(pixel), scale), "position");

@@ -94,7 +94,9 @@ Value Lowerer::lowerCall(const clang::CallExpr& node) {
 Value Lowerer::callPrelude(const clang::FunctionDecl& callee, const std::vector<Value>& arguments) {
     const std::string name = callee.getNameAsString();
     if (!callee.getIdentifier()) builder_.refuse("Kiln cannot run '{}' when it is called by name", name);
+    if (name == "__simd_memory") return threadFunctions_.simdMemory();
     const Type result = *dataType(callee.getReturnType());
+    if (std::optional<Value> value = threadFunctions_.call(name, result, arguments)) return std::move(*value);
     if (hasSelf(callee)) {
         return callTextureMethod(builder_, *arguments[0].texture, name, result,
                                  {arguments.begin() + 1, arguments.end()});

@@ -96,6 +96,7 @@ public:
         try {
             if (depth > maxSlotDepth) failAt(slot.position.locate(), "'{}' nests too deeply to be bound", slot.name);
             classify(slot, type.getNonReferenceType(), use, depth);
+            if (depth == 0 && (type->isPointerType() || type->isReferenceType())) describePointee(slot, type, use);
         } catch (const Error& error) {
             slot.kind = Slot::Kind::Unsupported;
             slot.errors = error.diagnostics();
@@ -109,11 +110,24 @@ private:
         return slot;
     }
 
-    static void classifyTexture(Slot& slot, clang::QualType type) {
+    void describePointee(Slot& slot, clang::QualType type, const PointerUse& use) {
+        clang::QualType target = type->getPointeeType();
+        const bool isConst = target.isConstant(unit_.context());
+        if (target->isVoidType()) target = use.castTo.isNull() ? unit_.context().FloatTy : use.castTo;
+        const Slot& held = slot.kind == Slot::Kind::Pointer ? slot.members[0] : slot;
+        if (held.type.isVoid() || (held.kind == Slot::Kind::Struct && held.members.empty())) return;
+        slot.pointee = types_.layoutOf(target, unit_.context(), slot.position);
+        slot.isWritable = !isConst;
+    }
+
+    void classifyTexture(Slot& slot, clang::QualType type, const TextureForm& form) {
         enum Access { Sample, Read, Write, ReadWrite };
         const auto* texture = llvm::cast<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
         const int64_t access = texture->getTemplateArgs()[1].getAsIntegral().getExtValue();
+        const Element element = types_.dataType(texture->getTemplateArgs()[0].getAsType(), slot.position)->element;
         slot.kind = Slot::Kind::Texture;
+        slot.form = form;
+        if (!isReal(element)) slot.form.element = isSigned(element) ? Element::Int : Element::Uint;
         slot.isReadable = access != Write;
         slot.isWritable = access >= Write;
     }
@@ -122,8 +136,8 @@ private:
         slot.type = types_.dataType(type, slot.position).value_or(Type());
         const std::string builtIn = preludeName(type);
         if (slot.type.isNumeric() || type->isVoidType()) return;
-        if (builtIn == "texture2d") {
-            classifyTexture(slot, type);
+        if (const std::optional<TextureForm> form = textureFormNamed(builtIn)) {
+            classifyTexture(slot, type, *form);
         } else if (builtIn == "sampler" || builtIn == "Layer") {
             slot.kind = builtIn == "Layer" ? Slot::Kind::Layer : Slot::Kind::Sampler;
         } else if (type->isPointerType()) {

@@ -203,6 +203,13 @@ Value Lowerer::lowerMember(const clang::MemberExpr& node) {
     return narrowed(object, swizzle(object.data, lanesNamed(declaration.getName())));
 }
 
+Value Lowerer::reinterpreted(const Value& pointer, clang::QualType pointee) {
+    const Expr& view = pointer.parts[0].data;
+    const LayoutPointer layout = types_.layoutOf(pointee, frame().unit->context(), builder_.position);
+    if (!isInMemory(view) || !layout) builder_.refuse("Kiln cannot resolve a pointer that is cast to another type");
+    return pointerIntoMemory(*view->variable, layout, pointer.data);
+}
+
 Value Lowerer::lowerCast(const clang::CastExpr& node) {
     switch (node.getCastKind()) {
         case clang::CK_LValueToRValue: return read(lower(node.getSubExpr()));
@@ -231,10 +238,16 @@ Value Lowerer::lowerCast(const clang::CastExpr& node) {
             Value pointer = lower(node.getSubExpr());
             const clang::QualType wanted = node.getType()->getPointeeType();
             if (wanted->isVoidType()) return pointer;
+            if (pointeeInMemory(pointer)) return reinterpreted(pointer, wanted);
             if (const Expr object = pointer.parts.empty() ? nullptr : pointer.parts[0].data) {
                 if ((pointer.data ? object->type.indexed() : object->type) == dataType(wanted)) return pointer;
             }
             builder_.refuse("Kiln cannot resolve a pointer that is cast to another type");
+        }
+        case clang::CK_LValueBitCast: {
+            const Value pointer = pointerTo(lower(node.getSubExpr()));
+            if (pointeeInMemory(pointer)) return builder_.dereference(reinterpreted(pointer, node.getType()));
+            builder_.refuse("Kiln cannot resolve a cast that reinterprets memory; use as_type");
         }
         case clang::CK_NullToPointer: builder_.refuse("Kiln cannot resolve a null pointer");
         default: builder_.refuse("Kiln cannot resolve a cast that reinterprets memory; use as_type");

@@ -7,6 +7,7 @@
 #include <clang/AST/ASTFwd.h>
 #include <llvm/ADT/ArrayRef.h>
 
+#include "metal/lower/thread_functions.h"
 #include "metal/lower/type_table.h"
 
 namespace kiln::metal {
@@ -55,6 +56,7 @@ private:
     Value lowerName(const clang::Expr& node, const clang::ValueDecl& declaration);
     Value lowerGlobal(const clang::VarDecl& variable);
     Value lowerMember(const clang::MemberExpr& node);
+    Value reinterpreted(const Value& pointer, clang::QualType pointee);
     Value lowerCast(const clang::CastExpr& node);
 
     // operators.cpp
@@ -91,6 +93,7 @@ private:
     void lowerStatement(const clang::Stmt* node);
     Block lowerBlock(const clang::Stmt* node);
     void lowerVariable(const clang::VarDecl& variable);
+    Value threadgroupVariable(const clang::VarDecl& variable);
     void lowerIf(const clang::IfStmt& node);
     void lowerSwitch(const clang::SwitchStmt& node);
     void lowerReturn(const clang::Expr* value);
@@ -114,6 +117,7 @@ private:
     std::map<const clang::VarDecl*, std::optional<Value>> globals_;
     std::map<std::pair<const clang::FunctionDecl*, std::string>, const Function*> functions_;
     std::optional<Diagnostic> fragmentOnlyUse_;
+    ThreadFunctions threadFunctions_{builder_};
 };
 
 // An operator of the prelude's types, or a plain copy.

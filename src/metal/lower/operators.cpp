@@ -70,14 +70,17 @@ Value Lowerer::combine(const std::string& operation, const Value& left, const Va
         return dataValue(binary(operation, left.data, right.data));
     }
     if (leftPoints != rightPoints) {
-        const Expr count = convert((leftPoints ? right : left).data, numeric(Element::Int));
-        return builder_.advance(leftPoints ? left : right, operation == "-" ? unary("-", count) : count);
+        const Expr count = (leftPoints ? right : left).data;
+        return builder_.advance(leftPoints ? left : right,
+                                operation == "-" ? unary("-", convert(count, numeric(Element::Int))) : count);
     }
     if (!leftPoints || !agree(left, right)) {
         builder_.refuse("Kiln cannot resolve a comparison of pointers into different objects");
     }
     const auto offset = [](const Value& pointer) { return pointer.data ? pointer.data : integerLiteral(0); };
-    return dataValue(binary(operation, offset(left), offset(right)));
+    const Expr result = binary(operation, offset(left), offset(right));
+    const LayoutPointer pointee = operation == "-" ? pointeeInMemory(left) : nullptr;
+    return dataValue(pointee ? binary("/", result, integerLiteral(pointee->size)) : result);
 }
 
 // `operation` is empty for a plain assignment. The right side comes first, as in C++17.

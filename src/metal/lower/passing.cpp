@@ -8,7 +8,8 @@ namespace {
 using Storage = Variable::Storage;
 
 bool isGlobal(const Variable* variable) {
-    return variable->storage == Storage::Global || variable->storage == Storage::Uniform;
+    return variable->storage == Storage::Global || variable->storage == Storage::Uniform ||
+           variable->storage == Storage::Memory;
 }
 
 class Passer {
@@ -48,7 +49,7 @@ private:
         const Sampler& sampler = value.sampler.sampler;
         describe('(', static_cast<int>(value.kind), value.isReadOnly, identity(value.texture), identity(value.function),
                  static_cast<int>(sampler.filter), static_cast<int>(sampler.wrapS), static_cast<int>(sampler.wrapT),
-                 value.sampler.usesPixels);
+                 value.sampler.usesPixels, static_cast<int>(value.sampler.mips));
         if (value.data) {
             const std::string dataName = value.kind == Value::Kind::Pointer ? name + "_index" : name;
             value.data = value.isPlace ? passPlace(value.data, dataName)
@@ -65,13 +66,14 @@ private:
         const Variable* root = roots[0];
         // Globals are constant, so only a table is worth reaching where it is.
         const bool standsAlone = isGlobal(root) ? !place->type.isArray() : placesIn_[root] == 1;
-        if (roots.size() == 1 && standsAlone) return addParameter(place, name, Storage::Reference);
+        if (roots.size() == 1 && standsAlone && root->storage != Storage::Memory)
+            return addParameter(place, name, Storage::Reference);
         return passPath(place, name);
     }
 
     Expr passPath(const Expr& place, const std::string& name) {
-        if (place->variable) return passRoot(place);
-        describe('/', static_cast<int>(place->kind));
+        if (place->kind == Expression::Kind::Variable) return passRoot(place);
+        describe('/', static_cast<int>(place->kind), identity(place->variable), identity(place->layout.get()));
         for (const int lane : place->indices) describe('.', lane);
         std::vector<Expr> operands = place->operands;
         for (size_t i = 0; i < operands.size(); ++i) {

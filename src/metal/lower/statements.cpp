@@ -94,7 +94,12 @@ void Lowerer::lowerVariable(const clang::VarDecl& variable) {
     }
     const std::optional<Type> type = dataType(declared);
     Value object;
-    if (type) {
+    const auto* construction = llvm::dyn_cast_or_null<clang::CXXConstructExpr>(variable.getInit());
+    // The word may also stand in a cast, in an initialiser, which threadgroup memory never has.
+    const bool hasValue = variable.hasInit() && (!construction || construction->getNumArgs() > 0);
+    if (type && !hasValue && frame().unit->attributesOf(variable).contains("threadgroup")) {
+        object = threadgroupVariable(variable);
+    } else if (type) {
         const Expr value = leavesUninitialised(variable.getInit()) ? nullptr : lowerData(variable.getInit());
         object = placeValue(builder_.declare(name, *type, value));
     } else if (declared->isReferenceType()) {
@@ -103,6 +108,14 @@ void Lowerer::lowerVariable(const clang::VarDecl& variable) {
         object = builder_.store(variable.hasInit() ? lower(variable.getInit()) : blank(declared), name);
     }
     frame().variables[&variable] = std::move(object);
+}
+
+Value Lowerer::threadgroupVariable(const clang::VarDecl& variable) {
+    std::optional<Value>& known = globals_[&variable];
+    if (known) return *known;
+    const LayoutPointer layout = types_.layoutOf(variable.getType(), frame().unit->context(), builder_.position);
+    Variable& memory = builder_.defineThreadgroupMemory(variable.getNameAsString(), layout->size);
+    return *(known = placeValue(inMemory(memory, layout, integerLiteral(0))));
 }
 
 void Lowerer::lowerReturn(const clang::Expr* value) {

@@ -1,5 +1,6 @@
 #include "metal/lower/type_table.h"
 
+#include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
 
 #include "metal/parse/error_log.h"
@@ -63,6 +64,17 @@ std::string preludeName(clang::QualType type) {
     return record && isInPrelude(*record) ? record->getNameAsString() : "";
 }
 
+std::optional<TextureForm> textureFormNamed(const std::string& name) {
+    using enum TextureShape;
+    static const std::map<std::string, TextureForm> forms = {
+        {"texture1d", {Flat, 1}},   {"texture1d_array", {Flat, 1, true}},
+        {"texture2d", {Flat, 2}},   {"texture2d_array", {Flat, 2, true}},
+        {"texturecube", {Cube, 2}}, {"texturecube_array", {Cube, 2, true}},
+        {"texture3d", {Volume, 3}}};
+    const auto found = forms.find(name);
+    return found == forms.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::optional<std::pair<clang::QualType, uint64_t>> asArray(clang::QualType type) {
     if (const auto* array = llvm::dyn_cast_or_null<clang::ConstantArrayType>(type->getAsArrayTypeUnsafe())) {
         return std::pair(array->getElementType(), array->getZExtSize());
@@ -90,6 +102,30 @@ std::optional<Type> TypeTable::dataType(clang::QualType type, const Position& us
     failAt(use.locate(), "Kiln cannot run the type '{}'", inMetalWords(type.getAsString()));
 }
 
+LayoutPointer TypeTable::layoutOf(clang::QualType type, const clang::ASTContext& context, const Position& use) {
+    const std::optional<Type> data = dataType(type, use);
+    if (!data || data->isVoid()) return nullptr;
+    LayoutPointer& known = layouts_[type.getCanonicalType().getTypePtr()];
+    if (known) return known;
+    const clang::TypeInfoChars facts = context.getTypeInfoInChars(type);
+    Layout layout{*data, static_cast<uint32_t>(facts.Width.getQuantity()),
+                  static_cast<uint32_t>(facts.Align.getQuantity())};
+    const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
+    if (const auto array = asArray(type)) {
+        layout.parts = {layoutOf(array->first, context, use)};
+    } else if (data->structure) {
+        for (const clang::FieldDecl* field : record->fields()) {
+            layout.parts.push_back(layoutOf(field->getType(), context, use));
+            layout.offsets.push_back(static_cast<uint32_t>(context.getFieldOffset(field) / 8));
+        }
+        if (layout.parts.empty()) failAt(use.locate(), "'{}' is empty, and cannot lie in a buffer", nameOf(*data));
+    } else if (!data->isScalar()) {
+        // The one field of a vector or a matrix is the array of its parts.
+        layout.parts = {layoutOf(asArray(record->field_begin()->getType())->first, context, use)};
+    }
+    return known = std::make_shared<const Layout>(std::move(layout));
+}
+
 std::optional<Type> TypeTable::arrayType(clang::QualType item, uint64_t length, const Position& use) {
     if (length == 0 || length > maxComponents) {
         failAt(use.locate(), "an array has from 1 to {} elements, not {}", maxComponents, length);
@@ -111,19 +147,23 @@ std::optional<Type> TypeTable::preludeType(const clang::CXXRecordDecl& record, c
         if (value < 2 || value > 4) failAt(use.locate(), "a vector or matrix has 2 to 4 components each way");
         return static_cast<int>(value);
     };
-    if (!element || !element->isScalar() || (name != "vec" && name != "packed_vec" && !isReal(element->element))) {
-        failAt(use.locate(), "Kiln cannot run a {} of '{}'", name,
+    const bool isNumber = element && element->isScalar();
+    const bool isWord = isNumber && (bitsOf(element->element) == 32 || element->element == Element::Bool);
+    if (!isNumber || (name == "matrix" && !isReal(element->element)) || (name == "atomic" && !isWord)) {
+        failAt(use.locate(), "Kiln cannot run {} {} of '{}'", name == "atomic" ? "an" : "a", name,
                inMetalWords(arguments[0].getAsType().getAsString()));
     }
-    if (name == "texture2d") return std::nullopt;
+    if (name == "atomic") return element;
+    if (textureFormNamed(name)) return std::nullopt;
     return name == "matrix" ? numeric(element->element, count(2), count(1)) : numeric(element->element, count(1));
 }
 
 std::optional<Type> TypeTable::recordType(const clang::CXXRecordDecl& record, const Position& use) {
-    static const std::set<std::string> builtIn = {"vec", "packed_vec", "matrix", "texture2d", "sampler", "Layer"};
+    static const std::set<std::string> builtIn = {"vec", "packed_vec", "matrix", "atomic", "sampler", "Layer"};
     if (record.isLambda()) return std::nullopt;
     if (isInPrelude(record) &&
-        (builtIn.contains(record.getNameAsString()) || record.getDeclContext()->isInlineNamespace())) {
+        (builtIn.contains(record.getNameAsString()) || textureFormNamed(record.getNameAsString()) ||
+         record.getDeclContext()->isInlineNamespace())) {
         return preludeType(record, use);
     }
     if (record.isInvalidDecl()) project_.unitOf(record).throwHeldBackError();

@@ -36,7 +36,8 @@ std::vector<PreludeFile> preludeFiles() {
         {"/<kiln>/traits.metal", embedded::traits_metal},   {"/<kiln>/vector.metal", embedded::vector_metal},
         {"/<kiln>/matrix.metal", embedded::matrix_metal},   {"/<kiln>/array.metal", embedded::array_metal},
         {"/<kiln>/math.metal", embedded::math_metal},       {"/<kiln>/bits.metal", embedded::bits_metal},
-        {"/<kiln>/texture.metal", embedded::texture_metal}, {"/<kiln>/unsupported.metal", embedded::unsupported_metal}};
+        {"/<kiln>/texture.metal", embedded::texture_metal}, {"/<kiln>/unsupported.metal", embedded::unsupported_metal},
+        {"/<kiln>/threads.metal", embedded::threads_metal}};
 }
 
 std::vector<std::string> swizzleMacros() {

@@ -29,7 +29,8 @@ void lowerHalfSuffix(clang::Preprocessor& preprocessor, clang::Token& number) {
 
 }  // namespace
 
-// Each line of the list is a word, or a prefix and a star, then what it stands for.
+// Each line of the list is a word, or a prefix and a star, then what it stands for. A word that stands for
+// nothing is of a part of Metal that Kiln runs, but not in all its forms.
 std::optional<std::string> unsupportedMessage(std::string_view word) {
     static const auto patterns = [] {
         std::vector<std::pair<std::string_view, std::string_view>> result;
@@ -43,7 +44,7 @@ std::optional<std::string> unsupportedMessage(std::string_view word) {
     if (word.starts_with("simd_") && std::isdigit(static_cast<unsigned char>(word.back()))) return std::nullopt;
     for (const auto& [pattern, construct] : patterns) {
         if (pattern.ends_with('*') ? word.starts_with(pattern.substr(0, pattern.size() - 1)) : word == pattern) {
-            return fmt::format("Kiln cannot run {} ('{}')", construct, word);
+            return construct.empty() ? "" : fmt::format("Kiln cannot run {} ('{}')", construct, word);
         }
     }
     return std::nullopt;
@@ -94,11 +95,11 @@ void TokenLog::watch(const clang::Token& token) {
 void TokenLog::noteMacro(const clang::Token& name) {
     count(name);
     const std::string_view word = name.getIdentifierInfo()->getName();
-    if (word == "vertex" || word == "fragment" || word == "kernel") declaratorAttributes_.emplace(word);
+    if (word == "vertex" || word == "fragment" || word == "kernel" || word == "device" || word == "threadgroup")
+        declaratorAttributes_.emplace(word);
     if (word != "threadgroup") return;
     Chunk& chunk = currentChunk(name.getLocation());
     chunk.unsupportedWords.push_back({std::string(word), {name.getLocation(), *unsupportedMessage(word)}});
-    if (!chunk.threadgroupUse) chunk.threadgroupUse = chunk.unsupportedWords.back().remark;
 }
 
 void TokenLog::followAttributes(const clang::Token& token) {

@@ -15,7 +15,7 @@ class Token;
 
 namespace kiln::metal {
 
-// "Kiln cannot run ...", if the word belongs to such a part of Metal.
+// "Kiln cannot run ...", if the word belongs to such a part of Metal. Empty if Kiln runs most of that part.
 std::optional<std::string> unsupportedMessage(std::string_view word);
 
 // Watches the tokens that Clang parses, for what its syntax tree does not keep: Metal's attributes, and where the
@@ -36,7 +36,6 @@ public:
     struct Chunk {
         clang::SourceLocation start;
         std::vector<Word> unsupportedWords;
-        std::optional<Remark> threadgroupUse;
         int elses = 0;
     };
 

@@ -197,6 +197,7 @@ void Unit::sortErrors(const ParseOptions& options) {
         if (!chunk || chunk->unsupportedWords.empty() || errors_->isCutShort) throw Error(std::move(diagnostics));
 
         for (const TokenLog::Word& word : chunk->unsupportedWords) {
+            if (word.remark.message.empty()) continue;
             if (word.remark.location != entry.error.location &&
                 entry.error.message.find(word.spelling) == std::string::npos) {
                 continue;
@@ -237,10 +238,6 @@ std::set<std::string> Unit::attributesOf(const clang::Decl& declaration) const {
 
 std::vector<Diagnostic> Unit::errorsAround(clang::SourceLocation location) {
     const TokenLog::Chunk* chunk = tokens_->chunkAt(location);
-    if (chunk && chunk->threadgroupUse) {
-        return {
-            {Severity::Error, chunk->threadgroupUse->message, positionOf(chunk->threadgroupUse->location).locate()}};
-    }
     const auto found = heldBack_.find(chunk);
     return found == heldBack_.end() ? std::vector<Diagnostic>() : found->second;
 }

@@ -18,7 +18,8 @@
 #define vertex
 #define fragment
 #define kernel
-#define threadgroup
+// This keyword changes nothing, and is allowed both before a type and in [[threadgroup(0)]].
+#define threadgroup __cdecl
 
 // In SYCL mode these address spaces tell overloads apart, yet convert to the default one. Clang is fussier with them
 // than Metal is, so the parser turns them on only for a file whose overloads collide without them.
@@ -43,4 +44,5 @@
 #include "math.metal"
 #include "bits.metal"
 #include "texture.metal"
+#include "threads.metal"
 #include "unsupported.metal"

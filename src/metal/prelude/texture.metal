@@ -19,32 +19,45 @@ struct sampler {
     template <class... Options> constexpr sampler(Options...) {}
 };
 
-// Pictures have one level, so these choose nothing.
 struct level { float lod; level(float value) : lod(value) {} };
 struct bias { float amount; bias(float value) : amount(value) {} };
+struct min_lod_clamp { float lod; min_lod_clamp(float value) : lod(value) {} };
 struct gradient2d { float2 x, y; gradient2d(float2 dx, float2 dy) : x(dx), y(dy) {} };
+struct gradient3d { float3 x, y; gradient3d(float3 dx, float3 dy) : x(dx), y(dy) {} };
+struct gradientcube { float3 x, y; gradientcube(float3 dx, float3 dy) : x(dx), y(dy) {} };
 
-template <class T, access A = access::sample> struct texture2d {
-    using Texel = vec<T, 4>;
-
-    Texel sample(sampler, float2 position) const;
-    Texel sample(sampler, float2 position, int2 offset) const;
-    template <class Level, class = __kiln::when<!__is_convertible(Level, int2)>>
-    Texel sample(sampler s, float2 position, Level) const { return sample(s, position); }
-    template <class Level> Texel sample(sampler s, float2 position, Level, int2 offset) const {
-        return sample(s, position, offset);
-    }
-    Texel gather(sampler, float2 position, int2 offset = 0, component = component::x) const;
-    Texel read(uint2 position, uint lod = 0) const;
-    Texel read(ushort2 position, ushort lod = 0) const;
-    void write(Texel color, uint2 position, uint lod = 0) const;
-    void write(Texel color, ushort2 position, ushort lod = 0) const;
-    uint get_width(uint lod = 0) const;
-    uint get_height(uint lod = 0) const;
-    uint get_num_mip_levels() const { return 1; }
-};
-
-template <class T, access A> bool is_null_texture(texture2d<T, A>) { return false; }
+// `Place` is what it is sampled at, and N the lanes of a texel's position. The last argument lists the parameters that
+// choose a face or a slice when reading, and SLICE those when sampling.
+#define __SLICE , uint slice
+#define __FACE , uint face
+#define __TEXTURE_OF(name, Place, Offset, N, SLICE, ...)                                                  \
+    template <class T, access A = access::sample> struct name {                                           \
+        using Texel = vec<T, 4>;                                                                          \
+        Texel sample(sampler, Place SLICE) const;                                                         \
+        Texel sample(sampler, Place SLICE, Offset) const;                                                 \
+        template <class Level, class = __kiln::when<!__is_convertible(Level, Offset)>>                    \
+        Texel sample(sampler, Place SLICE, Level) const;                                                  \
+        template <class Level> Texel sample(sampler, Place SLICE, Level, Offset) const;                   \
+        Texel gather(sampler, Place SLICE, Offset = 0, component = component::x) const;                   \
+        Texel read(uint##N __VA_ARGS__, uint lod = 0) const;                                              \
+        template <class = void> Texel read(ushort##N __VA_ARGS__, uint lod = 0) const;                    \
+        void write(Texel, uint##N __VA_ARGS__, uint lod = 0) const;                                       \
+        template <class = void> void write(Texel, ushort##N __VA_ARGS__, uint lod = 0) const;             \
+        uint get_width(uint lod = 0) const;                                                               \
+        uint get_height(uint lod = 0) const;                                                              \
+        uint get_depth(uint lod = 0) const;                                                               \
+        uint get_array_size() const;                                                                      \
+        uint get_num_mip_levels() const;                                                                  \
+        void fence() const {}                                                                             \
+    };                                                                                                    \
+    template <class T, access A> bool is_null_texture(name<T, A>) { return false; }
+__TEXTURE_OF(texture1d, float, int, , , )
+__TEXTURE_OF(texture1d_array, float, int, , __SLICE, __SLICE)
+__TEXTURE_OF(texture2d, float2, int2, 2, , )
+__TEXTURE_OF(texture2d_array, float2, int2, 2, __SLICE, __SLICE)
+__TEXTURE_OF(texture3d, float3, int3, 3, , )
+__TEXTURE_OF(texturecube, float3, int3, 2, , __FACE)
+__TEXTURE_OF(texturecube_array, float3, int3, 2, __SLICE, __FACE __SLICE)
 }  // namespace metal
 
 namespace SwiftUI {

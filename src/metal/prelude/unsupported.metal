@@ -3,16 +3,8 @@
 
 namespace metal {
 inline namespace __unsupported {
-template <class T> struct atomic {};
-using atomic_int = atomic<int>;
-using atomic_uint = atomic<uint>;
-using atomic_bool = atomic<bool>;
-using atomic_ulong = atomic<ulong>;
-using atomic_float = atomic<float>;
-
 #define __TEXTURE(name) template <class T, access = access::sample> struct name {};
-__TEXTURE(texture1d) __TEXTURE(texture1d_array) __TEXTURE(texture2d_array) __TEXTURE(texture2d_ms)
-__TEXTURE(texture3d) __TEXTURE(texturecube) __TEXTURE(texturecube_array) __TEXTURE(texture_buffer)
+__TEXTURE(texture2d_ms) __TEXTURE(texture_buffer)
 __TEXTURE(depth2d) __TEXTURE(depth2d_array) __TEXTURE(depth2d_ms) __TEXTURE(depthcube)
 
 enum class topology { point, line, triangle };

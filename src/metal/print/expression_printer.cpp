@@ -192,6 +192,7 @@ ExpressionPrinter::Code ExpressionPrinter::code(const Expr& expression) {
         case Expression::Kind::Construct: return construction(*expression);
         case Expression::Kind::Convert: return conversion(*expression);
         case Expression::Kind::Intrinsic: return intrinsicCode(*expression);
+        case Expression::Kind::Memory: fail("a place in memory was left to be printed; this is a bug in Kiln");
         case Expression::Kind::Call: break;
     }
     return applied(names_.of(expression->function), operands);
@@ -280,6 +281,12 @@ ExpressionPrinter::Code ExpressionPrinter::conversion(const Expression& conversi
 }
 
 ExpressionPrinter::Code ExpressionPrinter::intrinsicCode(const Expression& invocation) {
+    const Expr& first = invocation.operands[0];
+    if (invocation.name == "barrier") return {first->integer != 0 ? "groupMemoryBarrier(), barrier()" : "barrier()"};
+    if (first->type.kind == Type::Kind::Memory) {
+        return applied(memory_.function(invocation.name, *first->variable),
+                       {invocation.operands.begin() + 1, invocation.operands.end()});
+    }
     const std::vector<Expr> operands = unfolded(invocation);
     const std::string function = helpers_.function(invocation.name, operands[0]->type, invocation.type);
     return narrowed(applied(function, operands), invocation.type);

@@ -1,14 +1,15 @@
 #pragma once
 
 #include "metal/print/helpers.h"
-#include "metal/print/names.h"
+#include "metal/print/memory_printer.h"
 
 namespace kiln::metal {
 
 // Prints expressions and types as GLSL, and gathers the structures and helpers that they need.
 class ExpressionPrinter {
 public:
-    ExpressionPrinter(Names& names, Precision precision) : names_(names), precision_(precision), helpers_(precision) {}
+    ExpressionPrinter(Names& names, MemoryPrinter& memory, Precision precision)
+        : names_(names), memory_(memory), precision_(precision), helpers_(precision) {}
 
     std::string print(const Expr& expression) { return code(expression).text; }
     std::string assignment(const Expr& place, const Expr& value);
@@ -38,6 +39,7 @@ private:
     std::string rowName(const Type& row);
 
     Names& names_;
+    MemoryPrinter& memory_;
     Precision precision_;
     Helpers helpers_;
     std::string structures_;

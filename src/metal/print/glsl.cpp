@@ -10,23 +10,29 @@ using Storage = Variable::Storage;
 
 class ModulePrinter {
 public:
-    explicit ModulePrinter(Precision precision) : expressions_(names_, precision) {}
+    ModulePrinter(const Module& module, Precision precision)
+        : module_(module), memory_(module, names_), expressions_(names_, memory_, precision) {}
 
-    PrintedGlsl run(const Module& module, const Function& pixel) {
+    PrintedGlsl run(const Function& entry) {
         PrintedGlsl result;
-        for (const auto& definition : module.definitions) {
+        std::string uniforms;
+        for (const auto& definition : module_.definitions) {
             const auto* const* variable = std::get_if<const Variable*>(&definition);
             if (!variable || (*variable)->storage != Storage::Uniform) continue;
-            line("uniform " + declaration(**variable) + ";");
+            uniforms += "uniform " + declaration(**variable) + ";\n";
             result.uniformNames[*variable] = names_.of(*variable);
         }
-        line("out vec4 metal_color;");
-        for (const auto& definition : module.definitions) {
+        if (!module_.thread) line("out vec4 metal_color;");
+        for (const auto& definition : module_.definitions) {
             std::visit([this](const auto* defined) { define(*defined); }, definition);
         }
-        line(fmt::format("\nvoid main() {{\n    metal_color = vec4({}(gl_FragCoord.xy));\n}}", names_.of(&pixel)));
+        const std::string& name = names_.of(&entry);
+        line(fmt::format("\nvoid main() {{\n    {};\n}}",
+                         module_.thread ? name + "()" : fmt::format("metal_color = vec4({}(gl_FragCoord.xy))", name)));
 
         result.text.append("#version 450\n" + expressions_.preamble());
+        if (const std::string declarations = uniforms + memory_.text(); !declarations.empty())
+            result.text.append(declarations);
         result.text.append(text_);
         return result;
     }
@@ -43,7 +49,7 @@ private:
     }
 
     void define(const Variable& global) {
-        if (global.storage == Storage::Uniform) return;
+        if (global.storage != Storage::Global) return;
         line("\n" + declaration(global, global.sources.empty() ? nullptr : global.sources[0]) + ";");
     }
 
@@ -142,7 +148,9 @@ private:
         names_.closeScope();
     }
 
+    const Module& module_;
     Names names_;
+    MemoryPrinter memory_;
     ExpressionPrinter expressions_;
     GlslText text_;
     size_t depth_ = 0;
@@ -150,8 +158,8 @@ private:
 
 }  // namespace
 
-PrintedGlsl printGlsl(const Module& module, const Function& pixel, Precision precision) {
-    return ModulePrinter(precision).run(module, pixel);
+PrintedGlsl printGlsl(const Module& module, const Function& entry, Precision precision) {
+    return ModulePrinter(module, precision).run(entry);
 }
 
 }  // namespace kiln::metal

@@ -15,7 +15,8 @@ struct PrintedGlsl {
     std::map<const Variable*, std::string> uniformNames;
 };
 
-// A fragment shader whose colour is `pixel(gl_FragCoord.xy)`, where `pixel` takes a float2 and returns a float4.
-PrintedGlsl printGlsl(const Module& module, const Function& pixel, Precision precision);
+// A fragment shader whose colour is `entry(gl_FragCoord.xy)`, where `entry` takes a float2 and returns a float4. Of a
+// module that has threads, a compute shader that calls `entry()`.
+PrintedGlsl printGlsl(const Module& module, const Function& entry, Precision precision);
 
 }  // namespace kiln::metal

@@ -9,25 +9,6 @@
 namespace kiln::metal {
 namespace {
 
-constexpr std::string_view prefix = "metal_";
-
-using Paragraphs = std::map<std::string, std::string_view>;
-
-// By the name of the function that each defines, without its leading comment.
-Paragraphs paragraphsOf(std::string_view text) {
-    Paragraphs paragraphs;
-    while (!text.empty()) {
-        const bool isSkipped = text.starts_with("//") || text.starts_with('\n');
-        const size_t length = isSkipped ? text.find('\n') + 1 : text.find("\n}\n") + 3;
-        if (!isSkipped) {
-            const size_t name = text.find(prefix) + prefix.size();
-            paragraphs.emplace(text.substr(name, text.find('(') - name), text.substr(0, length));
-        }
-        text.remove_prefix(length);
-    }
-    return paragraphs;
-}
-
 std::string builtInName(const std::string& name) {
     static const std::map<std::string, std::string> renamed = {
         {"dfdx", "dFdx"},         {"extract_bits", "bitfieldExtract"},
@@ -39,7 +20,22 @@ std::string builtInName(const std::string& name) {
     return found == renamed.end() ? name : found->second;
 }
 
-// An identifier, a number or one other character.
+}  // namespace
+
+Paragraphs paragraphsOf(std::string_view text) {
+    Paragraphs paragraphs;
+    while (!text.empty()) {
+        const bool isSkipped = text.starts_with("//") || text.starts_with('\n');
+        const size_t length = isSkipped ? text.find('\n') + 1 : text.find("\n}\n") + 3;
+        if (!isSkipped) {
+            const size_t name = text.find(helperPrefix) + helperPrefix.size();
+            paragraphs.emplace(text.substr(name, text.find('(') - name), text.substr(0, length));
+        }
+        text.remove_prefix(length);
+    }
+    return paragraphs;
+}
+
 std::string_view firstToken(std::string_view text) {
     const bool isNumber = std::isdigit(static_cast<unsigned char>(text[0])) != 0;
     size_t length = 0;
@@ -49,8 +45,6 @@ std::string_view firstToken(std::string_view text) {
     }
     return text.substr(0, std::max<size_t>(length, 1));
 }
-
-}  // namespace
 
 std::string numericName(const Type& type, Precision precision) {
     const auto [scalar, letters] = [&]() -> std::pair<const char*, const char*> {
@@ -86,7 +80,7 @@ std::string Helpers::function(const std::string& name, const Type& operand, cons
     // A short and an int are one type to GLSL, so their helpers need two names.
     const bool isNarrow = bitsOf(operand.element) < 32 && helper.find("BITS") != std::string_view::npos;
     std::string printedName =
-        fmt::format("{}{}{}", prefix, name, isNarrow ? std::to_string(bitsOf(operand.element)) : "");
+        fmt::format("{}{}{}", helperPrefix, name, isNarrow ? std::to_string(bitsOf(operand.element)) : "");
     const std::string operandName = operand.isNumeric() ? numericName(operand, precision_) : "";
     if (!printed_.insert(printedName + " " + operandName).second) return printedName;
 
@@ -97,7 +91,7 @@ std::string Helpers::function(const std::string& name, const Type& operand, cons
         const auto commas = std::ranges::count(helper.substr(0, helper.find(')')), ',');
         text = laneByLane(printedName, static_cast<int>(commas) + 1, operand, result);
     } else {
-        text = instantiate(helper.substr(0, helper.find(prefix)), operand, result) + printedName +
+        text = instantiate(helper.substr(0, helper.find(helperPrefix)), operand, result) + printedName +
                instantiate(helper.substr(open), operand, result);
     }
     text_ += text + "\n";
@@ -118,8 +112,8 @@ std::string Helpers::instantiate(std::string_view helper, const Type& operand, c
             text += numericName(type->second, precision_);
         } else if (token == "BITS") {
             text += std::to_string(bitsOf(operand.element));
-        } else if (token.starts_with(prefix)) {
-            text += function(std::string(token.substr(prefix.size())), operand, result);
+        } else if (token.starts_with(helperPrefix)) {
+            text += function(std::string(token.substr(helperPrefix.size())), operand, result);
         } else {
             text += token;
             if (precision_ == Precision::Double && token.size() > 1 && token.find('.') != std::string_view::npos)

@@ -6,6 +6,15 @@
 
 namespace kiln::metal {
 
+inline constexpr std::string_view helperPrefix = "metal_";
+
+// By the name of the function that each defines, less the prefix, and without its leading comment.
+using Paragraphs = std::map<std::string, std::string_view>;
+Paragraphs paragraphsOf(std::string_view text);
+
+// An identifier, a number or one other character.
+std::string_view firstToken(std::string_view text);
+
 // GLSL's name for a numeric type.
 std::string numericName(const Type& type, Precision precision);
 

@@ -12,7 +12,7 @@ public:
     std::string run(const Module& module, const Function& entry, const std::vector<const Variable*>& uniforms) {
         std::string globals;
         for (const auto& definition : module.definitions) {
-            if (const auto* const* function = std::get_if<const Function*>(&definition)) {
+            if (const auto* const* function = std::get_if<Function*>(&definition)) {
                 define(**function);
                 continue;
             }

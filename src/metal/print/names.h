@@ -16,6 +16,8 @@ public:
     // For a thing that outlives the current scopes.
     const std::string& declareGlobally(const void* thing, std::string_view wanted);
 
+    void reserve(std::string_view name) { taken_.emplace(name); }
+
     void openScope() { scopes_.emplace_back(); }
     void closeScope();
 

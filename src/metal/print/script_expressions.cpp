@@ -226,6 +226,7 @@ std::string ScriptExpressions::print(const Expr& expression) {
                 return convertedScalar(x[0], operands[0]->type.element, each.type.element);
             });
         case Kind::Intrinsic: return intrinsicCall(each);
+        case Kind::Memory: fail("a sound cannot read a buffer");
         case Kind::Call: break;
     }
     return functionCall(each);

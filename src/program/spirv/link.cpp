@@ -72,6 +72,43 @@ std::set<Id> findConstantGlobals(const Module& fragment) {
     return globals;
 }
 
+// Of those that `kernel` has absorbed from `shader`, after its own.
+std::vector<Instruction> globalsToZero(const Module& kernel, size_t ownGlobals, const Module& shader,
+                                       const std::vector<Id>& ids) {
+    std::set<Id> constants;
+    for (const Id global : findConstantGlobals(shader)) constants.insert(ids[global]);
+    std::vector<Instruction> variables;
+    for (const Instruction& global : std::span(kernel.globals()).subspan(ownGlobals)) {
+        if (global.op == spv::OpVariable && global.operands == Words{spv::StorageClassPrivate} &&
+            !constants.contains(global.result)) {
+            variables.push_back(global);
+        }
+    }
+    return variables;
+}
+
+void storeZeros(Rewriter& out, const std::vector<Instruction>& variables) {
+    Module& module = out.module();
+    for (const Instruction& variable : variables)
+        out.store(variable.result, module.nullConstant(module.pointeeOf(variable.type)));
+}
+
+// The constant gl_WorkGroupSize would override the execution mode.
+void forgetWorkgroupConstant(Module& module) {
+    std::erase_if(module.decorations, [](const Instruction& decoration) {
+        return decoration.op == spv::OpDecorate && decoration.operands[1] == spv::DecorationBuiltIn &&
+               decoration.operands[2] == spv::BuiltInWorkgroupSize;
+    });
+}
+
+// Several blocks may be views of one buffer, and a driver may take two that are not marked to be apart.
+void markBuffersAliased(Module& module) {
+    for (const Instruction& global : module.globals()) {
+        if (global.op == spv::OpVariable && global.operands[0] == spv::StorageClassStorageBuffer)
+            module.decorate(global.result, spv::DecorationAliased);
+    }
+}
+
 // An output with fewer than four components gets the rest from (0, 0, 0, 1).
 Id loadColor(Rewriter& out, Id variable) {
     Module& module = out.module();
@@ -96,21 +133,10 @@ Module link(std::span<const uint32_t> pixelKernel, const Module& fragment) {
     makeInterfacePrivate(shader);
     const size_t ownGlobals = kernel.globals().size();
     const std::vector<Id> ids = kernel.absorb(shader);
-
-    std::set<Id> constants;
-    for (const Id global : findConstantGlobals(fragment)) constants.insert(ids[global]);
-    std::vector<Instruction> variables;
-    for (const Instruction& global : std::span(kernel.globals()).subspan(ownGlobals)) {
-        if (global.op == spv::OpVariable && global.operands == Words{spv::StorageClassPrivate} &&
-            !constants.contains(global.result)) {
-            variables.push_back(global);
-        }
-    }
+    const std::vector<Instruction> variables = globalsToZero(kernel, ownGlobals, fragment, ids);
     Rewriter::run(kernel, [&](Rewriter& out, const Instruction& call) {
         if (call.op != spv::OpFunctionCall || call.operands[0] != shade) return false;
-        for (const Instruction& variable : variables) {
-            out.store(variable.result, kernel.nullConstant(kernel.pointeeOf(variable.type)));
-        }
+        storeZeros(out, variables);
         if (interface.fragCoord != 0) {
             out.store(ids[interface.fragCoord], out.value(spv::OpLoad, call.type, {call.operands[1]}));
         }
@@ -121,6 +147,34 @@ Module link(std::span<const uint32_t> pixelKernel, const Module& fragment) {
         return out.standFor(
             call, interface.color != 0 ? loadColor(out, ids[interface.color]) : kernel.nullConstant(call.type));
     });
+    return kernel;
+}
+
+Module linkCompute(std::span<const uint32_t> computeKernel, const Module& shader, uint32_t workgroupSize) {
+    Module kernel(computeKernel);
+    const Id run = kernel.named("kilnRun");
+    std::map<Id, Id> substitutes;
+    for (const Instruction& global : shader.globals()) {
+        const std::string name = global.op == spv::OpVariable ? shader.nameOf(global.result) : "";
+        if (name == "kilnGroup" || name == "kilnThread" || name == "kilnIsStopped")
+            substitutes[global.result] = kernel.named(name);
+    }
+    const size_t ownGlobals = kernel.globals().size();
+    const std::vector<Id> ids = kernel.absorb(shader, substitutes);
+    const std::vector<Instruction> variables = globalsToZero(kernel, ownGlobals, shader, ids);
+    Rewriter::run(kernel, [&](Rewriter& out, const Instruction& call) {
+        if (call.op != spv::OpFunctionCall || call.operands[0] != run) return false;
+        storeZeros(out, variables);
+        out.call(ids[shader.entryFunction()], kernel.voidType(), {});
+        return true;
+    });
+
+    for (Instruction& mode : kernel.entry) {
+        if (mode.op == spv::OpExecutionMode && mode.operands[1] == spv::ExecutionModeLocalSize)
+            mode.operands[2] = workgroupSize;
+    }
+    forgetWorkgroupConstant(kernel);
+    markBuffersAliased(kernel);
     return kernel;
 }
 

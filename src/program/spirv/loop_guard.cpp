@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "program/spirv/call_graph.h"
 #include "program/spirv/loop_shape.h"
 #include "program/spirv/passes.h"
 #include "program/spirv/rewriter.h"
@@ -69,6 +70,28 @@ struct Insertion {
     uint32_t turns = 1;
     Id merge = 0;
     uint32_t loopNumber = 0;
+    Id counter = 0;
+};
+
+class Barriers {
+public:
+    explicit Barriers(const Module& module) {
+        for (const CallGraphNode& node : callGraphOf(module)) {
+            const Function& function = module.functions[node.function];
+            if (areIn(function)) functions_.insert(function.front().result);
+        }
+    }
+
+    // Or in what it calls.
+    bool areIn(std::span<const Instruction> code) const {
+        return std::ranges::any_of(code, [&](const Instruction& instruction) {
+            return instruction.op == spv::OpControlBarrier ||
+                   (instruction.op == spv::OpFunctionCall && functions_.contains(instruction.operands[0]));
+        });
+    }
+
+private:
+    std::set<Id> functions_;
 };
 
 int lineBefore(const Function& function, size_t at) {
@@ -85,7 +108,7 @@ Id count(Rewriter& out, Id steps, uint32_t turns) {
 }
 
 // Goes between a loop's header and the block that it branched to, which glslang never gives an OpPhi.
-void insertTest(Rewriter& out, const Insertion& insertion, Id steps, Id maxSteps, Id overrun) {
+void insertTest(Rewriter& out, const Insertion& insertion, Id maxSteps, Id overrun) {
     Module& module = out.module();
     const Id test = module.newId();
     const Id leave = module.newId();
@@ -93,7 +116,7 @@ void insertTest(Rewriter& out, const Insertion& insertion, Id steps, Id maxSteps
     out.emit({spv::OpBranch, 0, 0, {test}});
     out.emit({spv::OpLabel, 0, test});
     const Id limit = out.value(spv::OpLoad, module.uintType(), {maxSteps});
-    const Id isOver = out.value(spv::OpUGreaterThan, module.boolType(), {count(out, steps, 1), limit});
+    const Id isOver = out.value(spv::OpUGreaterThan, module.boolType(), {count(out, insertion.counter, 1), limit});
     out.emit({spv::OpSelectionMerge, 0, 0, {stay, spv::SelectionControlMaskNone}});
     out.emit({spv::OpBranchConditional, 0, 0, {isOver, leave, stay}});
     out.emit({spv::OpLabel, 0, leave});
@@ -113,6 +136,7 @@ std::vector<int> guardLoops(Module& module) {
     std::vector<int> lines;
     std::unordered_map<const Instruction*, Insertion> insertions;
     TurnBounds bounds(module);
+    const Barriers barriers(module);
     for (const Function& function : module.functions) {
         const Id id = function.front().result;
         if (id == probe) continue;
@@ -120,8 +144,10 @@ std::vector<int> guardLoops(Module& module) {
             const Words& marker = function[loop.marker].operands;
             if (bounds.ofLoop(id, loop) > shortLoopTurns) {
                 lines.push_back(lineBefore(function, loop.marker));
+                const bool isOfGroup = barriers.areIn(std::span(function).subspan(loop.header, loop.end - loop.header));
                 insertions[&function[loop.marker + 1]] = {Insertion::Kind::CountAndTest, 1, marker[0],
-                                                          static_cast<uint32_t>(lines.size())};
+                                                          static_cast<uint32_t>(lines.size()),
+                                                          isOfGroup ? module.named("kilnGroupSteps") : steps};
             } else if (loop.leavesEarly) {
                 insertions[&function[loop.marker]] = {};
             } else {
@@ -137,7 +163,7 @@ std::vector<int> guardLoops(Module& module) {
             if (found->second.kind == Insertion::Kind::Count) {
                 count(out, steps, found->second.turns);
             } else {
-                insertTest(out, found->second, steps, maxSteps, overrun);
+                insertTest(out, found->second, maxSteps, overrun);
             }
         }
         return instruction.op == spv::OpUnreachable || instruction.op == spv::OpLine || instruction.op == spv::OpNoLine;

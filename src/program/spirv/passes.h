@@ -11,6 +11,9 @@ namespace kiln::spirv {
 // variables start at zero.
 Module link(std::span<const uint32_t> pixelKernel, const Module& fragment);
 
+// The compute kernel, made to call the shader's `main` where it calls kilnRun, with a workgroup of this size.
+Module linkCompute(std::span<const uint32_t> computeKernel, const Module& shader, uint32_t workgroupSize);
+
 // Gives every local variable and `out` argument the value zero before its first use, as WebGL does.
 void zeroVariables(Module& module);
 
@@ -21,7 +24,8 @@ void clampIndices(Module& module);
 void lowerFragmentOperations(Module& module, bool usesMipmaps);
 
 // Counts loop iterations, and leaves loops once there were more than kilnMaxSteps. Returns each loop's line;
-// kilnOverrun is told the loop's index among those, plus 1.
+// kilnOverrun is told the loop's index among those, plus 1. Loops that hold barriers have a count of their own, so that
+// the threads of a group leave them together.
 std::vector<int> guardLoops(Module& module);
 
 // Replaces built-in functions that drivers get wrong or leave undefined: smoothstep with reversed edges, tanh far out.

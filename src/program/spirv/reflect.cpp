@@ -7,19 +7,17 @@
 namespace kiln::spirv {
 namespace {
 
-// The least that Vulkan and Metal devices offer.
-constexpr size_t maxTextures = 16;
 constexpr uint32_t maxUniformBytes = 65536;
 
-std::optional<ResourceKind> kindOf(const Module& module, const Instruction& global) {
+std::optional<DescriptorKind> kindOf(const Module& module, const Instruction& global) {
     if (global.op != spv::OpVariable) return std::nullopt;
     switch (global.operands[0]) {
-        case spv::StorageClassUniformConstant: return ResourceKind::Texture;
-        case spv::StorageClassStorageBuffer: return ResourceKind::StorageBuffer;
+        case spv::StorageClassUniformConstant: return DescriptorKind::Texture;
+        case spv::StorageClassStorageBuffer: return DescriptorKind::StorageBuffer;
         case spv::StorageClassUniform:
             return module.decoration(module.pointeeOf(global.type), spv::DecorationBufferBlock)
-                       ? ResourceKind::StorageBuffer
-                       : ResourceKind::UniformBlock;
+                       ? DescriptorKind::StorageBuffer
+                       : DescriptorKind::UniformBlock;
         default: return std::nullopt;
     }
 }
@@ -105,16 +103,20 @@ void bind(Module& module, Id variable, uint32_t slot) {
 
 }  // namespace
 
+size_t textureCountOf(const Module& module) {
+    return std::ranges::count_if(
+        module.globals(), [&](const Instruction& global) { return kindOf(module, global) == DescriptorKind::Texture; });
+}
+
 void reflectPass(Module& module, Pass& pass) {
     for (const Instruction& global : module.globals()) {
-        const std::optional<ResourceKind> kind = kindOf(module, global);
-        if (kind == ResourceKind::Texture) {
-            if (pass.textures.size() == maxTextures) fail("a shader may have no more than {} textures", maxTextures);
+        const std::optional<DescriptorKind> kind = kindOf(module, global);
+        if (kind == DescriptorKind::Texture) {
             const std::string name = module.nameOf(global.result);
             const auto slot = static_cast<uint32_t>(passUniformSlot + 1 + pass.textures.size());
             pass.textures.push_back({name, slot, shapeOf(module, module.pointeeOf(global.type), name)});
             bind(module, global.result, slot);
-        } else if (kind == ResourceKind::UniformBlock) {
+        } else if (kind == DescriptorKind::UniformBlock) {
             if (!pass.uniforms.empty()) fail("a shader may have loose uniforms or one uniform block, but no more");
             listUniforms(module, module.pointeeOf(global.type), {}, pass);
             bind(module, global.result, passUniformSlot);
@@ -122,10 +124,10 @@ void reflectPass(Module& module, Pass& pass) {
     }
 }
 
-std::vector<Resource> listResources(const Module& module) {
-    std::vector<Resource> resources;
+std::vector<Descriptor> listDescriptors(const Module& module) {
+    std::vector<Descriptor> resources;
     for (const Instruction& global : module.globals()) {
-        if (const std::optional<ResourceKind> kind = kindOf(module, global)) {
+        if (const std::optional<DescriptorKind> kind = kindOf(module, global)) {
             resources.push_back({module.decoration(global.result, spv::DecorationBinding).value_or(0), *kind});
         }
     }

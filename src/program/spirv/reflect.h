@@ -5,16 +5,20 @@
 
 namespace kiln::spirv {
 
+// The least that Vulkan and Metal devices offer.
+inline constexpr size_t maxTextures = 16;
+size_t textureCountOf(const Module& module);
+
 // Lists a fragment shader's loose uniforms and samplers in `pass`, and gives them their bindings in `module`.
 void reflectPass(Module& module, Pass& pass);
 
-enum class ResourceKind { UniformBlock, StorageBuffer, Texture };
+enum class DescriptorKind { UniformBlock, StorageBuffer, Texture };
 
-struct Resource {
+struct Descriptor {
     uint32_t slot = 0;
-    ResourceKind kind = ResourceKind::UniformBlock;
+    DescriptorKind kind = DescriptorKind::UniformBlock;
 };
 
-std::vector<Resource> listResources(const Module& module);
+std::vector<Descriptor> listDescriptors(const Module& module);
 
 }  // namespace kiln::spirv

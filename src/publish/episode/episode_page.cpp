@@ -13,7 +13,8 @@ PageMaterial::PageMaterial(const LoadedEpisode& episode, const Reporter& report)
             shaders.emplace_back(makeLiveShader(artwork));
         } catch (const Error& error) {
             shaders.emplace_back();
-            report(warning("'{}' is a still on the page, since WebGL 2 cannot run it: {}", artwork.path().string(),
+            report(warning("'{}' is {} on the page, since WebGL 2 cannot run it: {}", artwork.path().string(),
+                           &artwork == &episode.artwork ? "its video or its still" : "a still",
                            error.diagnostics().front().message));
         }
     };
@@ -22,7 +23,7 @@ PageMaterial::PageMaterial(const LoadedEpisode& episode, const Reporter& report)
 }
 
 std::string standaloneNameOf(const Artwork& artwork) {
-    return artwork.program().kind == "episode" ? artwork.path().stem().string() + "-standalone.metal" : "";
+    return artwork.program().isSelfContainedEpisode ? artwork.path().stem().string() + "-standalone.metal" : "";
 }
 
 std::string writeEpisodePage(const LoadedEpisode& episode, const PageMaterial& material, const Ledger& ledger,
@@ -35,23 +36,24 @@ std::string writeEpisodePage(const LoadedEpisode& episode, const PageMaterial& m
     }
     FieldList links;
     for (const Link& link : publication.links) links.push_back(fieldsOf({{"label", link.label}, {"url", link.url}}));
-    return fillTemplate(embedded::episode_html,
-                        fieldsOf({{"title", publication.title},
-                                  {"kind", publication.kind},
-                                  {"summary", publication.summary},
-                                  {"number", about.number ? fmt::format("{:02}", *about.number) : ""},
-                                  {"category", about.category},
-                                  {"teaches", about.teaches},
-                                  {"tags", listOfTexts(about.tags)},
-                                  {"date", publication.date},
-                                  {"links", links},
-                                  {"home", place.hasIndex ? "../index.html" : ""},
-                                  {"feed", place.hasIndex ? "../feed.xml" : ""},
-                                  {"preview", place.url.empty() ? "" : place.url + finishedStillName},
-                                  {"programs", programs},
-                                  {"backdrop", finishedStillName},
-                                  {"hero", playerFields(material, "finished", 0, finishedStillName, publication.title)},
-                                  {"sections", composeSections(episode, material, ledger)}}));
+    return fillTemplate(
+        embedded::episode_html,
+        fieldsOf({{"title", publication.title},
+                  {"kind", publication.kind},
+                  {"summary", publication.summary},
+                  {"number", about.number ? fmt::format("{:02}", *about.number) : ""},
+                  {"category", about.category},
+                  {"teaches", about.teaches},
+                  {"tags", listOfTexts(about.tags)},
+                  {"date", publication.date},
+                  {"links", links},
+                  {"home", place.hasIndex ? "../index.html" : ""},
+                  {"feed", place.hasIndex ? "../feed.xml" : ""},
+                  {"preview", place.url.empty() ? "" : place.url + finishedStillName},
+                  {"programs", programs},
+                  {"backdrop", finishedStillName},
+                  {"hero", playerFields(material, ledger, "finished", 0, finishedStillName, publication.title)},
+                  {"sections", composeSections(episode, material, ledger)}}));
 }
 
 }  // namespace kiln

@@ -20,17 +20,35 @@ std::string describeFeed(const Uniform& uniform, const Program& program) {
     return fmt::format("{} {} {} {}", static_cast<int>(source->signal), source->scale, source->offset, source->subject);
 }
 
-// Targets are named after files, so they are told by their place.
-std::string describeTarget(const std::string& name, const Program& program) {
-    const auto target = std::ranges::find(program.targets, name, &Target::name);
-    if (target == program.targets.end()) return "";
-    constexpr Size anySize = {1920, 1080};
-    const Size size = target->size ? target->size(anySize, program.parameters) : anySize;
-    return fmt::format("{} {} {}x{}", target - program.targets.begin(), target->isFloat, size.width, size.height);
+// Resources can be named after files, so they are told by their place.
+std::string describeResource(const std::string& name, const Program& program) {
+    const auto resource = std::ranges::find(program.resources, name, &Resource::name);
+    if (resource == program.resources.end()) return "";
+    const auto [width, height, depth] = evaluate(resource->size, {1920, 1080}, program.parameters);
+    return fmt::format("{} {} {}x{}", resource - program.resources.begin(), resource->isFloat, width, height * depth);
+}
+
+std::string describeSize(const ExtentFormula& size) {
+    return format(Formula{"size", {size.begin(), size.end()}});
+}
+
+// Nothing for a pixel pass that runs once a frame and has no buffers.
+std::string describeSimulation(const Pass& pass, const Program& program) {
+    std::string text;
+    const double rate = program.stages[pass.stage].stepsPerSecond;
+    if (rate > 0 || pass.repeats > 1 || pass.schedule == Schedule::FirstStep)
+        text = fmt::format("{} {} {}", rate, pass.repeats, static_cast<int>(pass.schedule));
+    if (pass.grid) text += describeSize(pass.grid->threads);
+    for (const BufferUse& use : pass.buffers) {
+        const Resource& resource = *findNamed(program.resources, use.resource);
+        text += fmt::format("{} {} {}", describeResource(use.resource, program), describeSize(resource.size),
+                            static_cast<int>(resource.levels));
+    }
+    return text;
 }
 
 std::string describePass(const Pass& pass, const Program& program) {
-    std::string text = pass.glsl.text() + describeTarget(pass.target, program);
+    std::string text = pass.glsl.text() + describeResource(pass.target, program) + describeSimulation(pass, program);
     for (const Uniform& uniform : pass.uniforms) text += describeFeed(uniform, program) + "\n";
     for (const TextureUse& use : pass.textures) {
         const Sampler& sampler = use.sampler;
@@ -39,7 +57,7 @@ std::string describePass(const Pass& pass, const Program& program) {
                                    static_cast<int>(sampler.wrapT)};
         for (const int state : states) text += std::to_string(state);
         text += fmt::format("{} {} {} {}\n", use.bottomRowFirst, use.premultiply, use.decodeSrgb,
-                            use.from == TextureUse::From::Pass ? describeTarget(use.source, program) : use.source);
+                            use.from == TextureUse::From::Pass ? describeResource(use.source, program) : use.source);
     }
     return text;
 }
@@ -61,7 +79,7 @@ std::string pictureFingerprint(const Artwork& artwork) {
     for (const Input& input : program.inputs) text += describeInput(input);
     // What is not code: the other faces of a cube, a soundtrack, or a scene.
     for (const std::filesystem::path& file : filesOf(artwork)) {
-        const bool isCode = !program.passes.empty() && std::ranges::count(program.files, file) > 0;
+        const bool isCode = !artwork.scene() && std::ranges::count(program.files, file) > 0;
         if (!isCode && std::ranges::count(program.inputs, file, &Input::path) == 0) text += digestOfFile(file);
     }
     return digestOf(text);

@@ -123,12 +123,12 @@ private:
                           const std::string& still) {
         const std::string id = fmt::format("stage-{}", number);
         const std::string step = fmt::format("Stage {}", number);
-        return sections_.emplace_back(
-            PageSection{.id = id,
-                        .heading = title,
-                        .prose = paragraphOf(text),
-                        .player = playerFields(material_, id + "-live", shader, still, title.empty() ? step : title),
-                        .step = step});
+        return sections_.emplace_back(PageSection{
+            .id = id,
+            .heading = title,
+            .prose = paragraphOf(text),
+            .player = playerFields(material_, ledger_, id + "-live", shader, still, title.empty() ? step : title),
+            .step = step});
     }
 
     void addStages() {
@@ -155,7 +155,7 @@ private:
         PageSection& section = sections_.emplace_back(PageSection{"sound", "The sound"});
         if (!program_.sound) return;
         section.prose = paragraphOf("The sound is a function of time in the same file, and follows the same sliders.");
-        section.hasSoundButton = true;
+        section.hasSoundButton = material_.shaders[0].has_value();
         if (const std::string code = soundCode(program_, publication_.source.text); !code.empty()) {
             section.listings.push_back(listingOf("The sound, from the finished shader", code));
         }
@@ -209,7 +209,7 @@ private:
 
     void addRunning() {
         PageSection& section = sections_.emplace_back(PageSection{"running", "Running it in your own project"});
-        const bool isMetal = program_.kind == "episode";
+        const bool isMetal = program_.isSelfContainedEpisode;
         section.prose = isMetal ? embedded::running_metal_html : embedded::running_kiln_html;
         if (isMetal) {
             section.listings.push_back(listingOf(
@@ -256,10 +256,11 @@ FieldList composeSections(const LoadedEpisode& episode, const PageMaterial& mate
     return PageComposer(episode, material, ledger).sections();
 }
 
-Fields playerFields(const PageMaterial& material, const std::string& figure, size_t shader, const std::string& still,
-                    const std::string& alt) {
+Fields playerFields(const PageMaterial& material, const Ledger& ledger, const std::string& figure, size_t shader,
+                    const std::string& still, const std::string& alt) {
     return fieldsOf({{"figure", figure},
                      {"program", material.shaders[shader] ? fmt::format("shader-{}", shader) : ""},
+                     {"film", shader == 0 && !material.shaders[0] && ledger.has("video.mp4") ? "video.mp4" : ""},
                      {"aspect", false},
                      {"still", still},
                      {"alt", alt}});

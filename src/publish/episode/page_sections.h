@@ -9,7 +9,7 @@ namespace kiln {
 FieldList composeSections(const LoadedEpisode& episode, const PageMaterial& material, const Ledger& ledger);
 
 // A figure that runs one of the material's shaders over its still.
-Fields playerFields(const PageMaterial& material, const std::string& figure, size_t shader, const std::string& still,
-                    const std::string& alt);
+Fields playerFields(const PageMaterial& material, const Ledger& ledger, const std::string& figure, size_t shader,
+                    const std::string& still, const std::string& alt);
 
 }  // namespace kiln

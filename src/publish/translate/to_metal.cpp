@@ -212,7 +212,7 @@ std::string paramsAsFloats(const Program& program) {
 }
 
 std::string translateToMetal(const Program& program, const std::vector<std::string>& defines) {
-    if (program.kind != "episode") return crossCompiledMetal(program);
+    if (!program.isSelfContainedEpisode) return crossCompiledMetal(program);
     const std::string source = readSource(program.files[0]).text;
     const std::vector<Definition> definitions = splitDefinitions(source);
     return findNamed(definitions, "rk_fragment") ? source : wrapEpisode(program, defines);

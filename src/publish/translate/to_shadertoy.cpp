@@ -30,11 +30,12 @@ std::vector<ShadertoyTab> tabsOf(const Program& program, const fs::path& output)
     std::set<std::string> drawn;
     size_t buffers = 0;
     for (const Pass& pass : std::span(program.passes).first(program.passes.size() - 1)) {
-        const Target& target = *findNamed(program.targets, pass.target);
+        if (pass.repeats > 1 || pass.schedule == Schedule::FirstStep || program.stages[pass.stage].stepsPerSecond > 0)
+            fail("Shadertoy draws each buffer once a frame, so it cannot follow once, steps or @rate");
+        const Resource& target = *findNamed(program.resources, pass.target);
         const bool isCube = target.shape == TextureShape::Cube;
-        constexpr Size anySize = {1280, 720};
-        if (!drawn.insert(pass.target).second ||
-            (!isCube && target.size && target.size(anySize, program.parameters) != anySize)) {
+        const Extent size = evaluate(target.size, {1280, 720}, program.parameters);
+        if (!drawn.insert(pass.target).second || (!isCube && size != Extent{1280, 720, 1})) {
             fail("Shadertoy's buffers have the picture's size and are drawn once, which '{}' is not", pass.target);
         }
         if (isCube) {
@@ -118,7 +119,7 @@ std::string wrappedForShadertoy(const Program& program, const ShadertoyTab& tab,
 // The text that is nearest the author's, of those that are valid there.
 std::string codeOfTab(const Program& program, const ShadertoyTab& tab, const Renamings& channels) {
     const Pass& pass = *tab.pass;
-    if (program.kind == "shadertoy" && pass.glsl.text().find(tab.entry) != std::string::npos) {
+    if (pass.hasShadertoyEntry && pass.glsl.text().find(tab.entry) != std::string::npos) {
         const Rehosted native = rehost(program, pass, {.textures = channels, .nativeEntry = tab.entry});
         if (native.setup.empty() && faultOnShadertoy(pass, channels, native.definitions).empty())
             return native.definitions;

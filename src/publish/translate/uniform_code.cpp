@@ -46,8 +46,9 @@ Scalars signalCode(const Program& program, const Pass& pass, const Source& sourc
         return isSound ? "0.5" : fmt::format("(iMouse.z == 0.0 ? 0.5 : iMouse.{0} / iResolution.{0})", axis);
     };
     const std::string across = pointer("x");
-    const std::string up =
-        program.coordinates == Coordinates::PixelsFromBottomLeft ? pointer("y") : "(1.0 - " + pointer("y") + ")";
+    const std::string up = program.stages[pass.stage].coordinates == Coordinates::PixelsFromBottomLeft
+                               ? pointer("y")
+                               : "(1.0 - " + pointer("y") + ")";
     switch (source.signal) {
         case Signal::SoundStart:
         case Signal::Time: return {"iTime"};
@@ -77,6 +78,7 @@ Scalars signalCode(const Program& program, const Pass& pass, const Source& sourc
             return {glslNumber(static_cast<double>(count))};
         }
         case Signal::SoundOffset: return {"0.0"};
+        case Signal::ResourceSize: fail("'{}' uses buffers, which Shadertoy does not have", pass.name);
         case Signal::SampleRate: break;
     }
     return {"iSampleRate"};

@@ -30,12 +30,13 @@ function showLevel(slider) {
  */
 function sliderFor(parameter, value, lane) {
     const {scalar, count} = parameter.type;
-    const name = count > 1 ? `${parameter.name}.${"xyzw"[lane]}` : parameter.name;
+    const suffix = count > 1 ? `.${"xyzw"[lane]}` : "";
+    const [name, label] = [parameter.name + suffix, parameter.label + suffix];
     const start = value[lane];
     if (scalar === "bool") {
         const box = element("input", {type: "checkbox", name, defaultChecked: start !== 0});
         box.addEventListener("input", () => (value[lane] = Number(box.checked)));
-        return element("label", {title: parameter.description}, element("span", {}, name), box);
+        return element("label", {title: parameter.description}, element("span", {}, label), box);
     }
     const [low, high] = parameter.range ?? [Math.min(0, 2 * start), Math.max(1, 2 * Math.abs(start))];
     const [min, max] = [String(Math.min(low, start)), String(Math.max(high, start))];
@@ -49,7 +50,7 @@ function sliderFor(parameter, value, lane) {
         showLevel(slider);
     });
     showLevel(slider);
-    return element("label", {title: parameter.description}, element("span", {}, name), slider, output);
+    return element("label", {title: parameter.description}, element("span", {}, label), slider, output);
 }
 
 /**
@@ -63,18 +64,29 @@ function colorWellFor(parameter, value) {
     well.addEventListener("input", () => {
         for (const lane of [0, 1, 2]) value[lane] = parseInt(well.value.slice(1 + 2 * lane, 3 + 2 * lane), 16) / 255;
     });
-    return element("label", {title: parameter.description}, element("span", {}, parameter.name), well);
+    return element("label", {title: parameter.description}, element("span", {}, parameter.label), well);
 }
 
 /**
- * Controls that change the parameters' values in place. Arrays, matrices and what follows a signal have none.
- * @param {Parameter[]} parameters
+ * Controls that change a parameter's value in place. Arrays, matrices and what follows a signal have none.
+ * @param {Parameter} parameter
  */
-function parameterControls(parameters) {
-    return parameters.flatMap((parameter) => {
-        const {value, type} = parameter;
-        if (!value || type.count !== type.rows) return [];
-        if (parameter.isColor && type.rows >= 3) return [colorWellFor(parameter, value)];
-        return value.map((_, lane) => sliderFor(parameter, value, lane));
+function controlsFor(parameter) {
+    const {value, type} = parameter;
+    if (!value || type.count !== type.rows) return [];
+    if (parameter.isColor && type.rows >= 3) return [colorWellFor(parameter, value)];
+    return value.map((_, lane) => sliderFor(parameter, value, lane));
+}
+
+/**
+ * In a chain, each stage's controls come under its name.
+ * @param {Program} program
+ * @returns {HTMLElement[]}
+ */
+function parameterControls({parameters, stages}) {
+    return stages.flatMap(({name}, stage) => {
+        const controls = parameters.filter((each) => each.stage === stage).flatMap(controlsFor);
+        const isGroup = stages.length > 1 && controls.length > 0;
+        return isGroup ? [element("p", {className: "group"}, `${stage + 1} ${name}`), ...controls] : controls;
     });
 }

@@ -51,6 +51,9 @@ class Engine {
         this.framebuffer = gl.createFramebuffer();
         /** @type {Texture | undefined} */
         this.samples = undefined;
+        /** @type {(number | undefined)[]} Each stage's next step. Undefined while its buffers are new. */
+        this.steps = [];
+        this.copySource = gl.createFramebuffer();
         gl.disable(gl.DITHER);
         gl.hint(gl.FRAGMENT_SHADER_DERIVATIVE_HINT, gl.NICEST);
     }
@@ -87,10 +90,11 @@ class Engine {
                 ?? this.textures.uses.find((each) => each.source === name);
             return use && use.from !== "nothing" ? this.textures.find(use).size : [0, 0, 0];
         };
+        const inStage = {...moment, stage: pass.stage};
         const block = new DataView(new ArrayBuffer(bytes));
         for (const uniform of pass.uniforms) {
             const {scalar, rows, columns, count} = uniform.type;
-            numbersFor(uniform, this.program, moment, pixels, sizeOfTexture).slice(0, count).forEach((number, i) => {
+            numbersFor(uniform, this.program, inStage, pixels, sizeOfTexture).slice(0, count).forEach((number, i) => {
                 const column = Math.floor(i / rows);
                 const element = uniform.offset + Math.floor(column / columns) * uniform.arrayStride;
                 const at = element + (column % columns) * uniform.columnStride + (i % rows) * 4;
@@ -128,16 +132,62 @@ class Engine {
      * @param {Pass} pass
      * @param {Moment} moment
      * @param {Texture} texture
+     * @param {Texture} [before] What shows where the pass discards.
      */
-    shadeInto(pass, moment, {handle, kind, size}) {
+    shadeInto(pass, moment, {handle, kind, size}, before) {
         const {gl} = this;
         const isCube = kind === gl.TEXTURE_CUBE_MAP;
         gl.bindFramebuffer(gl.FRAMEBUFFER, this.framebuffer);
         for (let face = 0; face < (isCube ? 6 : 1); ++face) {
             const side = isCube ? gl.TEXTURE_CUBE_MAP_POSITIVE_X + face : kind;
             gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.COLOR_ATTACHMENT0, side, handle, 0);
+            if (before) {
+                gl.bindFramebuffer(gl.READ_FRAMEBUFFER, this.copySource);
+                gl.framebufferTexture2D(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, side, before.handle, 0);
+                gl.blitFramebuffer(0, 0, size[0], size[1], 0, 0, size[0], size[1], gl.COLOR_BUFFER_BIT, gl.NEAREST);
+            } else if (pass.glsl.includes("discard")) {
+                gl.clear(gl.COLOR_BUFFER_BIT);
+            }
             this.shade(pass, {...moment, face}, size);
         }
+    }
+
+    /**
+     * @param {number} stage
+     * @param {Schedule[]} schedules
+     * @param {Moment} moment
+     */
+    runPasses(stage, schedules, moment) {
+        const {gl, textures} = this;
+        for (const pass of this.program.passes.slice(0, -1)) {
+            if (pass.stage !== stage || !schedules.includes(pass.schedule)) continue;
+            const pair = textures.buffers.get(pass.target) ?? [];
+            const keeps = pass.keepsDiscarded && pass.glsl.includes("discard");
+            for (let repeat = 0; repeat < pass.repeats; ++repeat) {
+                this.shadeInto(pass, moment, pair[1], keeps ? pair[0] : undefined);
+                pair.reverse();
+                gl.bindTexture(pair[0].kind, pair[0].handle);
+                if (textures.wantsLevels(pass.target)) gl.generateMipmap(pair[0].kind);
+            }
+        }
+    }
+
+    /**
+     * As ProgramSource::takeSteps, but buffers that are new start from the present step.
+     * @param {number} stage
+     * @param {Moment} moment
+     */
+    takeSteps(stage, moment) {
+        const {rate} = this.program.stages[stage];
+        const next = this.program.hasFeedback ? this.steps[stage] : undefined;
+        const due = rate ? Math.floor(moment.time * rate + 1e-7) + 1 : (next ?? 0) + 1;
+        const first = next ?? due - 1;
+        for (let step = first; step < due; ++step) {
+            const clock = rate ? {time: step / rate, frame: step, delta: 1 / rate} : {};
+            const isFirst = next === undefined && step === first;
+            this.runPasses(stage, isFirst ? ["firstStep", "eachStep"] : ["eachStep"], {...moment, ...clock});
+        }
+        this.steps[stage] = Math.max(first, due);
     }
 
     /**
@@ -147,14 +197,11 @@ class Engine {
     draw(moment, canvas) {
         const {gl, program, textures} = this;
         const {width, height} = moment;
-        textures.advance(moment);
-        for (const pass of program.passes.slice(0, -1)) {
-            const pair = textures.buffers.get(pass.target) ?? [];
-            this.shadeInto(pass, moment, pair[1]);
-            pair.reverse();
-            gl.bindTexture(pair[0].kind, pair[0].handle);
-            if (textures.wantsLevels(pass.target)) gl.generateMipmap(pair[0].kind);
-        }
+        if (textures.advance(moment)) this.steps = [];
+        program.stages.forEach((_, stage) => {
+            this.takeSteps(stage, moment);
+            this.runPasses(stage, ["eachFrame"], moment);
+        });
 
         if (gl.canvas.width < width) gl.canvas.width = width;
         if (gl.canvas.height < height) gl.canvas.height = height;

@@ -7,11 +7,11 @@
 #include "core/notes.h"
 #include "core/text.h"
 #include "dialect/metal/sound_script.h"
+#include "program/chain.h"
 #include "publish/portable_program.h"
 #include "publish/translate/webgl_shader.h"
 #include "publish/web/embed_picture.h"
 #include "render/input_texture.h"
-#include "render/program_source.h"
 #include "render/stand_ins.h"
 
 namespace kiln {
@@ -29,6 +29,9 @@ NLOHMANN_JSON_SERIALIZE_ENUM(MipFilter,
 NLOHMANN_JSON_SERIALIZE_ENUM(Wrap, {{Wrap::Clamp, "CLAMP_TO_EDGE"},
                                     {Wrap::Repeat, "REPEAT"},
                                     {Wrap::Mirror, "MIRRORED_REPEAT"}})
+NLOHMANN_JSON_SERIALIZE_ENUM(Schedule, {{Schedule::EachStep, "eachStep"},
+                                        {Schedule::FirstStep, "firstStep"},
+                                        {Schedule::EachFrame, "eachFrame"}})
 NLOHMANN_JSON_SERIALIZE_ENUM(TextureUse::From, {{TextureUse::From::Nothing, "nothing"},
                                                 {TextureUse::From::Input, "input"},
                                                 {TextureUse::From::Pass, "pass"},
@@ -60,6 +63,7 @@ const char* signalName(Signal signal) {
         case Signal::ArrayLength: return "arrayLength";
         case Signal::SoundStart: return "soundStart";
         case Signal::SoundOffset: return "soundOffset";
+        case Signal::ResourceSize: return "resourceSize";
         case Signal::SampleRate: break;
     }
     return "sampleRate";
@@ -80,7 +84,9 @@ json parameterJson(const Parameter& parameter) {
     json item = {{"name", parameter.name},
                  {"type", typeJson(parameter.type)},
                  {"description", parameter.description},
-                 {"isColor", parameter.isColor}};
+                 {"isColor", parameter.isColor},
+                 {"label", nameInStage(parameter.name, parameter.stage)},
+                 {"stage", parameter.stage}};
     if (parameter.range) item["range"] = {parameter.range->min, parameter.range->max};
     if (const auto* numbers = std::get_if<Numbers>(&parameter.value)) item["value"] = *numbers;
     if (const auto* source = std::get_if<Source>(&parameter.value)) item["source"] = sourceJson(*source);
@@ -88,10 +94,11 @@ json parameterJson(const Parameter& parameter) {
 }
 
 json passJson(const Pass& pass, Math math) {
-    json item = {{"glsl", webGlShader(pass, math)},
-                 {"target", pass.target},
-                 {"uniforms", json::array()},
-                 {"textures", json::array()}};
+    if (pass.grid || !pass.buffers.empty())
+        fail("'{}' needs buffers or threads, and a page has only passes that write their own pixel", pass.name);
+    json item = {{"glsl", webGlShader(pass, math)}, {"target", pass.target},    {"schedule", pass.schedule},
+                 {"repeats", pass.repeats},         {"stage", pass.stage},      {"keepsDiscarded", pass.keepsDiscarded},
+                 {"uniforms", json::array()},       {"textures", json::array()}};
     for (const Uniform& uniform : pass.uniforms) {
         json& added = item["uniforms"].emplace_back(json{{"type", typeJson(uniform.type)},
                                                          {"offset", uniform.offset},
@@ -118,20 +125,27 @@ json passJson(const Pass& pass, Math math) {
     return item;
 }
 
-// A side is `fixed + share * the picture's`, which two sizes tell.
-json targetJson(const Target& target, const Program& program) {
-    constexpr int side = 1024;
-    const auto sizeAt = [&](int each) {
-        return target.size ? target.size({each, each}, program.parameters) : Size{each, each};
-    };
-    const auto line = [](int small, int large) { return json{2 * small - large, 1.0 * (large - small) / side}; };
-    const Size small = sizeAt(side);
-    const Size large = sizeAt(2 * side);
+// A number, a name, or an array of an operation and its operands.
+json formulaJson(const Formula& formula) {
+    if (formula.operands.empty()) return formula.isVariable() ? json(formula.name) : json(formula.number);
+    json list = json::array({formula.name});
+    for (const Formula& operand : formula.operands) list.push_back(formulaJson(operand));
+    return list;
+}
+
+json targetJson(const Resource& target) {
     return {{"name", target.name},
             {"shape", target.shape},
             {"isFloat", target.isFloat},
-            {"width", line(small.width, large.width)},
-            {"height", line(small.height, large.height)}};
+            {"width", formulaJson(target.size[0])},
+            {"height", formulaJson(target.size[1])}};
+}
+
+json stageJson(const Stage& stage) {
+    return {{"name", stage.names.empty() ? "" : stage.names.front()},
+            {"rate", stage.stepsPerSecond},
+            {"isFromTop", stage.coordinates != Coordinates::PixelsFromBottomLeft},
+            {"isInPoints", stage.coordinates == Coordinates::PointsFromTopLeft}};
 }
 
 json inputJson(const Input& input, TextureShape shape) {
@@ -169,16 +183,6 @@ void addPass(const Pass& pass, const Program& program, Math math, json& document
     }
 }
 
-// Then its sizes must be the canvas's own pixels.
-bool readsPixelPositions(const Program& program) {
-    if (program.kind != "webgl" && program.kind != "transition") return true;
-    const GlslText& glsl = program.passes.back().glsl;
-    int number = 0;
-    return program.passes.size() > 1 || std::ranges::any_of(split(glsl.text(), '\n'), [&](std::string_view line) {
-               return glsl.origin(++number).line > 0 && line.find("gl_FragCoord") != std::string_view::npos;
-           });
-}
-
 }  // namespace
 
 bool followsProgress(const Parameter& parameter) {
@@ -194,20 +198,19 @@ LiveShader makeLiveShader(const Artwork& artwork) {
                      {"targets", json::array()},
                      {"inputs", json::object()},
                      {"isStraightAlpha", program.alpha == Alpha::Straight},
-                     {"isFromTop", program.coordinates != Coordinates::PixelsFromBottomLeft},
-                     {"isInPoints", program.coordinates == Coordinates::PointsFromTopLeft},
-                     {"readsPixels", readsPixelPositions(program)},
+                     {"readsPixels", program.passes.size() > 1 || program.passes.back().readsPixelPosition},
                      {"isOrbited", artwork.scene().has_value()},
                      {"hasFeedback", hasFeedback(program)},
                      {"length", isClocked ? program.episode.length.value_or(defaultSeconds) : 0},
                      {"still", program.episode.still.value_or(0)}};
     for (const Parameter& parameter : program.parameters) document["parameters"].push_back(parameterJson(parameter));
-    for (const Target& target : program.targets) document["targets"].push_back(targetJson(target, program));
+    for (const Stage& stage : program.stages) document["stages"].push_back(stageJson(stage));
+    for (const Resource& target : program.resources) document["targets"].push_back(targetJson(target));
     for (const Pass& pass : program.passes) addPass(pass, program, math, document, document["passes"].emplace_back());
 
     LiveShader live;
     if (program.sound) document["sound"]["rate"] = program.sound->sampleRate;
-    if (program.sound && program.kind == "episode") {
+    if (program.sound && program.sound->hasScript) {
         SoundScript script = loadSoundScript(artwork.path(), artwork.options().load);
         document["sound"]["parameters"] = script.parameters;
         live.soundScript = std::move(script.code);

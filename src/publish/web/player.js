@@ -51,12 +51,12 @@ class Player extends View {
             button.removeAttribute("hidden");
             button.addEventListener("click", () => this.sound(!this.speaker));
         }
-        const sliders = element("div", {className: "sliders"}, ...parameterControls(this.program.parameters));
+        const sliders = element("div", {className: "sliders"}, ...parameterControls(this.program));
         const defaults = this.program.parameters.map(({value}) => [...(value ?? [])]);
         sliders.addEventListener("input", () => this.invalidate());
         const reset = () => {
             this.program.parameters.forEach(({value}, i) => value?.splice(0, Infinity, ...defaults[i]));
-            sliders.replaceChildren(...parameterControls(this.program.parameters));
+            sliders.replaceChildren(...parameterControls(this.program));
             if (this.program.hasFeedback) this.seek(0);
             this.invalidate();
         };
@@ -135,11 +135,11 @@ class Player extends View {
      * @returns {Moment}
      */
     momentAt(time, size) {
-        const {isInPoints, hasFeedback, length} = this.program;
+        const {hasFeedback, length} = this.program;
         const frame = hasFeedback ? this.frame : Math.floor(time * 60 + 1e-6);
         const progress = length ? Math.min(time / length, 1) : 0;
         const {pointer, keys} = this.hands;
-        return {...size, isInPoints, time, delta: 1 / 60, frame, progress, pointer, keys};
+        return {...size, time, delta: 1 / 60, frame, progress, pointer, keys};
     }
 
     onVisibility() {
@@ -151,7 +151,9 @@ class Player extends View {
     advance(elapsed) {
         const {length, hasFeedback} = this.program;
         // A hidden tab gets no frames, and its clock should not leap when it is shown again.
-        this.time = this.speaker ? this.speaker.time() : this.time + Math.min(elapsed, 0.25);
+        // Nor may a simulation that cannot keep up be given ever more steps to take.
+        const longest = this.program.stages.some(({rate}) => rate > 0) ? 0.05 : 0.25;
+        this.time = this.speaker ? this.speaker.time() : this.time + Math.min(elapsed, longest);
         if (length && this.time > length) this.seek(0);
         // A change of size would clear the buffers of a shader with feedback.
         this.slowFrames = elapsed > 1 / 20 && !hasFeedback ? this.slowFrames + 1 : 0;

@@ -25,7 +25,7 @@ class Reveal extends View {
      */
     drawFrame(engine, now) {
         // A reveal's distances are usually CSS pixels. One that reads pixel positions is drawn at that size.
-        const size = this.sizeAt(this.program.readsPixels && !this.program.isInPoints ? 1 : devicePixelRatio);
+        const size = this.sizeAt(this.program.readsPixels && !this.program.stages[0].isInPoints ? 1 : devicePixelRatio);
         const clock = {time: now, delta: 1 / 60, frame: Math.floor(now * 60)};
         engine.draw({...size, ...clock, isInPoints: true, progress: this.progress()}, this.canvas);
         const fed = [...this.program.parameters, ...this.program.passes.flatMap((pass) => pass.uniforms)];

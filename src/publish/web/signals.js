@@ -1,4 +1,4 @@
-/* exported numbersFor */
+/* exported evaluate, numbersFor */
 "use strict";
 
 /**
@@ -16,10 +16,11 @@ function numbersFor(fed, program, moment, pixels = [moment.width, moment.height]
     if (!source) return value ?? [];
 
     const {pointer, time} = moment;
-    const unit = moment.isInPoints ? moment.scale : 1;
+    const stage = program.stages[moment.stage ?? 0];
+    const unit = (moment.isInPoints ?? stage.isInPoints) ? moment.scale : 1;
     const [width, height] = [moment.width / unit, moment.height / unit];
     const [across, up] = pointer?.at ?? [0.5, 0.5];
-    const along = program.isFromTop ? 1 - up : up;
+    const along = stage.isFromTop ? 1 - up : up;
     const inPixels = (/** @type {number[]} */ [x, y]) => [x * moment.width, y * moment.height];
     /** @type {Record<string, () => number[]>} */
     const signals = {
@@ -57,4 +58,27 @@ function numbersFor(fed, program, moment, pixels = [moment.width, moment.height]
     };
     const numbers = signals[source.signal]().map((number) => number * source.scale + source.offset);
     return numbers.length === 1 ? Array(fed.type.count).fill(numbers[0]) : numbers;
+}
+
+/**
+ * This mirrors program/formula.cpp, for single numbers.
+ * @param {Formula} formula
+ * @param {(name: string) => number} variable
+ * @returns {number}
+ */
+function evaluate(formula, variable) {
+    if (!Array.isArray(formula)) return typeof formula === "string" ? variable(formula) : formula;
+    const [name, ...operands] = formula;
+    const values = operands.map((operand) => evaluate(operand, variable));
+    const [a, b] = values;
+    /** @type {Record<string, () => number>} */
+    const operators = {
+        "+": () => a + (b ?? 0),
+        "-": () => (b === undefined ? -a : a - b),
+        "*": () => a * b,
+        "/": () => a / b,
+        "float": () => a,
+        "int": () => Math.trunc(a),
+    };
+    return (operators[name] ?? Reflect.get(Math, name))(...values);
 }

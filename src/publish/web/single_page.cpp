@@ -12,14 +12,29 @@
 namespace kiln {
 namespace {
 
+Fields pageWithoutShader(const Artwork& artwork) {
+    return fieldsOf({{"title", titleOf(artwork.program().episode, artwork.path())},
+                     {"summary", readSummary(readSource(artwork.path()))}});
+}
+
 Fields pageAround(const Artwork& artwork) {
-    const std::string summary = readSummary(readSource(artwork.path()));
+    Fields page = pageWithoutShader(artwork);
     try {
-        return fieldsOf({{"title", titleOf(artwork.program().episode, artwork.path())},
-                         {"summary", summary},
-                         {"programs", FieldList{programFields("shader", makeLiveShader(artwork))}}});
+        page.set("programs", FieldList{programFields("shader", makeLiveShader(artwork))});
     } catch (const Error& error) {
         fail("'{}' cannot run in WebGL 2: {}", artwork.path().string(), error.diagnostics().front().message);
+    }
+    return page;
+}
+
+// Nothing, and a warning, for a simulation that WebGL 2 cannot run.
+std::optional<Fields> livePageAround(const Artwork& artwork, const Reporter& report) {
+    try {
+        return pageAround(artwork);
+    } catch (const Error& error) {
+        if (!hasKernels(artwork.program())) throw;
+        report(warning("{}; the page shows its video", error.diagnostics().front().message));
+        return std::nullopt;
     }
 }
 
@@ -39,14 +54,21 @@ const Input& revealedInput(const Artwork& artwork) {
 }  // namespace
 
 std::string translateToHtml(const Artwork& artwork, Device& device, Size stillSize, const Supervisor& supervisor) {
-    Fields page = pageAround(artwork);
+    const std::optional<Fields> live = livePageAround(artwork, supervisor.report);
     const ScratchFolder scratch;
+    const auto rendered = [&](const ExportOptions& options, const char* type) {
+        runExport(device, artwork, planExport(options, artwork.program(), supervisor.report), supervisor);
+        return embedFile(options.output, type);
+    };
     const ExportOptions still{.output = scratch.path() / "still.jpg", .size = stillSize, .encoding = {.quality = 85}};
-    runExport(device, artwork, planExport(still, artwork.program(), supervisor.report), supervisor);
+    const Size evenSize = {stillSize.width + stillSize.width % 2, stillSize.height + stillSize.height % 2};
+    const ExportOptions film{.output = scratch.path() / "film.mp4", .size = evenSize, .encoding = {.crf = 26}};
+    Fields page = live ? *live : pageWithoutShader(artwork);
     page.set("player", fieldsOf({{"figure", "finished"},
-                                 {"program", "shader"},
+                                 {"program", live ? "shader" : ""},
+                                 {"film", live ? "" : rendered(film, "video/mp4")},
                                  {"aspect", aspectOf(stillSize)},
-                                 {"still", embedFile(still.output, "image/jpeg")},
+                                 {"still", rendered(still, "image/jpeg")},
                                  {"alt", titleOf(artwork.program().episode, artwork.path())}}));
     return fillTemplate(embedded::single_html, std::move(page));
 }

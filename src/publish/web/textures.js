@@ -1,3 +1,4 @@
+/* global evaluate */
 /* exported Textures */
 "use strict";
 
@@ -123,7 +124,10 @@ class Textures {
         }
     }
 
-    /** @param {Moment} moment */
+    /**
+     * @param {Moment} moment
+     * @returns {boolean} Whether a buffer starts anew.
+     */
     advance(moment) {
         const {gl} = this;
         for (const {use, video} of this.videos) {
@@ -139,17 +143,21 @@ class Textures {
             gl.bindTexture(gl.TEXTURE_2D, this.find(use).handle);
             gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 256, 3, gl.RGBA, gl.UNSIGNED_BYTE, moment.keys);
         }
+        const variable = (/** @type {string} */ name) =>
+            ({WIDTH: moment.width, HEIGHT: moment.height})[name]
+            ?? this.program.parameters.find((each) => each.name === name)?.value?.[0] ?? 0;
+        let isAnyNew = false;
         for (const target of this.program.targets) {
-            const side = (/** @type {number[]} */ [fixed, share], /** @type {number} */ whole) =>
-                Math.max(1, Math.floor(fixed + share * whole));
-            const size = [side(target.width, moment.width), side(target.height, moment.height)];
+            const size = [target.width, target.height].map((side) => Math.max(1, Math.floor(evaluate(side, variable))));
             const old = this.buffers.get(target.name) ?? [];
             if (old[0]?.size[0] === size[0] && old[0].size[1] === size[1]) continue;
             for (const {handle} of old) gl.deleteTexture(handle);
             const format = target.isFloat ? this.floatFormat : gl.RGBA8;
             const create = () => this.create(target.shape, format, size, this.wantsLevels(target.name));
             this.buffers.set(target.name, [create(), create()]);
+            isAnyNew = true;
         }
+        return isAnyNew;
     }
 
     /** @param {string} target */

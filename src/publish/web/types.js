@@ -3,8 +3,8 @@
 /**
  * @typedef {{scalar: "float" | "bool" | "int" | "uint", rows: number, columns: number, count: number}} ValueType
  * @typedef {{signal: string, scale: number, offset: number, subject: string}} Source
- * @typedef {{name: string, type: ValueType, description: string, isColor: boolean, range?: number[],
- *     value?: number[], source?: Source}} Parameter
+ * @typedef {{name: string, label: string, stage: number, type: ValueType, description: string, isColor: boolean,
+ *     range?: number[], value?: number[], source?: Source}} Parameter
  * @typedef {{type: ValueType, offset: number, arrayStride: number, columnStride: number, parameter?: string,
  *     source?: Source}} Uniform
  * @typedef {"flat" | "cube" | "volume"} Shape
@@ -12,12 +12,16 @@
  * @typedef {{name: string, slot: number, shape: Shape, from: "nothing" | "input" | "pass" | "keyboard",
  *     source: string, filter: "LINEAR" | "NEAREST", mips: "" | "LINEAR" | "NEAREST", wrapS: Wrap, wrapT: Wrap,
  *     flip: boolean, premultiply: boolean, srgb: boolean}} TextureUse
- * @typedef {{glsl: string, target: string, uniforms: Uniform[], textures: TextureUse[]}} Pass
- * @typedef {{name: string, shape: Shape, isFloat: boolean, width: number[], height: number[]}} Target
+ * @typedef {"eachStep" | "firstStep" | "eachFrame"} Schedule
+ * @typedef {{glsl: string, target: string, uniforms: Uniform[], textures: TextureUse[], schedule: Schedule,
+ *     repeats: number, stage: number, keepsDiscarded: boolean}} Pass
+ * @typedef {number | string | [string, ...any[]]} Formula A number, a variable, or an operator and its operands.
+ * @typedef {{name: string, shape: Shape, isFloat: boolean, width: Formula, height: Formula}} Target
+ * @typedef {{name: string, rate: number, isFromTop: boolean, isInPoints: boolean}} Stage
  * @typedef {{url: string, layers: number, isVideo: boolean}} Input
  * @typedef {{passes: Pass[], targets: Target[], parameters: Parameter[], inputs: Record<string, Input>,
- *     sound?: {rate: number, parameters?: string[], pass?: Pass}, isStraightAlpha: boolean, isFromTop: boolean,
- *     isInPoints: boolean, readsPixels: boolean, isOrbited: boolean, hasFeedback: boolean,
+ *     sound?: {rate: number, parameters?: string[], pass?: Pass}, isStraightAlpha: boolean, stages: Stage[],
+ *     readsPixels: boolean, isOrbited: boolean, hasFeedback: boolean,
  *     length: number, still: number}} Program
  * @typedef {{set: (values: number[][]) => void, call: (time: number) => number[]}} SoundScript
  */
@@ -28,9 +32,10 @@
  */
 
 /**
- * Everything outside a shader that a frame depends on. `scale` is pixels to a point.
- * @typedef {{width: number, height: number, scale: number, isInPoints: boolean, time: number, delta: number,
- *     frame: number, progress: number, pointer?: Pointer, keys?: Uint8Array, face?: number,
+ * Everything outside a shader that a frame depends on. `scale` is pixels to a point. `isInPoints` overrides what the
+ * stage says.
+ * @typedef {{width: number, height: number, scale: number, isInPoints?: boolean, stage?: number, time: number,
+ *     delta: number, frame: number, progress: number, pointer?: Pointer, keys?: Uint8Array, face?: number,
  *     firstSample?: number}} Moment
  * @typedef {{handle: WebGLTexture, kind: number, size: number[]}} Texture
  */

@@ -5,15 +5,17 @@ layout(local_size_x = 64) in;
 // As Levels in device_texture.cpp.
 layout(binding = 0) uniform Levels {
     ivec3 fromSize;
-    uint isFloat;
+    int fromStart;
     ivec3 toSize;
+    int toStart;
+    uint isFloat;
 } levels;
 
 layout(binding = 1) readonly buffer From { uint from[]; };
 layout(binding = 2) writeonly buffer To { uint to[]; };
 
 vec4 texel(const ivec3 at) {
-    int index = (at.z * levels.fromSize.y + at.y) * levels.fromSize.x + at.x;
+    int index = levels.fromStart + (at.z * levels.fromSize.y + at.y) * levels.fromSize.x + at.x;
     if (levels.isFloat == 0u) return unpackUnorm4x8(from[index]);
     return uintBitsToFloat(uvec4(from[index * 4], from[index * 4 + 1], from[index * 4 + 2], from[index * 4 + 3]));
 }
@@ -24,8 +26,11 @@ vec4 inSlice(const ivec3 low, const ivec3 high, const vec3 share, const int z) {
 }
 
 void main() {
-    ivec3 at = ivec3(gl_GlobalInvocationID);
-    if (at.x >= levels.toSize.x) return;
+    int number = int(gl_WorkGroupID.y * gl_NumWorkGroups.x * 64u + gl_GlobalInvocationID.x);
+    int row = number / levels.toSize.x;
+    int slice = row / levels.toSize.y;
+    if (slice >= levels.toSize.z) return;
+    ivec3 at = ivec3(number - row * levels.toSize.x, row - slice * levels.toSize.y, slice);
     vec3 centre = (vec3(at) + 0.5) * vec3(levels.fromSize) / vec3(levels.toSize) - 0.5;
     ivec3 low = ivec3(centre);
     if (levels.fromSize.z == levels.toSize.z) low.z = at.z;
@@ -35,7 +40,7 @@ void main() {
     vec4 color = inSlice(low, high, share, low.z);
     if (levels.fromSize.z != levels.toSize.z) color = mix(color, inSlice(low, high, share, high.z), share.z);
 
-    int index = (at.z * levels.toSize.y + at.y) * levels.toSize.x + at.x;
+    int index = levels.toStart + number;
     if (levels.isFloat == 0u) {
         to[index] = packUnorm4x8(color);
     } else {

@@ -2,6 +2,7 @@
 
 const uint storeFirstSample = 2u;
 const uint storeLaterSample = 3u;
+const uint storeLastSample = 4u;
 const uint unknownLoop = 0xFFFFu;
 const uint noRecord = 0xFFFFFFFFu;
 
@@ -89,6 +90,7 @@ void main() {
     if (any(lessThan(pixel, tile.begin)) || any(greaterThanEqual(pixel, tile.end))) return;
 
     if (!beginWork()) return;
+    keepsLight = tile.ceiling > 1.0;
     vec4 color = shadePixel(vec2(pixel) + 0.5 + tile.jitter);
     if (overrunLoop != 0u || kilnLoopsAreCut()) atomicMax(fault, tile.kernelNumber << 16 | unknownLoop);
     endWork();
@@ -96,6 +98,7 @@ void main() {
     int index = tile.firstIndex + pixel.y * tile.stride + pixel.x;
     bool isSummed = tile.store >= storeFirstSample;
     color = isSummed ? vec4(color.rgb, 1.0) * color.a * tile.weight : vec4(encodedAsSrgb(color.rgb), color.a);
-    if (tile.store == storeLaterSample) color += colors[index];
+    if (tile.store >= storeLaterSample) color += colors[index];
+    if (tile.store == storeLastSample) color.rgb = encodedAsSrgb(color.rgb);
     colors[index] = color;
 }

@@ -70,6 +70,9 @@ vec3 radiance(Surface surface, vec3 normal, vec3 toEye, float keyShare, float op
     return key * keyShare + (fill + diffuse * skyLight(normal, 1.2) * 0.6 + mirrored) * open;
 }
 
+// Set for an output that holds light, and not what a screen shows.
+bool keepsLight = false;
+
 // Nearly straight in the shadows, and never quite white.
 vec3 toneMapped(vec3 light) { return 1.0 - exp(-light * (1.0 + 0.35 * light)); }
 
@@ -129,6 +132,6 @@ vec3 shade(Ray ray, float t, bool isGround, bool hasShadows, inout uint record) 
         if (dot(normal, look.keyDirection.xyz) > 0.0)
             keyShare = lightShare(p + normal * 0.02 * extent.reach, look.keyDirection.xyz, slope);
     }
-    vec3 color = toneMapped(radiance(surface, normal, -ray.direction, keyShare, open));
-    return mix(look.background.rgb, color, clarity(t));
+    vec3 light = radiance(surface, normal, -ray.direction, keyShare, open);
+    return mix(look.background.rgb, keepsLight ? light : toneMapped(light), clarity(t));
 }

@@ -7,6 +7,7 @@
 #include "core/source_file.h"
 #include "core/text.h"
 #include "dialect/directives.h"
+#include "program/chain.h"
 
 namespace kiln {
 namespace {
@@ -34,7 +35,8 @@ void replaceDefault(std::string& bytes, const Parameter& parameter) {
 void appendDefault(std::string& bytes, const Parameter& parameter) {
     const char* lineEnd = bytes.find("\r\n") != std::string::npos ? "\r\n" : "\n";
     if (!bytes.ends_with('\n')) bytes += lineEnd;
-    bytes += fmt::format("// @param {} {}{}", parameter.name, formatValue(parameter), lineEnd);
+    bytes +=
+        fmt::format("// @param {} {}{}", nameInStage(parameter.name, parameter.stage), formatValue(parameter), lineEnd);
 }
 
 // The file may have gained the same line since it was loaded, and @param cannot name every uniform.
@@ -95,12 +97,19 @@ std::vector<std::pair<std::string, std::string>> Adjustments::settings() const {
     return settings;
 }
 
-size_t writeDefaults(const Adjustments& adjustments, const std::filesystem::path& mainFile) {
-    if (extensionOf(mainFile) == ".json") fail("a JSON export has no @param lines; copy the command instead");
+size_t writeDefaults(const Adjustments& adjustments, const std::vector<Stage>& stages) {
     std::map<std::filesystem::path, std::string> files;
     size_t count = 0;
     for (const Parameter& parameter : adjustments.parameters()) {
         if (!adjustments.isAdjusted(parameter.name)) continue;
+        const std::filesystem::path& mainFile = stages.at(parameter.stage).file;
+        if (extensionOf(mainFile) == ".json") fail("a JSON export has no @param lines; copy the command instead");
+        const auto sharesFile = [&](const Stage& other) {
+            return other.file == mainFile && other.names == stages[parameter.stage].names;
+        };
+        if (std::ranges::count_if(stages, sharesFile) > 1)
+            fail("'{}' is in the chain twice, so its defaults cannot hold both; copy the command instead",
+                 mainFile.filename().string());
         const bool hasLine = parameter.location.lineText.find("@param") != std::string::npos;
         const std::filesystem::path path = hasLine ? std::filesystem::path(parameter.location.file) : mainFile;
         if (!files.contains(path)) files[path] = readFile(path, maxSourceBytes);

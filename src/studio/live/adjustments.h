@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <map>
 
-#include "program/parameter.h"
+#include "program/program.h"
 
 namespace kiln {
 
@@ -33,7 +33,7 @@ private:
 };
 
 // Makes the adjusted values the @param defaults, changing no other byte. One with no @param line gets one at the end of
-// `mainFile`. Returns how many were written.
-size_t writeDefaults(const Adjustments& adjustments, const std::filesystem::path& mainFile);
+// its stage's file. Returns how many were written.
+size_t writeDefaults(const Adjustments& adjustments, const std::vector<Stage>& stages);
 
 }  // namespace kiln

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "program/chain.h"
 #include "studio/decimal_comma.h"
 
 namespace kiln {
@@ -101,7 +102,8 @@ void drawParameter(const Parameter& parameter, Adjustments& adjustments, ui::Toa
     const bool isAdjusted = adjustments.isAdjusted(parameter.name);
     const float right = ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight();
     ImGui::AlignTextToFramePadding();
-    ui::label(parameter.name, isAdjusted ? theme::accent : theme::text, theme::Font::Strong);
+    ui::label(std::string(nameInStage(parameter.name, parameter.stage)), isAdjusted ? theme::accent : theme::text,
+              theme::Font::Strong);
     ui::tooltip(typeName(parameter.type));
 
     const float fieldStart = std::max(right - valueFieldWidth, ImGui::GetItemRectSize().x + 24);
@@ -188,10 +190,14 @@ void drawFilePickers(Performance& performance) {
     if (ui::picker("##entry", performance.entries(), entry, 180)) performance.chooseEntry(entry);
 }
 
-void drawParameters(Adjustments& adjustments, ui::Toast& toast) {
+void drawParameters(Performance& performance, ui::Toast& toast) {
+    Adjustments& adjustments = performance.adjustments;
+    std::optional<size_t> stage;
     if (adjustments.parameters().empty())
         ui::note("A line such as this one makes a slider:\n// @param speed 0.5 0 2 How fast it moves");
     for (const Parameter& parameter : adjustments.parameters()) {
+        if (performance.program()->stages.size() > 1 && std::exchange(stage, parameter.stage) != parameter.stage)
+            ui::heading(titleOfStage(*performance.program(), parameter.stage).c_str());
         ImGui::PushID(parameter.name.c_str());
         drawParameter(parameter, adjustments, toast);
         ImGui::PopID();

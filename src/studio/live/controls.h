@@ -8,7 +8,7 @@ namespace kiln {
 
 // Of the stage and the entry point, where there is a choice.
 void drawFilePickers(Performance& performance);
-void drawParameters(Adjustments& adjustments, ui::Toast& toast);
+void drawParameters(Performance& performance, ui::Toast& toast);
 void drawInputs(Performance& performance);
 void drawTransport(Performance& performance);
 

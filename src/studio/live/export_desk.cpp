@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/encoding.h"
+#include "dialect/stage_links.h"
 #include "render/uniform_values.h"
 
 namespace kiln {
@@ -37,6 +38,7 @@ std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOp
 
     const LoadOptions& load = artwork.load;
     add("--entry", load.entry);
+    for (const StageLink& link : load.then) add("--then", format(link));
     add("--effect", load.effect);
     add("--dialect", load.dialect);
     for (const std::filesystem::path& folder : load.includeFolders) add("-I", folder.string());
@@ -68,7 +70,7 @@ ExportDesk::ExportDesk(const LiveOptions& options, DeviceChoice device, Performa
 void ExportDesk::saveDefaults() {
     const std::filesystem::path& file = performance_.file();
     if (!performance_.showsFile()) fail("'{}' has not loaded, so nothing was written", file.filename().string());
-    const size_t count = writeDefaults(performance_.adjustments, file);
+    const size_t count = writeDefaults(performance_.adjustments, performance_.program()->stages);
     toast_.say(count == 0
                    ? "The file already has these values"
                    : fmt::format("Wrote {} default{} to {}", count, count == 1 ? "" : "s", file.filename().string()));
@@ -78,7 +80,7 @@ ExportOptions ExportDesk::exportOptions() const {
     ExportOptions options = form.options(rounded(performance_.transport.time), performance_.transport.length);
     const Program* program = performance_.program();
     if (const auto place = viewport_.heldPlace(options.size); place && program) {
-        options.mouse = programFromPixels(*place, program->coordinates,
+        options.mouse = programFromPixels(*place, program->stages.front().coordinates,
                                           {.size = options.size, .pixelsPerPoint = options.pixelsPerPoint});
     }
     options.progress = form.isVideo() ? std::nullopt : viewport_.scrolled;

@@ -4,6 +4,7 @@
 
 #include "core/source_file.h"
 #include "media/read/footage.h"
+#include "studio/live/buffer_bar.h"
 #include "studio/live/controls.h"
 #include "studio/live/export_desk.h"
 
@@ -74,7 +75,9 @@ private:
             {SDLK_m, 0, "Mute", flip(performance_.isMuted)},
             {SDLK_p, 0, "Probe pixels", flip(viewport_.inspection.keepsFloats)},
             {SDLK_n, 0, "Mark NaN and infinity", flip(viewport_.inspection.marksNan)},
-            {SDLK_b, 0, "The next buffer", [this] { showNextBuffer(); }},
+            {SDLK_b, 0, "The next buffer", [this] { showNextBuffer(performance_, viewport_); }},
+            {SDLK_f, 0, "Fit the range to the buffer's values", [this] { viewport_.fitRange(); }},
+            {SDLK_r, 0, "Empty the buffers, and play from the start", [this] { performance_.reset(); }},
             {SDLK_PAGEUP, 0, "The stage or entry point before", [this] { turnPage(-1); }},
             {SDLK_PAGEDOWN, 0, "The next stage or entry point", [this] { turnPage(1); }},
             {SDLK_TAB, 0, "Hide or show the panels", flip(isBare_)},
@@ -131,37 +134,10 @@ private:
         performance_.setInput(input.name, path);
     }
 
-    std::vector<std::string> bufferNames() const {
-        return performance_.program() ? namesOf(performance_.program()->targets) : std::vector<std::string>();
-    }
-
     template <typename Item>
     static const Item& neighbour(const std::vector<Item>& items, const Item& present, int step) {
         return items[(std::ranges::find(items, present) - items.begin() + std::ssize(items) + step) %
                      std::ssize(items)];
-    }
-
-    void showNextBuffer() {
-        std::vector<std::string> names = bufferNames();
-        names.emplace_back();
-        viewport_.inspection.buffer = neighbour(names, viewport_.inspection.buffer, 1);
-    }
-
-    // A buffer that is a file is named by its path, of which the shader's folder says nothing.
-    void drawBufferPicker() {
-        std::vector<std::string> names = bufferNames();
-        if (names.empty()) return;
-        names.insert(names.begin(), "");
-        const std::string folder = (performance_.file().parent_path() / "").lexically_normal();
-        const auto labelOf = [&](const std::string& name) {
-            return name.empty() ? "Picture" : name.substr(name.starts_with(folder) ? folder.size() : 0);
-        };
-        std::vector<std::string> labels(names.size());
-        std::ranges::transform(names, labels.begin(), labelOf);
-        std::string chosen = labelOf(viewport_.inspection.buffer);
-        ImGui::SameLine();
-        if (ui::picker("##buffer", labels, chosen, 120))
-            viewport_.inspection.buffer = names[std::ranges::find(labels, chosen) - labels.begin()];
     }
 
     void turnPage(int step) {
@@ -187,7 +163,8 @@ private:
             ui::panel("controls", side, [&] { drawControls(); });
         }
         const ExportOptions shape = exports_.form.options(0, 0);
-        viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_);
+        const bool keepsShape = performance_.program() && dependsOnSize(*performance_.program());
+        viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_ && !keepsShape);
         ui::showDiagnostics(
             isBare_ && !performance_.isBroken() ? std::vector<Diagnostic>() : performance_.diagnostics(), area);
         toast_.draw(window_, area);
@@ -213,7 +190,7 @@ private:
         inspection.keepsFloats ^= ui::toggleButton("Probe", inspection.keepsFloats, "The floats under the pointer (P)");
         ImGui::SameLine(0, 2);
         inspection.marksNan ^= ui::toggleButton("NaN", inspection.marksNan, "NaN in magenta, infinity in cyan (N)");
-        drawBufferPicker();
+        drawBufferBar(performance_, viewport_);
 
         const std::string status = viewport_.status();
         const float keysStart = ImGui::GetContentRegionMax().x - 50;
@@ -228,7 +205,7 @@ private:
     }
 
     void drawControls() {
-        drawParameters(performance_.adjustments, toast_);
+        drawParameters(performance_, toast_);
         drawInputs(performance_);
         if (!viewport_.scrolled) return;
         ImGui::AlignTextToFramePadding();

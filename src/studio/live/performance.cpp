@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "program/chain.h"
 #include "render/program_source.h"
 #include "render/uniform_values.h"
 
@@ -32,8 +33,8 @@ bool isSamePicture(const PreviewRequest& a, const PreviewRequest& b) {
     const auto parts = [](const PreviewRequest& of) {
         const Moment& at = of.moment;
         const Pointer pointer = at.pointer.value_or(Pointer{});
-        return std::tuple(of.subject, of.isMoving, of.inspection, of.take, at.size, at.pixelsPerPoint, at.time,
-                          at.progress, at.keys, pointer.position, pointer.isDown, pointer.wasJustPressed);
+        return std::tuple(of.subject, of.isMoving, of.inspection, of.take, of.resets, at.size, at.pixelsPerPoint,
+                          at.time, at.progress, at.keys, pointer.position, pointer.isDown, pointer.wasJustPressed);
     };
     return parts(a) == parts(b);
 }
@@ -60,6 +61,7 @@ void Performance::open(const std::filesystem::path& file, bool isSameEpisode) {
         ArtworkOptions& artwork = options_.artwork;
         artwork.load.entry = artwork.load.effect = artwork.load.dialect = "";
         artwork.settings = artwork.inputs = artwork.reads = {};
+        artwork.load.then.clear();
         transport.seek(0);
     }
     reload();
@@ -77,6 +79,11 @@ void Performance::setInput(const std::string& name, const std::string& path) {
     std::erase_if(inputs, [&](const auto& input) { return input.first == name; });
     if (!path.empty()) inputs.emplace_back(name, path);
     reload();
+}
+
+void Performance::reset() {
+    ++resets_;
+    transport.seek(0);
 }
 
 ArtworkOptions Performance::artworkOptions() const {
@@ -151,7 +158,8 @@ void Performance::showVersion(Reloaded loaded) {
     if (isNewEpisode_) adjustments = {};
     adjustments.rebase(program.parameters, loaded.file == shown_.file);
     for (const auto& setting : std::exchange(options_.artwork.settings, {})) {
-        const Failure failure = attempt([&] { adjustments.setFromText(setting.first, setting.second); });
+        const Failure failure = attempt(
+            [&] { adjustments.setFromText(resolveParameterName(program, setting.first, report_), setting.second); });
         for (const Diagnostic& error : failure.diagnostics)
             loaded.warnings.push_back(warning("--set: {}", error.message));
     }
@@ -191,7 +199,7 @@ void Performance::noteFailure(const Failure& failure, double delay) {
 std::optional<Pointer> Performance::pointerFor(const Viewing& viewing) const {
     const ExportOptions& wanted = options_.exporting;
     if (!wanted.mouse || viewing.wasPressed()) return viewing.pointer;
-    const auto [x, y] = pixelsFromProgram(*wanted.mouse, program()->coordinates,
+    const auto [x, y] = pixelsFromProgram(*wanted.mouse, program()->stages.front().coordinates,
                                           {.size = wanted.size, .pixelsPerPoint = wanted.pixelsPerPoint});
     const std::array place = {x * viewing.size.width / wanted.size.width, y * viewing.size.height / wanted.size.height};
     return Pointer{place, place, place, true};
@@ -218,17 +226,19 @@ void Performance::show(const Viewing& viewing) {
     player_.cue({voice_, voiceParameters_, transport, isMuted});
     if (viewing.isHidden || (transport.isPlaying && now_ < restsUntil_)) return;
 
-    if (requested_ && transport.time < requested_->moment.time) wasTouched_ = false;
-    wasTouched_ = wasTouched_ || (viewing.pointer && viewing.pointer->isDown) || viewing.keys.held.any();
+    auto settings = adjustments.settings();
+    if (settings != requestedSettings_) ++revision_;
+    const bool keepsSize = dependsOnSize(*program());
     PreviewRequest request{.subject = shown_.subject,
-                           .moment = momentFor(viewing),
+                           .moment = keepsSize ? resized(momentFor(viewing), viewing.exportSize) : momentFor(viewing),
+                           .keepsSize = keepsSize,
                            .rate = transport.rate,
                            .isMoving = transport.isPlaying || viewing.isDragging,
                            .quality = {options_.exporting.samples.value_or(1)},
                            .inspection = viewing.inspection,
                            .take = transport.take,
-                           .canReplay = !wasTouched_};
-    auto settings = adjustments.settings();
+                           .revision = revision_,
+                           .resets = resets_};
     if (requested_ && isSamePicture(request, *requested_) && settings == requestedSettings_) return;
     requested_ = request;
     requestedSettings_ = std::move(settings);

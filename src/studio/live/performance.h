@@ -16,6 +16,7 @@ struct Viewing {
     bool wasPressed() const { return pointer && pointer->clickPosition != Pointer().clickPosition; }
 
     Size size;
+    Size exportSize = {1920, 1080};
     double pixelsPerPoint = 1;
     std::optional<Pointer> pointer;
     Keys keys;
@@ -42,6 +43,9 @@ public:
     void open(const std::filesystem::path& file, bool isSameEpisode);
     void chooseEntry(const std::string& entry);
     void setInput(const std::string& name, const std::string& path);
+
+    // Empties the buffers, and plays from time 0.
+    void reset();
 
     const std::filesystem::path& file() const { return options_.file; }
     // Otherwise the picture and the values are still those of the file before.
@@ -90,7 +94,8 @@ private:
     double restsUntil_ = 0;
     double deviceLostAt_ = -1e9;
     bool isNewEpisode_ = true;
-    bool wasTouched_ = false;
+    uint64_t revision_ = 0;
+    uint64_t resets_ = 0;
     // While feedback cannot keep up, the clock waits for it here.
     std::optional<double> feedbackTime_;
     std::optional<PreviewRequest> requested_;

@@ -8,6 +8,7 @@
 #include "core/interrupt.h"
 #include "core/source_file.h"
 #include "core/system/system.h"
+#include "program/chain.h"
 #include "publish/publication.h"
 #include "render/program_source.h"
 
@@ -37,6 +38,7 @@ std::vector<fs::path> stagesBeside(const fs::path& file) {
 std::vector<std::string> entriesOf(const Reload& reload) {
     LoadOptions options = reload.options.load;
     options.entry.clear();
+    options.then.clear();
     options.sound = SoundPrecision::None;
     std::vector<std::string> names;
     if (extensionOf(reload.file) == ".metal") attempt([&] { names = namesOf(loadEntries(reload.file, options)); });
@@ -50,7 +52,10 @@ std::shared_ptr<Subject> compileFor(const std::shared_ptr<Device>& device, const
         Adjustments adjustments;
         adjustments.rebase(artwork.program().parameters, false);
         for (const auto& setting : reload.options.settings) {
-            attempt([&] { adjustments.setFromText(setting.first, setting.second); });
+            attempt([&] {
+                adjustments.setFromText(resolveParameterName(artwork.program(), setting.first, ignoreDiagnostic),
+                                        setting.second);
+            });
         }
         source->setParameters(adjustments.parameters());
     }
@@ -169,8 +174,7 @@ void Reloader::loadSound(const Reload& reload, Reloaded& result) {
     if (!soundDevice_) soundDevice_ = openDevice({.id = "cpu", .threads = 1});
     ArtworkOptions options = reload.options;
     options.settings.clear();
-    const std::string& kind = result.artwork->program().kind;
-    const bool mayHaveItsOwn = kind == "episode" || kind == "shadertoy";
+    const bool mayHaveItsOwn = result.artwork->program().mayHaveSound;
     const Artwork audible = mayHaveItsOwn ? Artwork(reload.file, options, ignoreDiagnostic) : *result.artwork;
 
     Clip clip{reload.moment};
@@ -188,6 +192,9 @@ void Reloader::watchFilesOf(const Reload& reload, const Reloaded& result) {
     std::vector<fs::path> files = goodFiles_;
     files.push_back(reload.file);
     if (!reload.options.audio.empty()) files.push_back(reload.options.audio);
+    for (const StageLink& link : reload.options.load.then) {
+        if (!link.file.empty()) files.push_back(link.file);
+    }
     for (const auto& [name, path] : reload.options.inputs) files.emplace_back(path);
     for (const Diagnostic& diagnostic : result.failure.diagnostics) {
         if (!diagnostic.location.file.empty()) files.emplace_back(diagnostic.location.file);

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "studio/inspection.h"
+
 namespace kiln {
 namespace {
 
@@ -60,6 +62,7 @@ void Viewport::draw(ui::Area area, Size exportSize, double exportScale, bool fil
                      std::max(static_cast<int>(std::lround(picture.size.y * scale)), 1)};
     // As many points across as the export has, so that a SwiftUI effect is laid out the same.
     viewing_.pixelsPerPoint = exportScale * viewing_.size.width / exportSize.width;
+    viewing_.exportSize = exportSize;
     viewing_.inspection = inspection;
     viewing_.isHidden = window_.isMinimized();
 
@@ -141,6 +144,10 @@ std::optional<std::array<double, 2>> Viewport::heldPlace(Size size) const {
     if (!viewing_.wasPressed()) return std::nullopt;
     const auto [x, y] = viewing_.pointer->dragPosition;
     return {{std::round(x * size.width / viewing_.size.width), std::round(y * size.height / viewing_.size.height)}};
+}
+
+void Viewport::fitRange() {
+    inspection.range = rangeOfFloats(shown_.floats);
 }
 
 std::string Viewport::status() const {

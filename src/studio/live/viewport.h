@@ -22,6 +22,8 @@ public:
     std::optional<std::array<double, 2>> heldPlace(Size size) const;
     // The last frame's size and cost.
     std::string status() const;
+    // To the values of the buffer that is on show.
+    void fitRange();
 
     Inspection inspection;
     // Where the wheel has taken @progress.

@@ -35,7 +35,7 @@ Emitter::Emitter(const Code& code, const Analysis& analysis, const VectorShape& 
     ir_.setFastMathFlags(flags);
 }
 
-void Emitter::run() {
+size_t Emitter::run() {
     functionFor(0);
     for (bool foundMore = true; std::exchange(foundMore, false);) {
         for (uint32_t index = 0; index < functions_.size(); ++index) {
@@ -44,6 +44,7 @@ void Emitter::run() {
             foundMore = true;
         }
     }
+    return resumptions_.empty() ? 0 : makeResumable();
 }
 
 Parts Emitter::get(Value value) {
@@ -177,6 +178,7 @@ void Emitter::emitBody(RegionId region) {
                 break;
             case Op::Store: emitStore(node); break;
             case Op::Atomic: values_[value] = emitAtomic(node); break;
+            case Op::Barrier: emitBarrier(); break;
             case Op::ScratchLoad: values_[value] = emitScratchLoad(node); break;
             case Op::ScratchStore: emitScratchStore(node); break;
             case Op::ScratchClear: emitScratchClear(node); break;

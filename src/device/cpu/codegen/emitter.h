@@ -15,7 +15,8 @@ namespace kiln::cpu {
 class Emitter {
 public:
     Emitter(const Code& code, const Analysis& analysis, const VectorShape& shape, llvm::Module& module);
-    void run();
+    // Returns the bytes that a vector of invocations keeps while it waits at a barrier, or 0 if there is none.
+    size_t run();
 
 private:
     // emit_control.cpp
@@ -35,6 +36,11 @@ private:
     void closePhis(const Parts& phis, const Parts& second);
     void limitBlockLength();
     void returnIfStopped();
+
+    // emit_barriers.cpp
+    void emitBarrier();
+    llvm::Value* savedAddress(size_t offset);
+    size_t makeResumable();
 
     // emit_operations.cpp
     Parts emitOperation(Value value);
@@ -70,6 +76,8 @@ private:
     std::map<Value, unsigned> usedWords_;
     // Broadcasts are repeated in each block that needs them, as they cost no more than reloading a spilled one.
     std::map<std::pair<llvm::BasicBlock*, Value>, Parts> broadcasts_;
+    // The block after each barrier.
+    std::vector<llvm::BasicBlock*> resumptions_;
 
     // Of the function in progress.
     llvm::Function* function_ = nullptr;

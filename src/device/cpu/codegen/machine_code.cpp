@@ -65,7 +65,7 @@ MachineCode::MachineCode(const Code& code, const Analysis& analysis, const Vecto
     llvm::Module module("kernel", context);
     module.setTargetTriple(machine->getTargetTriple().str());
     module.setDataLayout(machine->createDataLayout());
-    Emitter(code, analysis, shape, module).run();
+    savedBytes_ = Emitter(code, analysis, shape, module).run();
 
     const std::string object = cache.findOrMake(describe(module, *machine), [&] {
         std::string problems;

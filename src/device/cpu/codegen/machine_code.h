@@ -19,10 +19,12 @@ public:
     ~MachineCode();
 
     EntryPoint entryPoint() const { return entryPoint_; }
+    size_t savedBytes() const { return savedBytes_; }
 
 private:
     std::unique_ptr<llvm::orc::LLJIT> jit_;
     EntryPoint entryPoint_ = nullptr;
+    size_t savedBytes_ = 0;
 };
 
 }  // namespace kiln::cpu

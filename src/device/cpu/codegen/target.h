@@ -22,7 +22,16 @@ struct VectorShape {
 
 VectorShape hostVectorShape();
 
-// Runs one vector of invocations. `scratch` has Code::scratchWords vectors, and is aligned to 64 bytes.
+inline constexpr size_t scratchAlignment = 64;
+inline constexpr uint32_t noBarrier = 0;
+
+inline size_t scratchBytesOf(const Code& code, int lanes) {
+    return (size_t{code.scratchWords} * lanes * 4 + scratchAlignment - 1) / scratchAlignment * scratchAlignment;
+}
+
+// Runs one vector of invocations. `scratch` has Code::scratchWords vectors. If the kernel has barriers, it then has
+// MachineCode::savedBytes more. Their first word starts as noBarrier, and while a call leaves it otherwise, the vector
+// is waiting, and is to be called again once the rest of its workgroup has been.
 using EntryPoint = void (*)(const uint64_t* frame, void* scratch, uint32_t groupX, uint32_t groupY, uint32_t groupZ,
                             uint32_t firstLocalIndex);
 inline constexpr const char* entryPointName = "kiln_kernel";

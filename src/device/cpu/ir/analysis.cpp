@@ -6,7 +6,7 @@ namespace kiln::cpu {
 namespace {
 
 bool writesMemory(Op op) {
-    return op == Op::Store || op == Op::Atomic || op == Op::ScratchStore || op == Op::ScratchClear;
+    return op == Op::Store || op == Op::Atomic || op == Op::Barrier || op == Op::ScratchStore || op == Op::ScratchClear;
 }
 
 // Sets flags, and remembers whether any was new.

@@ -90,7 +90,9 @@ enum class Op : uint8_t {
     Load,
     Store,
     Atomic,
-    // The same, in memory private to each invocation. Clear zeroes `count` words.
+    // Waits for the rest of the workgroup. Only the entry point has any.
+    Barrier,
+    // As Load and Store, in memory private to each invocation. Clear zeroes `count` words.
     ScratchLoad,
     ScratchStore,
     ScratchClear,
@@ -159,6 +161,8 @@ enum class ResourceKind { Tables, UniformBlock, ReadOnlyBuffer, Buffer, Texture 
 struct Resource {
     ResourceKind kind = ResourceKind::Tables;
     uint32_t slot = 0;
+    // Not 0 for a Buffer that has no binding, and that each workgroup has to itself.
+    uint32_t sharedWords = 0;
 };
 
 inline constexpr uint32_t tableResource = 0;

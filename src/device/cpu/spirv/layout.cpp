@@ -2,6 +2,10 @@
 
 namespace kiln::cpu::spirv {
 
+uint32_t packedWords(const Module& module, Id type) {
+    return static_cast<uint32_t>(module.type(type).scalarCount) * (module.type(type).hasWideScalars ? 2 : 1);
+}
+
 uint32_t strideInBuffer(const Module& module, Id type, const MemberLayout& layout) {
     const TypeInfo& info = module.type(type);
     const uint32_t scalarWords = info.hasWideScalars ? 2 : 1;
@@ -10,7 +14,8 @@ uint32_t strideInBuffer(const Module& module, Id type, const MemberLayout& layou
     if (info.kind == spv::OpTypeVector) {
         return layout.isRowMajor && layout.matrixStride != 0 ? layout.matrixStride / 4 : scalarWords;
     }
-    return module.decorations(type).arrayStride / 4;
+    const uint32_t stride = module.decorations(type).arrayStride / 4;
+    return stride > 0 ? stride : packedWords(module, info.element);
 }
 
 void listWordOffsets(const Module& module, Id type, const MemberLayout& layout, uint32_t start,

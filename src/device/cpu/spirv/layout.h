@@ -7,6 +7,9 @@
 
 namespace kiln::cpu::spirv {
 
+// Of a type that has no layout of its own, as in shared memory.
+uint32_t packedWords(const Module& module, Id type);
+
 // The words from one part of an array, matrix or vector to the next, inside a member with this layout.
 uint32_t strideInBuffer(const Module& module, Id type, const MemberLayout& layout);
 

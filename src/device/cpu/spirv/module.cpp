@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/diagnostic.h"
+#include "program/spirv/call_graph.h"
 
 namespace kiln::cpu::spirv {
 namespace {
@@ -45,6 +46,10 @@ Module::Module(std::span<const uint32_t> words) : parsed_(words), definitions_(p
     }
     const bool isWhole = !parsed_.functions.empty() && parsed_.functions.back().back().op == OpFunctionEnd;
     if (!isWhole || !functions_.contains(entryPoint_)) fail("the kernel is not a whole SPIR-V module");
+    for (const kiln::spirv::CallGraphNode& node : callGraphOf(parsed_)) {
+        Function& caller = functions_[parsed_.functions[node.function].front().result];
+        for (const Id callee : caller.callees) caller.reachesBarrier |= function(callee).reachesBarrier;
+    }
 }
 
 void Module::readGlobal(const Instruction& instruction) {
@@ -170,6 +175,7 @@ void Module::readInFunction(const Instruction& instruction, Function& function, 
             function.callees.insert(instruction[0]);
             ++functions_[instruction[0]].callSites;
             break;
+        case OpControlBarrier: function.reachesBarrier = true; break;
         default: break;
     }
     if (instruction.opcode >= OpBranch && instruction.opcode <= OpUnreachable) {

@@ -78,6 +78,8 @@ struct Function {
     std::set<Id> privates;
     std::set<Id> callees;
     int callSites = 0;
+    // Here or in what it calls.
+    bool reachesBarrier = false;
 };
 
 // A valid SPIR-V module, indexed for running.

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "device/cpu/ir/tabulate.h"
+#include "device/cpu/spirv/layout.h"
 #include "device/cpu/spirv/translator.h"
 #include "device/embedded.h"
 
@@ -99,7 +100,7 @@ void Translator::declareGlobal(const Instruction& variable) {
         case spv::StorageClassUniform:
         case spv::StorageClassStorageBuffer:
         case spv::StorageClassUniformConstant: return declareResource(variable);
-        case spv::StorageClassWorkgroup: fail("the CPU engine has no shared memory");
+        case spv::StorageClassWorkgroup: return declareShared(variable);
         case spv::StorageClassPushConstant: fail("the CPU engine has no push constants");
         default: fail("the CPU engine has no variables of SPIR-V storage class {}", variable[0]);
     }
@@ -126,6 +127,18 @@ void Translator::declareResource(const Instruction& variable) {
                                         .type = type,
                                         .resource = static_cast<uint32_t>(resources.size())};
     resources.push_back({kind, *own.binding});
+}
+
+void Translator::declareShared(const Instruction& variable) {
+    const Id type = module().type(variable.type).element;
+    const TypeInfo* innermost = &module().type(type);
+    while (innermost->kind == OpTypeArray) innermost = &module().type(innermost->element);
+    if (innermost->kind == OpTypeStruct || innermost->kind == OpTypeMatrix)
+        fail("the CPU engine's shared memory holds only scalars, vectors and arrays of them");
+    auto& resources = builder_.code().resources;
+    operand(variable.result).pointer = {
+        .space = Space::Buffer, .type = type, .resource = static_cast<uint32_t>(resources.size())};
+    resources.push_back({ResourceKind::Buffer, UINT32_MAX, packedWords(module(), type)});
 }
 
 Scalars Translator::builtin(Id variable) {
@@ -172,8 +185,9 @@ void Translator::execute(const Instruction& instruction) {
             for (const Id id : instruction.operands.subspan(1)) arguments.push_back({scalars(id), operand(id).pointer});
             return define(call(*frame_->unit, module().function(instruction[0]), arguments));
         }
-        case OpControlBarrier:
-        case OpMemoryBarrier: fail("the CPU engine has no barriers");
+        case OpControlBarrier: builder_.pinned({Op::Barrier}); return;
+        // One thread runs the whole of a workgroup, in order.
+        case OpMemoryBarrier: return;
         default: break;
     }
     for (const auto family : {&Translator::rearrange, &Translator::acrossLanes, &Translator::atomic,

@@ -29,7 +29,7 @@ Scalars Translator::call(Unit& unit, const Function& function, const std::vector
         if (auto result = libraryIntrinsic(function, arguments)) return std::move(*result);
     }
     const bool isCalledOnce = &unit == &kernel_ && function.callSites == 1;
-    if (!canShare(arguments)) return callInline(unit, function, arguments);
+    if (!canShare(arguments) || function.reachesBarrier) return callInline(unit, function, arguments);
 
     FunctionNotes& notes = functions_[&function];
     const Scalars inputs = inputsOf(unit, function, arguments);

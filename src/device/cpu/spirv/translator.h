@@ -113,6 +113,7 @@ private:
     void rollBack(const Checkpoint& checkpoint);
     void declareGlobal(const Instruction& variable);
     void declareResource(const Instruction& variable);
+    void declareShared(const Instruction& variable);
     Scalars builtin(Id variable);
     void execute(const Instruction& instruction);
     std::optional<Scalars> rearrange(const Instruction& instruction);

@@ -6,14 +6,17 @@
 namespace kiln {
 
 // A pass, compiled for a device.
-class PixelShader {
+class PassShader {
 public:
-    PixelShader(Device& device, const Pass& pass, const KernelOptions& options);
+    PassShader(Device& device, const Pass& pass, const KernelOptions& options);
     // A kernel that has a pixel kernel's bindings, keeps to a loop limit of its own, and reports an overrun as
     // unknownLoop.
-    PixelShader(std::shared_ptr<Kernel> kernel, uint32_t ownLimit) : kernel_(std::move(kernel)), maxSteps_(ownLimit) {}
+    PassShader(std::shared_ptr<Kernel> kernel, uint32_t ownLimit) : kernel_(std::move(kernel)), maxSteps_(ownLimit) {}
 
     const std::shared_ptr<Kernel>& kernel() const { return kernel_; }
+    uint32_t workgroupSize() const { return workgroupSize_; }
+    // A compute pass changes what it reads, so it cannot be done again.
+    bool canBeRedone() const { return !isCompute_; }
     // The most that PixelTile::maxSteps may be. 0 if the kernel never reads it.
     uint32_t highestStepLimit() const { return loopLines_.empty() ? 0 : maxSteps_; }
 
@@ -28,6 +31,8 @@ private:
     GlslText glsl_;
     std::vector<int> loopLines_;
     uint32_t maxSteps_;
+    uint32_t workgroupSize_ = pixelGroupSide * pixelGroupSide;
+    bool isCompute_ = false;
     bool isLimitedByDriver_ = false;
     bool filtersInSoftware_ = false;
 };

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "dialect/metal/pass_builder.h"
+
+namespace kiln::metal {
+
+// The value of an argument that is given this buffer.
+Value bindBuffer(PassBuilder& pass, const Slot& slot, BufferTable::Buffer& buffer);
+
+// How many elements the buffer has, as an int.
+Expr elementCountOf(PassBuilder& pass, const BufferTable::Buffer& buffer);
+
+}  // namespace kiln::metal

@@ -1,0 +1,77 @@
+#include "program/renaming.h"
+
+#include "core/text.h"
+
+namespace kiln {
+namespace {
+
+void applyMap(const NameMap& map, std::string& name) {
+    if (const auto found = map.find(name); found != map.end()) name = found->second;
+}
+
+void renameInFormula(Formula& formula, const NameMap& parameters) {
+    if (formula.isVariable()) applyMap(parameters, formula.name);
+    for (Formula& operand : formula.operands) renameInFormula(operand, parameters);
+}
+
+// A texture's size is asked for by the name of one of `uses`, or else by that of what it reads.
+void renameSubject(Source& source, const Renaming& renaming, const std::vector<TextureUse>& uses) {
+    if (source.signal == Signal::ArrayLength) applyMap(renaming.parameters, source.subject);
+    if (source.signal == Signal::ResourceSize) applyMap(renaming.resources, source.subject);
+    if (source.signal != Signal::TextureSize) return;
+    std::vector<std::string> names;
+    for (const std::string_view listed : split(source.subject, ',')) {
+        std::string& name = names.emplace_back(listed);
+        if (!findNamed(uses, name))
+            applyMap(renaming.inputs.contains(name) ? renaming.inputs : renaming.resources, name);
+    }
+    source.subject = join(names, ",");
+}
+
+void renameInPass(Pass& pass, const Renaming& renaming) {
+    applyMap(renaming.resources, pass.target);
+    for (BufferUse& use : pass.buffers) applyMap(renaming.resources, use.resource);
+    for (TextureUse& use : pass.textures)
+        applyMap(use.from == TextureUse::From::Input ? renaming.inputs : renaming.resources, use.source);
+    for (Uniform& uniform : pass.uniforms) {
+        if (auto* parameter = std::get_if<ParameterName>(&uniform.feed)) applyMap(renaming.parameters, parameter->name);
+        if (auto* source = std::get_if<Source>(&uniform.feed)) renameSubject(*source, renaming, pass.textures);
+    }
+    if (!pass.grid) return;
+    for (Formula& side : pass.grid->threads) renameInFormula(side, renaming.parameters);
+}
+
+}  // namespace
+
+std::vector<Pass*> allPassesOf(Program& program) {
+    std::vector<Pass*> passes;
+    passes.reserve(program.passes.size() + 1);
+    for (Pass& pass : program.passes) passes.push_back(&pass);
+    if (program.sound) passes.push_back(&program.sound->pass);
+    return passes;
+}
+
+void rename(Program& program, const Renaming& renaming) {
+    for (Pass* pass : allPassesOf(program)) renameInPass(*pass, renaming);
+    for (Input& input : program.inputs) applyMap(renaming.inputs, input.name);
+    for (Parameter& parameter : program.parameters) {
+        applyMap(renaming.parameters, parameter.name);
+        if (auto* source = std::get_if<Source>(&parameter.value)) renameSubject(*source, renaming, {});
+    }
+    for (Resource& resource : program.resources) {
+        applyMap(renaming.resources, resource.name);
+        for (Formula& side : resource.size) renameInFormula(side, renaming.parameters);
+    }
+}
+
+void replaceInput(Program& program, std::string input, const std::string& resource) {
+    std::erase_if(program.inputs, [&](const Input& each) { return each.name == input; });
+    rename(program, {.inputs = {{std::move(input), resource}}});
+    for (Pass* pass : allPassesOf(program)) {
+        for (TextureUse& use : pass->textures) {
+            if (use.from == TextureUse::From::Input && use.source == resource) use.from = TextureUse::From::Pass;
+        }
+    }
+}
+
+}  // namespace kiln
