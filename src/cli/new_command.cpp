@@ -17,6 +17,9 @@ struct Starter {
 const std::vector<Starter>& starters() {
     static const std::vector<Starter> all = {
         {"episode", ".metal", embedded::episode_metal},
+        {"feedback", ".metal", embedded::feedback_metal},
+        {"particles", ".metal", embedded::particles_metal},
+        {"raymarch", ".metal", embedded::raymarch_metal},
         {"swiftui", ".metal", embedded::swiftui_metal},
         {"fragment", ".metal", embedded::fragment_metal},
         {"kernel", ".metal", embedded::kernel_metal},

@@ -179,7 +179,7 @@ Directives readDirectives(const SourceFile& source, bool allowsProse) {
             for (const auto& [name, read] : episodeReaders()) known.push_back(name);
             // These are near many words, and only an episode is sure to be written for Kiln.
             static const std::vector<std::string> ofGraphs = {"buffer", "pass", "rate", "feedback", "then", "input"};
-            if (std::ranges::count(ofGraphs, directive.name) > 0) continue;
+            if (std::ranges::count(ofGraphs, directive.name) > 0 || directive.name == "date") continue;
             if (!allowsProse) known.insert(known.end(), ofGraphs.begin(), ofGraphs.end());
             if (const auto nearest = nearestName(directive.name, known); nearest && *nearest != directive.name) {
                 result.warnings.push_back({Severity::Warning,

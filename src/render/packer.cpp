@@ -59,7 +59,11 @@ void Packer::pack(WorkQueue& queue, const std::shared_ptr<Buffer>& colors, Band 
 
     std::span<const uint32_t> kernel = embedded::pack_rgba_comp;
     Size perInvocation = {1, 1};
-    if (format_ == PixelFormat::Yuv420) {
+    if (format_ == PixelFormat::LinearFloat) {
+        // Floats show the last bit of the curve that makes them linear, in which drivers differ.
+        static const Spirv portable = withPortableMath(embedded::portable_pack_rgba_comp);
+        kernel = portable;
+    } else if (format_ == PixelFormat::Yuv420) {
         kernel = embedded::pack_yuv420_comp;
         perInvocation = {2, 2};
     } else if (format_ == PixelFormat::Yuva444) {

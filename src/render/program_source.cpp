@@ -23,6 +23,12 @@ PixelTile wholeTile(const Extent& extent) {
     return {.end = {width, static_cast<int32_t>(extent[1])}, .stride = width};
 }
 
+// A later stage reads a picture whose pixels are already means, which samples within a pixel would only blur.
+PixelTile tileFor(const Pass& pass, PixelTile tile) {
+    if (pass.stage > 0) tile.jitter = {};
+    return tile;
+}
+
 // Calls `draw` for each of the moment's samples, so that the tile ends as their mean.
 void drawMeanOfSamples(const Moment& moment, PixelTile tile, Alpha alpha,
                        const std::function<void(const Moment&, const PixelTile&)>& draw) {
@@ -189,7 +195,7 @@ void ProgramSource::drawTarget(WorkQueue& queue, const Moment& moment, size_t pa
         tile.keepsDiscarded = pass.keepsDiscarded ? 1 : 0;
         const auto shade = [&](const Moment& at, const PixelTile& part) {
             const Extent pixels = {target.extent[0], target.extent[1], 1};
-            queue.shade(shaders_[passIndex], bindPass(pass, {program_, at, textures_, resources_, pixels, face}), part,
+            queue.shade(shaders_[passIndex], bindPass(pass, {program_, at, textures_, resources_, pixels, face}), tileFor(pass, part),
                         target.memory);
         };
         if (pass.averagedAs) {
@@ -215,7 +221,7 @@ void ProgramSource::draw(WorkQueue& queue, const Moment& moment, const PixelTile
                          const std::shared_ptr<Buffer>& colors) {
     const Extent pixels = {moment.size.width, moment.size.height, 1};
     queue.shade(shaders_.back(), bindPass(program_.passes.back(), {program_, moment, textures_, resources_, pixels}),
-                tile, colors);
+                tileFor(program_.passes.back(), tile), colors);
 }
 
 std::unique_ptr<FrameSource> ProgramSource::twin() const {

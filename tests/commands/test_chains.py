@@ -32,7 +32,7 @@ STAGES = {
 }
 
 RAMP = """// @param gain 1
-    float4 shade(float2 uv, constant Uniforms& u, constant Params& p) { return float4(uv * p.gain, 0.2, uv.x < 0.5 ? 0.4 : 1); }"""
+    float4 shade(float2 uv, constant Uniforms& u, constant Params& p) { return float4(float3(uv, 0.2) * p.gain, uv.x < 0.5 ? 0.4 : 1); }"""
 
 
 @pytest.fixture

@@ -213,7 +213,8 @@ def test_a_write_out_of_range_is_dropped(kiln_on_each_device):
         kernel void stray(device uint* first, device uint* out, texture2d<uint, access::write> image, uint id [[thread_position_in_grid]]) {
             threadgroup uint near[2];
             threadgroup uint other[2];
-            for (int place : {-1, 4, 5, 1 << 30, -(1 << 30), 1 << 29}) {
+            int places[] = {-1, 4, 5, 1 << 30, -(1 << 30), 1 << 29};
+            for (int place : places) {
                 first[place + int(id)] = near[place + int(id)] = 7;
                 atomic_fetch_add_explicit((device atomic_uint*)first + place, 1, memory_order_relaxed);
                 image.write(uint4(7), uint2(place, 0));

@@ -51,10 +51,10 @@ def test_agents_give_the_same_bits_on_each_device(kiln):
 def test_a_draft_and_a_film_show_the_same_simulation(kiln):
     source = kiln.write("agents.metal", AGENTS)
     for rate in (15, 60):
-        kiln.run("render", source, "--size", "96x64", "--duration", 1, "--fps", rate, "-o", f"{rate}/%02d.png")
+        kiln.run("render", source, "--size", "96x64", "--duration", 1, "--fps", rate, "-o", f"{rate}-%02d.png")
     for frame in range(15):
-        assert (kiln.read_picture(f"15/{frame:02}.png") == kiln.read_picture(f"60/{4 * frame:02}.png")).all()
-    assert (kiln.read_picture("15/03.png") != kiln.read_picture("15/04.png")).any()
+        assert (kiln.read_picture(f"15-{frame:02}.png") == kiln.read_picture(f"60-{4 * frame:02}.png")).all()
+    assert (kiln.read_picture("15-03.png") != kiln.read_picture("15-04.png")).any()
 
 
 @pytest.mark.parametrize("time, fps, steps", [(0, 60, 1), (0.1, 10, 4), (0.29, 100, 9), (0.3, 60, 10), (4.1, "30000/1001", 124)])

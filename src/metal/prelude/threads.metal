@@ -29,12 +29,13 @@ void simdgroup_barrier(mem_flags);
 
 // A SIMD group is 32 threads that follow one another in their threadgroup, whatever the device's own width. Each puts
 // a word in threadgroup memory, with a mark that it is active, and reads those of the others between two barriers.
+// A quad group is the same with 4.
 namespace __kiln {
 uint __thread_index();
 uint* __simd_memory();
 
-inline uint own_lane() { return __thread_index() & 31; }
-inline uint* slot_of(uint lane) { return __simd_memory() + 2 * ((__thread_index() & ~31u) + (lane & 31)); }
+inline uint own_lane(uint width = 32) { return __thread_index() & (width - 1); }
+inline uint* slot_of(uint lane, uint width = 32) { return __simd_memory() + 2 * ((__thread_index() & ~(width - 1)) + lane); }
 
 template <class T> uint word_from(T value) {
     static_assert(sizeof(T) <= 4, "Kiln cannot run SIMD-group functions on 64-bit integers");
@@ -55,13 +56,13 @@ inline void withdraw() {
 }
 
 // Combines the values of the active lanes before `end`, in order. With none, it gives `empty`.
-template <class T, class Combine> T fold_lanes(T value, uint end, T empty, Combine combine) {
+template <uint Width, class T, class Combine> T fold_lanes(T value, uint end, T empty, Combine combine) {
     publish(value);
     T result = empty;
     bool isFirst = true;
-    for (uint lane = 0; lane < 32; ++lane) {
-        if (lane >= end || slot_of(lane)[1] == 0) continue;
-        T next = from_word<T>(slot_of(lane)[0]);
+    for (uint lane = 0; lane < Width; ++lane) {
+        if (lane >= end || slot_of(lane, Width)[1] == 0) continue;
+        T next = from_word<T>(slot_of(lane, Width)[0]);
         result = isFirst ? next : T(combine(result, next));
         isFirst = false;
     }
@@ -70,9 +71,9 @@ template <class T, class Combine> T fold_lanes(T value, uint end, T empty, Combi
 }
 
 // A lane that is missing or not active gives this thread's own value.
-template <class T> T from_lane(T value, int lane) {
+template <uint Width, class T> T from_lane(T value, int lane) {
     publish(value);
-    T result = uint(lane) < 32 && slot_of(lane)[1] != 0 ? from_word<T>(slot_of(lane)[0]) : value;
+    T result = uint(lane) < Width && slot_of(lane, Width)[1] != 0 ? from_word<T>(slot_of(lane, Width)[0]) : value;
     withdraw();
     return result;
 }
@@ -92,27 +93,29 @@ template <class V, class Function> plain<V> each_component(V given, Function fun
 }  // namespace __kiln
 
 namespace metal {
-#define __FOLD(name, end, empty, combined)                                                     \
-    template <class V, class T = __kiln::element<V>> __kiln::plain<V> simd_##name(V value) {   \
-        return __kiln::each_component(value, [](T part) {                                      \
-            return __kiln::fold_lanes(part, end, T(empty), [](T a, T b) { return combined; }); \
-        });                                                                                    \
+#define __FOLD_IN(name, width, end, empty, combined)                                                  \
+    template <class V, class T = __kiln::element<V>> __kiln::plain<V> name(V value) {                 \
+        return __kiln::each_component(value, [](T part) {                                             \
+            uint own = __kiln::own_lane(width);                                                       \
+            return __kiln::fold_lanes<width>(part, end, T(empty), [](T a, T b) { return combined; }); \
+        });                                                                                           \
     }
+#define __FOLD(name, end, empty, combined) \
+    __FOLD_IN(simd_##name, 32, end, empty, combined) __FOLD_IN(quad_##name, 4, end, empty, combined)
 __FOLD(sum, 32, 0, a + b) __FOLD(product, 32, 1, a * b) __FOLD(min, 32, 0, min(a, b)) __FOLD(max, 32, 0, max(a, b))
 __FOLD(and, 32, 0, a & b) __FOLD(or, 32, 0, a | b) __FOLD(xor, 32, 0, a ^ b) __FOLD(broadcast_first, 32, 0, a)
-__FOLD(prefix_inclusive_sum, __kiln::own_lane() + 1, 0, a + b)
-__FOLD(prefix_exclusive_sum, __kiln::own_lane(), 0, a + b)
-__FOLD(prefix_inclusive_product, __kiln::own_lane() + 1, 1, a * b)
-__FOLD(prefix_exclusive_product, __kiln::own_lane(), 1, a * b)
+__FOLD(prefix_inclusive_sum, own + 1, 0, a + b) __FOLD(prefix_exclusive_sum, own, 0, a + b)
+__FOLD(prefix_inclusive_product, own + 1, 1, a * b) __FOLD(prefix_exclusive_product, own, 1, a * b)
 
-#define __SHUFFLE(name, source)                                                                           \
-    template <class V, class T = __kiln::element<V>> __kiln::plain<V> simd_##name(V value, ushort given) { \
-        int own = __kiln::own_lane(), lane = source;                                                      \
-        return __kiln::each_component(value, [lane](T part) { return __kiln::from_lane(part, lane); });   \
+#define __SHUFFLE_IN(name, width, source)                                                                       \
+    template <class V, class T = __kiln::element<V>> __kiln::plain<V> name(V value, ushort given) {             \
+        int own = __kiln::own_lane(width), last = width - 1, lane = source;                                     \
+        return __kiln::each_component(value, [lane](T part) { return __kiln::from_lane<width>(part, lane); }); \
     }
+#define __SHUFFLE(name, source) __SHUFFLE_IN(simd_##name, 32, source) __SHUFFLE_IN(quad_##name, 4, source)
 __SHUFFLE(shuffle, given) __SHUFFLE(broadcast, given) __SHUFFLE(shuffle_xor, own ^ given)
 __SHUFFLE(shuffle_down, own + given) __SHUFFLE(shuffle_up, own - given)
-__SHUFFLE(shuffle_rotate_down, (own + given) & 31) __SHUFFLE(shuffle_rotate_up, (own - given) & 31)
+__SHUFFLE(shuffle_rotate_down, (own + given) & last) __SHUFFLE(shuffle_rotate_up, (own - given) & last)
 
 struct simd_vote {
     using vote_t = ulong;
