@@ -15,7 +15,7 @@ _kiln() {
             --format) choices="png jpg webp exr mp4 mov mkv webm gif apng y4m" ;;
             --only) choices="video short thumbnail variations description source page" ;;
             job) choices="status run" ;;
-            new) choices="episode swiftui fragment kernel shadertoy webgl glslviewer transition isf scene" ;;
+            new) choices="episode feedback particles raymarch swiftui fragment kernel shadertoy webgl glslviewer transition isf scene" ;;
             *) return ;;
         esac
     fi

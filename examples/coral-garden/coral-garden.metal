@@ -44,9 +44,10 @@ float2 landing(int drop) {
     return 0.125 * sqrt(float(drop % 16)) * float2(1.5 * cos(angle), 0.85 * sin(angle));
 }
 
-float dropAt(float2 place, float time, float pause) {
+// A drop of only a few cells would starve.
+float dropAt(float2 place, float cellWidth, float time, float pause) {
     bool isLanding = fract(time / pause) * pause < 0.05;
-    return isLanding && distance(place, landing(int(time / pause))) < 0.025 ? 1.0 : 0.0;
+    return isLanding && distance(place, landing(int(time / pause))) < max(0.025, 5.0 * cellWidth) ? 1.0 : 0.0;
 }
 
 // The feed and kill rates. A tide carries each place from branches through mazes to spots, and back.
@@ -64,7 +65,8 @@ kernel void grow(texture2d<float> before, texture2d<float, access::write> after,
     float2 rates = climate(place, u.time, p.tide);
     float eaten = cell.r * cell.g * cell.g;
     change += float2(rates.x * (1.0 - cell.r) - eaten, eaten - (rates.x + rates.y) * cell.g);
-    after.write(float4(mix(cell + change, float2(0.5, 0.3), dropAt(place, u.time, p.pause)), 0.0, 1.0), id);
+    float drop = dropAt(place, 1.0 / min(after.get_width(), after.get_height()), u.time, p.pause);
+    after.write(float4(mix(cell + change, float2(0.5, 0.3), drop), 0.0, 1.0), id);
 }
 
 float4 shade(float2 uv, constant Uniforms& u, constant Params& p, texture2d<float> dish) {

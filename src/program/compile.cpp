@@ -42,8 +42,8 @@ Pass compileAndReflect(std::string name, GlslText glsl, GlslangTask task) {
     spirv::checkSizeLimits(module);
     if (spirv::textureCountOf(module) > spirv::maxTextures) module = spirv::Module(withoutDeadCode(module.words()));
     if (const size_t count = spirv::textureCountOf(module); count > spirv::maxTextures) {
-        failAt({glsl.firstFileName()}, "the pass '{}' reads {} textures, and the limit is {}", name,
-               count, spirv::maxTextures);
+        failAt({glsl.firstFileName()}, "the pass '{}' reads {} textures, and the limit is {}", name, count,
+               spirv::maxTextures);
     }
     Pass pass{.name = std::move(name), .glsl = std::move(glsl)};
     spirv::reflectPass(module, pass);
@@ -74,8 +74,8 @@ std::string webGlFault(const std::string& glsl) {
     return first == std::string::npos ? log : log.substr(first, log.find('\n', first) - first);
 }
 
-Spirv compileKernel(const GlslText& glsl) {
-    return compile(glsl, GlslangTask::CompileKernel);
+Spirv compileKernel(const GlslText& glsl, bool hasLibrary) {
+    return compile(glsl, hasLibrary ? GlslangTask::CompileKernelWithLibrary : GlslangTask::CompileKernel);
 }
 
 }  // namespace kiln

@@ -26,7 +26,8 @@ Spirv compileFragment(const GlslText& glsl);
 // Why a "#version 300 es" fragment shader is not valid. Empty if it is.
 std::string webGlFault(const std::string& glsl);
 
-// Compiles a compute shader in Vulkan's GLSL, with explicit bindings.
-Spirv compileKernel(const GlslText& glsl);
+// Compiles a compute shader in Vulkan's GLSL, with explicit bindings. A library is functions that nothing calls yet,
+// which are otherwise left out.
+Spirv compileKernel(const GlslText& glsl, bool hasLibrary = false);
 
 }  // namespace kiln

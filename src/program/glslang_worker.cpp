@@ -62,14 +62,15 @@ GlslangResult preprocessHere(const char* text, const MessageHandler& askCaller) 
     return {succeeded, succeeded ? output : shader.getInfoLog()};
 }
 
-GlslangResult compileHere(const char* text, EShLanguage stage) {
+GlslangResult compileHere(const char* text, EShLanguage stage, bool keepsUncalled = false) {
     glslang::TShader shader(stage);
     configureForVulkan(shader, &text);
     if (!shader.parse(GetDefaultResources(), glslVersion, false, glslRules)) return {false, shader.getInfoLog()};
 
     glslang::TProgram program;
     program.addShader(&shader);
-    if (!program.link(glslRules)) return {false, program.getInfoLog()};
+    if (!program.link(static_cast<EShMessages>(glslRules | (keepsUncalled ? EShMsgKeepUncalled : 0))))
+        return {false, program.getInfoLog()};
 
     glslang::SpvOptions options;
     options.generateDebugInfo = true;
@@ -90,6 +91,7 @@ GlslangResult performTask(GlslangTask task, const char* text, const MessageHandl
         case GlslangTask::Preprocess: return preprocessHere(text, askCaller);
         case GlslangTask::CompileFragment: return compileHere(text, EShLangFragment);
         case GlslangTask::CompileKernel: return compileHere(text, EShLangCompute);
+        case GlslangTask::CompileKernelWithLibrary: return compileHere(text, EShLangCompute, true);
         case GlslangTask::CheckWebGl: break;
     }
     return checkWebGlHere(text);

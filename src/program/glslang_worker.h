@@ -12,7 +12,7 @@ inline constexpr int glslVersion = 450;
 // Every program that compiles shaders calls this first in main(). In a worker it never returns.
 void serveGlslangIfWorker(int argumentCount, const char* const* arguments);
 
-enum class GlslangTask { Preprocess, CompileFragment, CompileKernel, CheckWebGl };
+enum class GlslangTask { Preprocess, CompileFragment, CompileKernel, CompileKernelWithLibrary, CheckWebGl };
 
 struct GlslangResult {
     bool succeeded = false;

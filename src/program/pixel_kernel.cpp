@@ -51,7 +51,8 @@ PassKernel makePassKernel(const Pass& pass, const KernelOptions& options, const 
         spirv::replaceGradientsByLevels(module, pass.textures);
     }
     applyMath(module, options.math);
-    spirv::limitInlining(module);
+    // Marking functions DontInline would save compile time, but NVIDIA's driver then draws some shaders wrongly, or
+    // hangs.
     kernel.spirv = module.words();
     return kernel;
 }

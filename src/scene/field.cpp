@@ -112,7 +112,10 @@ void Field::update(WorkQueue& queue, std::shared_ptr<const FlatScene> flat, std:
     }
     flat_ = std::move(flat);
     code_ = std::move(code);
-    plan_ = planGrid(*flat_, pruning_, device_.info());
+    // The grid decides the length of each step, and so the last bits of a picture.
+    DeviceInfo plannedFor = device_.info();
+    if (isPortable_) plannedFor.isGpu = false;
+    plan_ = planGrid(*flat_, pruning_, plannedFor);
     upload(queue);
     if (plan_.isPruned()) prune(queue);
 }

@@ -39,7 +39,7 @@ uint32_t maxStepsOfCode(const DeviceInfo& device) {
 
 TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPortable) {
     const GlslText glsl = sourceOf(task, code, maxSteps, isPortable);
-    if (code.files.empty() && isPortable) return {withPortableMath(compileKernel(glsl))};
+    if (code.files.empty() && isPortable) return {withPortableMath(compileKernel(glsl, true))};
     if (code.files.empty()) {
         static std::mutex mutex;
         static std::map<Task, Spirv> plain;
@@ -47,7 +47,7 @@ TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps, bool
         if (!plain.contains(task)) plain[task] = compileKernel(glsl);
         return {plain[task]};
     }
-    spirv::Module module(compileKernel(glsl));
+    spirv::Module module(compileKernel(glsl, isPortable));
     spirv::zeroVariables(module);
     spirv::clampIndices(module);
     TaskKernel kernel;

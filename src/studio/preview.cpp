@@ -90,12 +90,13 @@ void Preview::fulfil(const PreviewRequest& request) {
     FrameSource& frames = *shown_->frames_;
     if (request.onlyRefines) return drawFinal(request);
     if (request.prepare) request.prepare(frames, false);
-    if (frames.hasHistory()) {
+    const bool hasHistory = frames.hasHistory();
+    if (hasHistory) {
         drawFeedback(request);
     } else {
         drawQuickly(request);
     }
-    const bool isAsGoodAsFinal = (frames.hasHistory() || request.keepsSize) && request.quality.samples == 1;
+    const bool isAsGoodAsFinal = (hasHistory || request.keepsSize) && request.quality.samples == 1;
     if (!request.isMoving && !isAsGoodAsFinal) drawFinal(request);
 }
 

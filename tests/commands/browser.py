@@ -85,3 +85,12 @@ class Browser:
         wait_for(lambda: self.run("return heard.length") >= blocks)
         self.find(figure + " .play").click()
         return np.concatenate([np.array(block).T for block in self.run("return heard.slice(0, arguments[0])", blocks)])
+
+
+def rendered_like(canvas, kiln, source, *options):
+    return kiln.picture(source, "--samples", 1, *options, size=f"{canvas.shape[1]}x{canvas.shape[0]}")
+
+
+def open_translation(browser, kiln, source, *options):
+    kiln.run("translate", source, "--to", "html", "--size", "64x36", *options, "-o", "page.html")
+    browser.open(kiln.folder / "page.html")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from browser import Browser
 from desktop import Desktop, Window
 from PIL import Image
 
@@ -137,3 +138,10 @@ def open_window(kiln, desktop):
     yield start
     for window in windows:
         window.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    browser = Browser()
+    yield browser
+    browser.driver.quit()

@@ -3,9 +3,11 @@ import random
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 from desktop import wait_for
 from samples import EPISODE, SHOW_TRAIL, TRAIL
+from simulations import AGENTS, COUNTER
 
 CLIP = ("--size", "32x18", "--fps", "30000/1001", "--time", 0.3, "--duration", 0.8)
 LOSSLESS = ("--codec", "ffv1")
@@ -91,11 +93,44 @@ def test_killed_workers_twins_and_a_truncated_chunk_do_no_harm(kiln):
 def test_feedback_replays_from_the_snapshot(kiln):
     kiln.write("art/trail.glsl", TRAIL)
     truth = plain(kiln, kiln.write("art/a.glsl", SHOW_TRAIL))
-    assert "replays the buffers up to its chunk" in kiln.run(*job("art/a.glsl", 10), "--prepare").stderr
+    assert "replays the buffers from the last state" in kiln.run(*job("art/a.glsl", 10), "--prepare").stderr
     shutil.rmtree(kiln.folder / "art")
     for chunk in 2, 0, "join":
         kiln.run("job", "run", "it's a job", chunk)
     assert contents(kiln, "out.mkv") == truth
+
+
+@pytest.mark.parametrize("options", [(), ("--loop", 0.3)], ids=["plain", "loop"])
+def test_a_simulation_and_its_chain_resume_as_a_plain_render_runs(kiln, options):
+    kiln.write("a.metal", AGENTS)
+    kiln.write("filters/echo.glsl", "// @feedback iChannel1\nvoid mainImage(out vec4 c, vec2 at) {"
+               "c = mix(texture(iChannel0, at / iResolution.xy), texture(iChannel1, at / iResolution.xy), 0.8); }")
+    options += ("--then", "filters/echo.glsl")
+    kiln.run("render", "a.metal", *CLIP, *LOSSLESS, *options, "-o", "plain.mkv")
+    kiln.run(*job(), *options, "--prepare")
+    shutil.rmtree(kiln.folder / "filters")
+    for chunk in 0, 1, 3, 2, 4, "join":
+        kiln.run("job", "run", "it's a job", chunk)
+    assert contents(kiln, "out.mkv") == contents(kiln, "plain.mkv")
+    assert not (kiln.folder / "it's a job" / "states").exists()
+
+
+def test_a_chunk_goes_on_from_the_saved_state_unless_that_is_damaged(kiln):
+    def counts(folder):
+        kiln.run("job", "run", folder)
+        return kiln.frames(folder + ".mkv")[:, 0, 0, 0].tolist()
+
+    # The state of a job that counts in tens shows whether it was read.
+    for folder, step in ("ones", 1), ("damaged", 1), ("tens", 10):
+        source = kiln.write(folder + ".metal", COUNTER.replace("state.x + 1", f"state.x + {step}"))
+        kiln.run("render", source, "--size", "4x4", "--fps", 4, "--duration", 1, *LOSSLESS, "-o", folder + ".mkv",
+                 "--job", folder, "--chunk", 2, "--prepare")
+        kiln.run("job", "run", folder, 0)
+    state = (kiln.folder / "tens/states/00001.state").read_bytes()
+    kiln.write("ones/states/00001.state", state)
+    kiln.write("damaged/states/00001.state", state[:-3])
+    assert np.abs(np.subtract(counts("ones"), [1, 2, 21, 22])).max() <= 1
+    assert np.abs(np.subtract(counts("damaged"), [1, 2, 3, 4])).max() <= 1
 
 
 def test_an_option_that_is_left_out_is_said_to_be(kiln):

@@ -8,6 +8,7 @@ import time
 import numpy as np
 import pytest
 from desktop import wait_for
+from simulations import COUNTER
 from PIL import Image
 from samples import SHOW_TRAIL, TRAIL
 
@@ -170,6 +171,26 @@ def test_feedback_is_replayed_on_a_seek_and_its_buffer_can_be_seen(kiln, open_wi
     shows(window, (31, 0, 255))
 
 
+def test_a_kernel_keeps_the_size_of_the_export(kiln, open_window):
+    file = kiln.write("a.metal", """#include <metal_stdlib>
+        kernel void size(metal::texture2d<float, metal::access::write> out, uint2 id [[thread_position_in_grid]]) {
+            out.write(float4(out.get_width(), out.get_height(), 0, 255) / 255, id);
+        }""")
+    shows(open_window("live", file, "--size", "160x90"), (160, 90, 0))
+
+
+def test_a_buffer_is_seen_through_a_range_and_can_be_reset(kiln, open_window):
+    window = open_window("live", kiln.write("a.metal", COUNTER), "--paused", "--time", 1, "--size", "160x90")
+    shows(window, (61, 60, 60))
+    window.keys("b")
+    shows(window, (61, 60, 60))
+    window.keys("f")
+    shows(window, (255, 0, 0))
+    window.keys("b")
+    window.keys("r")
+    shows(window, (1, 0, 0))
+
+
 def test_mouse_keyboard_and_wheel_reach_the_shader(kiln, open_window):
     kiln.write("a.glsl", "// @channel 0 keyboard\nuniform float amount;\nvoid mainImage(out vec4 color, vec2 at) {\n"
                          "  float key = texelFetch(iChannel0, ivec2(65, 2), 0).x;\n"
@@ -248,7 +269,7 @@ def test_a_video_export_can_finish_or_be_cancelled(kiln, open_window):
     window.drop(kiln.write("long.metal", "// @length 80000\n" + flat("0, p.red, 0")))
     shows(window, (0, 51, 0))
     window.keys("ctrl+shift+e")
-    wait_for(lambda: sum(path.stat().st_size for path in kiln.folder.glob(".kiln-*")))
+    wait_for(lambda: list(kiln.folder.glob(".kiln-*")))
     enter(window, FIRST_FIELD, "1")
     shows(window, (0, 255, 0))
     window.click(*CANCEL)

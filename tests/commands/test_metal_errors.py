@@ -65,22 +65,21 @@ def test_explosion_is_refused(kiln, source):
 
 MIXED = """#include <metal_stdlib>
 using namespace metal;
-struct Tally { atomic_uint count; };
 #define IMAGE texture2d<float, access::write> out, uint2 at [[thread_position_in_grid]]
-kernel void counts(device Tally* tally, IMAGE) { atomic_fetch_add_explicit(&tally->count, 1, memory_order_relaxed); }
-kernel void shares(IMAGE) { threadgroup float tile[4]; out.write(tile[0], at); }
+kernel void shadows(depth2d<float> depth, IMAGE) { out.write(depth.read(at), at); }
+kernel void hoards(IMAGE) { threadgroup float tile[9000]; out.write(tile[0], at); }
+fragment float4 stores(device float* numbers) { numbers[1] = 1; return 1; }
 struct Corner { float4 position [[position]]; };
 [[mesh]] void meshes(mesh<Corner, void, 3, 1, topology::triangle> out) { out.set_primitive_count(1); }
 fragment float4 volumes(texture3d<float> cloud) { return cloud.sample(sampler(), 0); }
-kernel void scatters(IMAGE) { out.write(1, at.yx); }
-kernel void stores(device float* numbers, IMAGE) { numbers[at.x] = 1; out.write(1, at); }
+fragment float4 waits() { threadgroup_barrier(mem_flags::mem_none); return 1; }
 fragment float4 works() { return float4(1, 0, 1, 1); }
 """
 
 
 @pytest.mark.parametrize("entry, line, words", [
-    ("counts", 5, "atomics"), ("shares", 6, "threadgroup memory"), ("meshes", 8, "mesh pipelines"),
-    ("volumes", 9, "texture3d"), ("scatters", 10, "thread_position_in_grid"), ("stores", 11, "buffer"),
+    ("shadows", 4, "depth textures"), ("hoards", 5, "threadgroup memory"), ("stores", 6, "buffer"),
+    ("meshes", 8, "mesh pipelines"), ("volumes", 9, "texture3d"), ("waits", 10, "only a kernel"),
 ])
 def test_what_cannot_run_is_named(kiln, entry, line, words):
     message = kiln.fails("render", kiln.write("mixed.metal", MIXED).name, "--entry", entry, "-o", "out.png")

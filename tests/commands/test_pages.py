@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from browser import Browser
+from browser import open_translation, rendered_like
 from desktop import wait_for
 from PIL import Image
 from samples import (AWKWARD, EPISODE, SHOW_TRAIL, STAGE, STARTERS, TRAIL, decibels, over_black, share_that_differs,
@@ -15,22 +15,6 @@ from selenium.webdriver import ActionChains, Keys
 ROOT = Path(__file__).resolve().parents[2]
 TIDE = ROOT / "examples" / "marbled-tide" / "marbled-tide.metal"
 WAX = ROOT / "examples" / "melting-wax" / "melting-wax.metal"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    browser = Browser()
-    yield browser
-    browser.driver.quit()
-
-
-def rendered_like(canvas, kiln, source, *options):
-    return kiln.picture(source, "--samples", 1, *options, size=f"{canvas.shape[1]}x{canvas.shape[0]}")
-
-
-def open_translation(browser, kiln, source, *options):
-    kiln.run("translate", source, "--to", "html", "--size", "64x36", *options, "-o", "page.html")
-    browser.open(kiln.folder / "page.html")
 
 
 def open_build(browser, kiln, source, **options):

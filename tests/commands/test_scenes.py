@@ -141,3 +141,18 @@ def test_the_starter_renders_however_it_is_saved(kiln):
     text = (kiln.folder / "first.kiln").read_bytes()
     other = kiln.write("é b.KILN", b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n").replace(b"  ", b"\t"))
     assert (kiln.picture(other) == kiln.picture("first.kiln")).all()
+
+
+def test_a_scene_has_the_same_bits_on_each_device_with_portable_math(kiln):
+    scene = kiln.root / "examples" / "scenes" / "lantern.kiln"
+    for device in ("cpu", "vulkan"):
+        kiln.run("render", scene, "--size", "48x32", "--math", "portable", "--device", device, "-o", f"{device}.exr")
+    assert (kiln.folder / "cpu.exr").read_bytes() == (kiln.folder / "vulkan.exr").read_bytes()
+
+
+def test_an_exr_of_a_scene_holds_light_in_proportion_to_its_lamps(kiln):
+    def brightest(intensity):
+        scene = {"kiln": 1, "lights": [{"intensity": intensity}], "nodes": [{"shape": "sphere", "color": "#ffffff"}]}
+        kiln.run("render", kiln.write("lit.kiln", json.dumps(scene)), "--size", "32x32", "-o", "lit.exr")
+        return np.frombuffer(kiln.decode("lit.exr", "-f", "rawvideo", "-pix_fmt", "gbrpf32le"), np.float32).max()
+    assert brightest(200) / brightest(100) == pytest.approx(2, rel=0.02)

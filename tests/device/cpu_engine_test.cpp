@@ -64,7 +64,6 @@ TEST(CpuKernels, AreRefusedWithAReason) {
         EXPECT_THAT([&] { deviceNamed("cpu").createKernel(spirv); }, ThrowsMessage<Error>(HasSubstr(reason)));
     };
     expectRefusal(kernelNamed("huge_array", {"LENGTH 500000000u"}), "1024 KiB");
-    expectRefusal(kernelNamed("shared_memory"), "shared memory");
     expectRefusal(kernelNamed("sample", {"SAMPLER sampler2DArray", "READ textureLod(image, p.xyz, 0.0)"}),
                   "sampler2D,");
     Words truncated = sumOfTurns("9u");

@@ -92,7 +92,7 @@ std::string counter(std::string_view step) {
 }
 
 TEST_F(PerformanceTest, FeedbackGoesOnFromTheLastVersionsBuffers) {
-    viewing = {.size = {16, 9}, .inspection = {.keepsFloats = true}};
+    viewing = {.size = {16, 9}, .exportSize = {16, 9}, .inspection = {.keepsFloats = true}};
     start(counter("1, 0"), {.exporting = {.time = 1}, .startsPaused = true});
     EXPECT_EQ(await([](const PreviewResult& result) { return !result.isBehind; }).floats.at(0)[0], 61);
     writeFile(file, counter("0, 1"));
@@ -100,17 +100,45 @@ TEST_F(PerformanceTest, FeedbackGoesOnFromTheLastVersionsBuffers) {
               (Color{61, 1, 0, 0}));
 }
 
-// It is costly only at the size of a rehearsal, as one that is slow to start is.
-TEST_F(PerformanceTest, FeedbackThatWasTakenForHeavyGrowsToFullSizeWhileItPlays) {
-    viewing = {.size = {192, 108}};
-    start(
-        "uniform sampler2D u_doubleBuffer0; uniform vec2 u_resolution;\n"
-        "void main() { gl_FragColor = texture2D(u_doubleBuffer0, vec2(0.5));\n#ifdef DOUBLE_BUFFER_0\n"
-        "if (u_resolution.x < 50.0) for (int i = 0; i < 8000; ++i) gl_FragColor.x = sin(gl_FragColor.x) + 1.0;\n"
-        "#endif\n}",
-        {.exporting = {.time = 1}});
-    await([&](const PreviewResult& result) { return result.picture.size == viewing.size; });
-    EXPECT_TRUE(performance->transport.isPlaying);
+TEST_F(PerformanceTest, FeedbackHasTheSizeOfTheExport) {
+    viewing = {.size = {320, 180}, .exportSize = {48, 27}};
+    start(counter("1, 0"));
+    EXPECT_EQ(await([](const PreviewResult&) { return true; }).picture.size, viewing.exportSize);
+}
+
+// The pointer is counted only while it is down, so a replay from time 0 would lose those frames.
+TEST_F(PerformanceTest, ScrubbingBackResumesFromASnapshotAndAResetDoesNot) {
+    viewing = {.size = {16, 9},
+               .exportSize = {16, 9},
+               .pointer = Pointer{.position = {1, 1}},
+               .inspection = {.keepsFloats = true}};
+    Performance& live =
+        start("uniform vec2 u_mouse;\n" + counter("1, u_mouse.x"), {.exporting = {.time = 3}, .startsPaused = true});
+    const auto stateAt = [&](double time) {
+        return await([&](const PreviewResult& result) { return !result.isBehind && result.moment.time == time; })
+            .floats.at(0);
+    };
+    EXPECT_EQ(stateAt(3), (Color{181, 181, 0, 0}));
+    viewing.pointer->position = {0, 0};
+    live.transport.seek(2.5);
+    EXPECT_EQ(stateAt(2.5), (Color{151, 120, 0, 0}));
+    live.reset();
+    live.transport.seek(2.25);
+    EXPECT_EQ(stateAt(2.25), (Color{136, 0, 0, 0}));
+}
+
+RC_GTEST_PROP(Snapshots, StayWithinTheirBudgetAndSpreadOverTheWholeRun, ()) {
+    const auto bytes = *rc::gen::inRange<size_t>(1, 100);
+    const auto frames = *rc::gen::inRange<int64_t>(60, 20000);
+    constexpr size_t budget = 1000;
+    Snapshots snapshots(budget);
+    for (int64_t frame = 1; frame <= frames; ++frame) {
+        if (snapshots.wants(frame)) snapshots.add(frame, {{frame}, {{"a", std::vector<std::byte>(bytes)}}});
+        RC_ASSERT(snapshots.byteCount() <= budget);
+    }
+    const auto* latest = snapshots.latestUpTo(frames);
+    RC_ASSERT(latest->second.steps.front() == latest->first);
+    RC_ASSERT(frames - latest->first < std::max<int64_t>(frames / 5, 60));
 }
 
 TEST_F(PerformanceTest, AnotherFileStartsFromZeroHoweverLongItTakesToLoad) {

@@ -59,8 +59,8 @@ public:
                 return slot.isIndexed ? bindAsArray(slot, name) : pointerTo(bind(slot.members[0], name, isOutermost));
             case Slot::Kind::Texture:
                 if (!canBeInput(slot)) {
-                    failAt(slot.position.locate(),
-                           "an input must be a texture2d; make '{0}' a buffer with @buffer {0} SIZE", name);
+                    failAt(slot.position.locate(), "'{}' is a {}, which only a @buffer can be: an input is a texture2d",
+                           name, typeOfArgument(slot));
                 }
                 return textureValue(pass_.texture(name, guessStandIn(name, pass_.program().inputs.size())));
             case Slot::Kind::Sampler: return samplerValue({.sampler = {}});

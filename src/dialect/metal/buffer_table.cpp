@@ -13,15 +13,6 @@ Scalar scalarOfElement(Element element) {
     return isReal(element) ? Scalar::Float : isSigned(element) ? Scalar::Int : Scalar::Uint;
 }
 
-std::string typeOfArgument(const Slot& slot) {
-    if (slot.kind != Slot::Kind::Texture)
-        return fmt::format("{} ({} bytes)", nameOf(slot.pointee->type), slot.pointee->size);
-    const TextureForm& form = slot.form;
-    return fmt::format("texture{}{}<{}>",
-                       form.shape == TextureShape::Cube ? "cube" : fmt::format("{}d", form.dimensions),
-                       form.isArray ? "_array" : "", nameOf(numeric(form.element)));
-}
-
 std::vector<Component> componentsOf(const Layout& layout) {
     std::vector<Component> components;
     forEachScalar(layout, 0, [&](uint32_t offset, Element element) {
@@ -137,6 +128,15 @@ void BufferTable::warnOfUnused(Program& program) const {
                 {Severity::Warning, fmt::format("no argument is bound to '{}'", buffer.name), buffer.location});
         }
     }
+}
+
+std::string typeOfArgument(const Slot& slot) {
+    if (slot.kind != Slot::Kind::Texture)
+        return fmt::format("{} ({} bytes)", nameOf(slot.pointee->type), slot.pointee->size);
+    const TextureForm& form = slot.form;
+    return fmt::format("texture{}{}<{}>",
+                       form.shape == TextureShape::Cube ? "cube" : fmt::format("{}d", form.dimensions),
+                       form.isArray ? "_array" : "", nameOf(numeric(form.element)));
 }
 
 bool canHoldBuffer(const Slot& slot) {

@@ -37,6 +37,8 @@ private:
 
 // A texture, or a pointer or reference to data.
 bool canHoldBuffer(const Slot& slot);
+// Of such an argument, in Metal's words. Two that may share a buffer have the same.
+std::string typeOfArgument(const Slot& slot);
 // A texture2d of floats or halfs, which is what a picture is.
 bool isPictureTexture(const Slot& slot);
 

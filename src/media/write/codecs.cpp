@@ -18,7 +18,7 @@ const std::vector<Codec>& codecs() {
          .usualPreset = "veryfast",
          .maxCrf = 51,
          .containers = ".mp4 .mov .mkv",
-         .coresPerEncoder = 3,
+         .coresPerEncoder = 2,
          .keyInterval = 250},
         {.name = "h265",
          .encoder = "libx265",

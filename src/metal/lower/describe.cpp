@@ -116,7 +116,12 @@ private:
         if (target->isVoidType()) target = use.castTo.isNull() ? unit_.context().FloatTy : use.castTo;
         const Slot& held = slot.kind == Slot::Kind::Pointer ? slot.members[0] : slot;
         if (held.type.isVoid() || (held.kind == Slot::Kind::Struct && held.members.empty())) return;
-        slot.pointee = types_.layoutOf(target, unit_.context(), slot.position);
+        try {
+            slot.pointee = types_.layoutOf(target, unit_.context(), slot.position);
+        } catch (const Error&) {
+            // It cannot be a buffer, but parameters can still stand for it.
+            return;
+        }
         slot.isWritable = !isConst;
     }
 

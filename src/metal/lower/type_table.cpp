@@ -3,6 +3,8 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclTemplate.h>
 
+#include <bit>
+
 #include "metal/parse/error_log.h"
 
 namespace kiln::metal {
@@ -57,6 +59,21 @@ void checkSupported(const clang::CXXRecordDecl& record, const Position& use) {
     }
 }
 
+LayoutPointer repeated(const Type& type, const LayoutPointer& part, uint64_t count) {
+    return std::make_shared<const Layout>(
+        Layout{type, part->size * static_cast<uint32_t>(count), part->alignment, {part}});
+}
+
+// Clang cannot measure a template that the source only points to, since it has not made an instance of it.
+LayoutPointer numericLayout(const Type& type, bool isPacked) {
+    if (type.isMatrix()) return repeated(type, numericLayout(type.indexed(), false), type.columns);
+    LayoutPointer scalar = scalarLayout(type.element);
+    if (type.isScalar()) return scalar;
+    if (isPacked) return repeated(type, scalar, type.rows);
+    const uint32_t size = scalar->size * std::bit_ceil(static_cast<uint32_t>(type.rows));
+    return std::make_shared<const Layout>(Layout{type, size, size, {scalar}});
+}
+
 }  // namespace
 
 std::string preludeName(clang::QualType type) {
@@ -107,22 +124,17 @@ LayoutPointer TypeTable::layoutOf(clang::QualType type, const clang::ASTContext&
     if (!data || data->isVoid()) return nullptr;
     LayoutPointer& known = layouts_[type.getCanonicalType().getTypePtr()];
     if (known) return known;
+    if (data->isNumeric()) return known = numericLayout(*data, preludeName(type) == "packed_vec");
+    if (const auto array = asArray(type))
+        return known = repeated(*data, layoutOf(array->first, context, use), array->second);
     const clang::TypeInfoChars facts = context.getTypeInfoInChars(type);
     Layout layout{*data, static_cast<uint32_t>(facts.Width.getQuantity()),
                   static_cast<uint32_t>(facts.Align.getQuantity())};
-    const clang::CXXRecordDecl* record = type->getAsCXXRecordDecl();
-    if (const auto array = asArray(type)) {
-        layout.parts = {layoutOf(array->first, context, use)};
-    } else if (data->structure) {
-        for (const clang::FieldDecl* field : record->fields()) {
-            layout.parts.push_back(layoutOf(field->getType(), context, use));
-            layout.offsets.push_back(static_cast<uint32_t>(context.getFieldOffset(field) / 8));
-        }
-        if (layout.parts.empty()) failAt(use.locate(), "'{}' is empty, and cannot lie in a buffer", nameOf(*data));
-    } else if (!data->isScalar()) {
-        // The one field of a vector or a matrix is the array of its parts.
-        layout.parts = {layoutOf(asArray(record->field_begin()->getType())->first, context, use)};
+    for (const clang::FieldDecl* field : type->getAsCXXRecordDecl()->fields()) {
+        layout.parts.push_back(layoutOf(field->getType(), context, use));
+        layout.offsets.push_back(static_cast<uint32_t>(context.getFieldOffset(field) / 8));
     }
+    if (layout.parts.empty()) failAt(use.locate(), "'{}' is empty, and cannot lie in a buffer", nameOf(*data));
     return known = std::make_shared<const Layout>(std::move(layout));
 }
 

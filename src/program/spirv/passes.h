@@ -58,8 +58,4 @@ void forbidContraction(Module& module);
 // Drops the functions that the entry point never reaches.
 void removeUnusedFunctions(Module& module);
 
-// A driver's compile time follows the length of the code once every call is inlined. Where that is long, this marks the
-// functions that would be copied most as not to be inlined.
-void limitInlining(Module& module);
-
 }  // namespace kiln::spirv
