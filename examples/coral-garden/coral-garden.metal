@@ -8,7 +8,7 @@
 // @category Compute
 // @date 2026-12-29
 // @tags reaction-diffusion, Gray-Scott, simulation, texture buffers
-// @final Light under water | Read the amount of coral as a height, and give it a shadow, a highlight and the colour of its season.
+// @final Light under water | Read the coral as a height, and give it a shadow, a highlight and its season's colour.
 
 // @rate 60
 // @buffer dish picture/2 linear mirror

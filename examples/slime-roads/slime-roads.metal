@@ -8,7 +8,7 @@
 // @category Compute
 // @date 2026-12-29
 // @tags slime mould, agents, simulation, atomics
-// @final Moods and colour | Let crowding and a passing wave change how far each agent looks, and colour new roads apart from old.
+// @final Moods and colour | Let crowding and a passing wave change how each agent steers, and draw new roads blue.
 
 // @rate 60
 // @buffer agents 1000000

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "core/encoding.h"
 #include "core/text.h"
 #include "media/numbered_path.h"
 #include "media/read/footage.h"
 #include "media/read/frame_index.h"
+#include "media/read/picture_reader.h"
 #include "program/chain.h"
 #include "program/read_options.h"
 #include "render/program_sound.h"
@@ -36,6 +38,8 @@ std::unique_ptr<SoundSource> soundOfInput(const Input& input) {
 
 Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Reporter& report)
     : path_(std::move(path)), options_(std::move(options)) {
+    if (isPictureFile(path_) || hasVideoExtension(path_))
+        fail("'{}' is not a shader; to filter it, use kiln apply SHADER {}", path_.string(), shellWord(path_.string()));
     if (scene::isScenePath(path_)) scene_ = scene::loadScene(path_, options_.load, report);
     options_.scene.isPortable = options_.kernel.math == Math::Portable;
     program_ = loadWith(options_.load);

@@ -26,15 +26,25 @@ struct TranslateRequest {
     DeviceChoice device;
 };
 
+Program asFragmentShaders(const Artwork& artwork) {
+    try {
+        return portableProgram(artwork);
+    } catch (const Error& error) {
+        if (!hasKernels(artwork.program())) throw;
+        const Diagnostic& cause = error.diagnostics().front();
+        failAt(cause.location, "only kernels that write their own pixel can be translated, and {}", cause.message);
+    }
+}
+
 TranslatedFiles translated(const Artwork& artwork, const TranslateRequest& request) {
     const std::filesystem::path& output = request.output;
     switch (request.language) {
         case Language::Metal:
-            return {{output, translateToMetal(portableProgram(artwork), request.artwork.load.defines)}};
+            return {{output, translateToMetal(asFragmentShaders(artwork), request.artwork.load.defines)}};
         case Language::Shadertoy:
             if (artwork.program().passes.empty()) return {{output, shaderOfScene(artwork)}};
-            return translateToShadertoy(portableProgram(artwork), output);
-        case Language::Spirv: return translateToSpirv(portableProgram(artwork), output);
+            return translateToShadertoy(asFragmentShaders(artwork), output);
+        case Language::Spirv: return translateToSpirv(asFragmentShaders(artwork), output);
         case Language::Html: break;
     }
     if (request.scrolls) return {{output, translateToGallery(artwork, request.pictures, printDiagnostic)}};

@@ -142,8 +142,9 @@ const std::map<std::string, EpisodeReader>& episodeReaders() {
 
 Location locateWord(const Directive& directive, std::string_view word) {
     Location location = directive.location;
-    location.column =
-        static_cast<int>(location.lineText.rfind(directive.text) + (word.data() - directive.text.data())) + 1;
+    location.column = static_cast<int>(location.lineText.find(directive.text, location.column + directive.name.size()) +
+                                       (word.data() - directive.text.data())) +
+                      1;
     return location;
 }
 
@@ -160,6 +161,13 @@ std::vector<Directive> findDirectives(const SourceFile& source) {
         const std::string_view name = takeWord(rest).substr(1);
         directives.push_back({std::string(name), std::string(rest), {source.name, number, column, std::string(line)}});
     }
+    return directives;
+}
+
+std::vector<Directive> findGraphDirectives(const SourceFile& source) {
+    std::vector<Directive> directives = findDirectives(source);
+    for (Directive& directive : directives)
+        directive.text = std::string(trim(std::string_view(directive.text).substr(0, directive.text.find(" //"))));
     return directives;
 }
 

@@ -17,6 +17,9 @@ struct Directive {
 
 std::vector<Directive> findDirectives(const SourceFile& source);
 
+// The same, for those that hold no text for readers, and so may be followed by a comment of their own.
+std::vector<Directive> findGraphDirectives(const SourceFile& source);
+
 // The directive's location, with the caret under `word`, which is a view into its text.
 Location locateWord(const Directive& directive, std::string_view word);
 

@@ -62,8 +62,8 @@ BufferDirective readBuffer(const Directive& directive) {
     while (!rest.empty()) {
         const std::string_view option = takeWord(rest);
         if (std::ranges::count(readOptionNames(), option) == 0) {
-            failAt(locateWord(directive, option), "@buffer has no option '{}'{}", option,
-                   suggestion(option, readOptionNames()));
+            static const std::vector<std::string> useful = {"nearest", "linear", "mipmap", "clamp", "repeat", "mirror"};
+            failAt(locateWord(directive, option), "@buffer has no option '{}'{}", option, suggestion(option, useful));
         }
         buffer.options.emplace_back(option);
     }
@@ -132,7 +132,7 @@ void addDirective(const Directive& directive, GraphDirectives& graph) {
 
 GraphDirectives readGraphDirectives(const SourceFile& source) {
     GraphDirectives graph;
-    for (const Directive& directive : findDirectives(source)) {
+    for (const Directive& directive : findGraphDirectives(source)) {
         if (directive.name != "buffer" && directive.name != "pass") continue;
         try {
             addDirective(directive, graph);

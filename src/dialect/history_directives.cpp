@@ -41,7 +41,11 @@ bool applyFeedback(const Directive& directive, Program& program) {
     std::string_view name = directive.text;
     const std::vector<std::string> options = takeReadOptions(name);
     if (!isIdentifier(name)) {
-        if (program.kind == "episode") failAt(directive.location, "expected @feedback NAME [OPTION...]");
+        const std::string_view first = takeWord(name);
+        if (program.kind == "episode" || findNamed(program.inputs, first))
+            refuseLine(directive,
+                       "expected @feedback NAME [OPTION...], with options from " + join(readOptionNames(), ", "),
+                       program);
         return false;
     }
     if (!findNamed(program.inputs, name)) {
@@ -75,7 +79,7 @@ bool applyFeedback(const Directive& directive, Program& program) {
 
 void applyHistoryDirectives(const SourceFile& source, Program& program) {
     int feedbackLine = 0;
-    for (const Directive& directive : findDirectives(source)) {
+    for (const Directive& directive : findGraphDirectives(source)) {
         if (directive.name == "rate") applyRate(directive, program);
         if (directive.name != "feedback") continue;
         if (feedbackLine > 0) {

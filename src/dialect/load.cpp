@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "dialect/glsl/dialects.h"
 #include "dialect/glsl/tokens.h"
+#include "dialect/graph_directives.h"
 #include "dialect/history_directives.h"
 #include "dialect/input_directive.h"
 #include "dialect/metal/metal_dialect.h"
@@ -49,11 +50,19 @@ std::string recognise(const SourceFile& source) {
     return hasTransition ? "transition" : "webgl";
 }
 
-Program loadGlsl(const std::string& dialect, const SourceFile& source, const LoadOptions& options) {
+Program loadGlslDialect(const std::string& dialect, const SourceFile& source, const LoadOptions& options) {
     if (dialect == "shadertoy")
         return isJson(source) ? glsl::loadShadertoyExport(source, options) : glsl::loadShadertoy(source, options);
     if (dialect == "isf") return glsl::loadIsf(source, options);
     return dialect == "transition" ? glsl::loadTransition(source, options) : glsl::loadWebGl(source, options);
+}
+
+Program loadGlsl(const std::string& dialect, const SourceFile& source, const LoadOptions& options) {
+    Program program = loadGlslDialect(dialect, source, options);
+    for (const BufferDirective& buffer : readGraphDirectives(source).buffers)
+        program.warnings.push_back(
+            {Severity::Warning, "@buffer is for Metal, and is ignored; use @feedback", buffer.location});
+    return program;
 }
 
 std::string dialectOf(const SourceFile& source, const LoadOptions& options) {
@@ -63,6 +72,7 @@ std::string dialectOf(const SourceFile& source, const LoadOptions& options) {
 void applyCommonDirectives(const SourceFile& source, const LoadOptions& options, Program& program) {
     applyInputDirectives(source, options, program);
     applyHistoryDirectives(source, program);
+    std::ranges::move(nearLinksIn(source), std::back_inserter(program.warnings));
     // Only Metal's entry points have names that tell files apart.
     const bool isNamed = program.kind != "episode" && extensionOf(source.path) == ".metal";
     program.stages.front().names = {source.path.stem().string(), program.entry};
@@ -128,16 +138,16 @@ private:
     std::vector<StageLink> ancestors_;
 };
 
-void appendGivenStages(Program& program, const std::filesystem::path& path, const LoadOptions& options) {
+void appendGivenStages(Program& program, const LoadOptions& options) {
     for (StageLink link : options.then) {
-        if (link.file.empty()) link.file = path;
+        if (link.file.empty()) link.file = program.stages.back().file;
         ChainLoader(program, options).append(link);
     }
 }
 
 void completeChain(Program& program, const SourceFile& source, const LoadOptions& options) {
     ChainLoader(program, options).followLinksOf(source, program.entry, program.kind == "episode");
-    appendGivenStages(program, source.path, options);
+    appendGivenStages(program, options);
 }
 
 std::string compilingOf(const std::filesystem::path& path) {
@@ -164,7 +174,7 @@ void appendStages(Program& program, const std::filesystem::path& path, const Loa
     program.stages.front() = {{path.stem().string()}, path};
     program = runAbandonably(compilingOf(path), [=] {
         Program chain = program;
-        appendGivenStages(chain, path, options);
+        appendGivenStages(chain, options);
         return chain;
     });
 }

@@ -13,7 +13,7 @@ enum class SoundPrecision { None, Single, Double };
 
 // The shader that a picture goes on to.
 struct StageLink {
-    // Empty for the main file.
+    // Empty for the file of the stage before.
     std::filesystem::path file;
     // Empty where the file is to decide.
     std::string entry;

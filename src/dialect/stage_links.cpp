@@ -7,6 +7,14 @@
 #include "dialect/glsl/folders.h"
 
 namespace kiln {
+namespace {
+
+bool namesShader(const StageLink& link) {
+    static const std::set<std::string> extensions = {".metal", ".glsl", ".frag", ".fs", ".fsh", ".json", ".kiln"};
+    return link.file.empty() ? !link.entry.empty() : extensions.contains(extensionOf(link.file));
+}
+
+}  // namespace
 
 StageLink parseStageLink(std::string_view text) {
     // A folder's name may hold a colon too.
@@ -23,15 +31,27 @@ std::string format(const StageLink& link) {
     return link.file.string() + (link.entry.empty() ? "" : ":" + link.entry);
 }
 
+std::vector<Diagnostic> nearLinksIn(const SourceFile& source) {
+    std::vector<Diagnostic> warnings;
+    for (const Directive& directive : findGraphDirectives(source)) {
+        if (directive.name != "then" || namesShader(parseStageLink(directive.text))) continue;
+        std::string_view rest = directive.text;
+        if (!namesShader(parseStageLink(takeWord(rest))) && !rest.empty()) continue;
+        warnings.push_back({Severity::Warning,
+                            "expected @then FILE[:ENTRY], with the file's extension; the line is ignored",
+                            directive.location});
+    }
+    return warnings;
+}
+
 std::vector<StageLink> readStageLinks(const SourceFile& source, const LoadOptions& options, bool allowsProse) {
-    static const std::set<std::string> extensions = {".metal", ".glsl", ".frag", ".fs", ".fsh", ".json", ".kiln"};
     std::vector<StageLink> links;
-    for (const Directive& directive : findDirectives(source)) {
+    for (const Directive& directive : findGraphDirectives(source)) {
         if (directive.name != "then") continue;
         StageLink link = parseStageLink(directive.text);
         link.location = directive.location;
         const bool isOwnEntry = link.file.empty() && !link.entry.empty();
-        if (allowsProse && !isOwnEntry && !extensions.contains(extensionOf(link.file))) continue;
+        if (allowsProse && !namesShader(link)) continue;
         if (directive.text.empty()) failAt(directive.location, "expected @then FILE[:ENTRY]");
         link.file = isOwnEntry
                         ? source.path

@@ -10,6 +10,9 @@ namespace kiln {
 StageLink parseStageLink(std::string_view text);
 std::string format(const StageLink& link);
 
+// Warnings of the @then lines that are neither links nor likely to be prose.
+std::vector<Diagnostic> nearLinksIn(const SourceFile& source);
+
 // The @then lines of a file, with their files found.
 std::vector<StageLink> readStageLinks(const SourceFile& source, const LoadOptions& options, bool allowsProse);
 

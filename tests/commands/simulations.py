@@ -47,7 +47,8 @@ kernel void scatter(device Agent* agents, uint id [[thread_position_in_grid]]) {
 kernel void move(device Agent* agents, device atomic_uint* marks, texture2d<float> trail, constant Uniforms& u,
                  uint id [[thread_position_in_grid]]) {
     device Agent& agent = agents[id];
-    auto toward = [&](float turn) { return float2(cos(agent.heading + turn), sin(agent.heading + turn)) / u.resolution; };
+    auto toward = [&](float turn) { return float2(cos(agent.heading + turn), sin(agent.heading +
+            turn)) / u.resolution; };
     auto smell = [&](float turn) { return trail.sample(sampler(), agent.place + 4 * toward(turn)).r; };
     agent.heading += smell(0.5) > smell(-0.5) ? 0.4 : -0.4;
     agent.place = fract(agent.place + toward(0));

@@ -9,15 +9,19 @@ HEAD = "#include <metal_stdlib>\n#include <SwiftUI/SwiftUI_Metal.h>\nusing names
 
 # Each passes its picture on, times `gain`.
 STAGES = {
-    "color.metal": HEAD + "// @param gain 1\n[[stitchable]] half4 dim(float2 p, half4 c, float gain) { return half4(c.rgb * gain, c.a); }",
+    "color.metal": HEAD + """// @param gain 1
+        [[stitchable]] half4 dim(float2 p, half4 c, float gain) { return half4(c.rgb * gain, c.a); }""",
     "layer.metal": HEAD + """// @param gain 1
-        [[stitchable]] half4 copy(float2 p, SwiftUI::Layer layer, float gain) { return layer.sample(p) * half4(gain, gain, gain, 1); }""",
+        [[stitchable]] half4 copy(float2 p, SwiftUI::Layer layer, float gain) { return layer.sample(p) * half4(gain,
+                gain, gain, 1); }""",
     "kernel.metal": HEAD + """// @param gain 1
-        kernel void copy(texture2d<float> in, texture2d<float, access::write> out, constant float& gain, uint2 id [[thread_position_in_grid]]) {
+        kernel void copy(texture2d<float> in, texture2d<float, access::write> out, constant float& gain,
+                uint2 id [[thread_position_in_grid]]) {
             out.write(in.read(id) * float4(gain, gain, gain, 1), id);
         }""",
     "scatter.metal": HEAD + """// @param gain 1
-        kernel void copy(texture2d<float> in, texture2d<float, access::write> out, constant float& gain, uint2 id [[thread_position_in_grid]]) {
+        kernel void copy(texture2d<float> in, texture2d<float, access::write> out, constant float& gain,
+                uint2 id [[thread_position_in_grid]]) {
             out.write(in.read(id ^ 1) * float4(gain, gain, gain, 1), id ^ 1);
         }""",
     "episode.metal": """// @param gain 1
@@ -27,12 +31,14 @@ STAGES = {
     "webgl.frag": """// @param gain 1
         uniform sampler2D u_tex0; uniform vec2 u_tex0Resolution; uniform float gain;
         void main() { gl_FragColor = texture2D(u_tex0, gl_FragCoord.xy / u_tex0Resolution) * vec4(vec3(gain), 1); }""",
-    "filter.fs": """/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"}, {"NAME": "gain", "TYPE": "float", "DEFAULT": 1, "MAX": 10}]}*/
+    "filter.fs": """/*{"INPUTS": [{"NAME": "inputImage", "TYPE": "image"},
+        {"NAME": "gain", "TYPE": "float", "DEFAULT": 1, "MAX": 10}]}*/
         void main() { gl_FragColor = IMG_THIS_PIXEL(inputImage) * vec4(vec3(gain), 1); }""",
 }
 
 RAMP = """// @param gain 1
-    float4 shade(float2 uv, constant Uniforms& u, constant Params& p) { return float4(float3(uv, 0.2) * p.gain, uv.x < 0.5 ? 0.4 : 1); }"""
+    float4 shade(float2 uv, constant Uniforms& u, constant Params& p) { return float4(float3(uv, 0.2) * p.gain,
+            uv.x < 0.5 ? 0.4 : 1); }"""
 
 
 @pytest.fixture
@@ -59,7 +65,8 @@ def test_a_picture_passes_through_every_dialect_in_floats(kiln_on_each_device):
 def test_shadertoy_is_opaque_at_a_join(stages):
     stages.write("toy.glsl", "void mainImage(out vec4 color, vec2 place) { color = vec4(0.4, 0, 0, 0); }")
     assert stages.picture("toy.glsl", "--then", "color.metal")[0, 0].tolist() == [102, 0, 0, 255]
-    stages.write("show.glsl", "void mainImage(out vec4 color, vec2 place) { color = texture(iChannel0, place / iResolution.xy); }")
+    stages.write("show.glsl",
+                 "void mainImage(out vec4 color, vec2 place) { color = texture(iChannel0, place / iResolution.xy); }")
     assert (stages.picture("ramp.metal", "--then", "show.glsl")[..., :3] == stages.picture("ramp.metal")[..., :3]).all()
 
 
@@ -73,7 +80,8 @@ def test_a_scene_may_come_first(stages, samples):
 
 def test_each_stage_has_its_own_clock(stages):
     stages.write("counter.metal", "// @rate 30\n" + COUNTER)
-    stages.write("later.metal", "// @rate 5\n" + COUNTER.replace("uint3& state) {\n", "uint3& state, texture2d<float> in) {\n").replace(
+    stages.write("later.metal", "// @rate 5\n" + COUNTER.replace("uint3& state) {\n",
+                                                                 "uint3& state, texture2d<float> in) {\n").replace(
         "state.y, state.z", "255 * in.read(uint2(0)).r, 0"))
     assert stages.picture("counter.metal", "--then", "later.metal", "--time", 2)[0, 0, :2].tolist() == [11, 61]
 
@@ -100,7 +108,8 @@ def test_a_parameters_own_dotted_name_wins(stages):
     stages.write("dotted.frag", """struct Color { float gain; }; uniform Color color;
         void main() { gl_FragColor = vec4(color.gain, 0, 0, 1); }""")
     assert stages.picture("dotted.frag", "--then", "color.metal", "--set", "color.gain=0.4")[0, 0, 0] == 102
-    assert stages.picture("dotted.frag", "--then", "color.metal", "--set", "color.gain=0.4", "--set", "dim.gain=2")[0, 0, 0] == 204
+    assert stages.picture("dotted.frag", "--then", "color.metal", "--set", "color.gain=0.4", "--set",
+                          "dim.gain=2")[0, 0, 0] == 204
 
 
 def test_a_name_that_fits_several_stages(stages):

@@ -97,7 +97,8 @@ def test_every_atomic(kiln_on_each_device):
         // @pass hit threads 300
         // @pass spill
         struct Cells { atomic_int least, most, left; atomic_uint ors, xors, swapped, shared; atomic_float sum; };
-        kernel void hit(device Cells& cells, uint id [[thread_position_in_grid]], uint lane [[thread_index_in_threadgroup]]) {
+        kernel void hit(device Cells& cells, uint id [[thread_position_in_grid]],
+                uint lane [[thread_index_in_threadgroup]]) {
             constexpr auto relaxed = memory_order_relaxed;
             threadgroup atomic_uint local;
             atomic_fetch_min_explicit(&cells.least, 100 - int(id), relaxed);
@@ -130,6 +131,7 @@ SIMD = {
     "simd_broadcast_first(v)": lambda v: np.full_like(v, v[0]),
     "simd_shuffle_xor(v, 1)": lambda v: v[np.arange(len(v)) ^ 1],
     "simd_shuffle_up(v, 2)": lambda v: np.concatenate([v[:2], v[:-2]]),
+    "simd_shuffle_and_fill_up(v, v, 0)": lambda v: v,
     "uint(simd_any(v > 97))": lambda v: np.full_like(v, (v > 97).any()),
     "uint(simd_all(v > 2))": lambda v: np.full_like(v, (v > 2).all()),
     "uint(simd_is_first())": lambda v: np.arange(len(v)) == 0,
@@ -159,7 +161,8 @@ def test_places_in_a_3d_grid_whose_last_groups_are_short(kiln_on_each_device):
         kernel void mark(device uint* out, uint3 id [[thread_position_in_grid]], uint3 all [[threads_per_grid]],
                          ushort3 local [[thread_position_in_threadgroup]], uint3 size [[threads_per_threadgroup]],
                          uint3 group [[threadgroup_position_in_grid]]) {
-            out[id.x + all.x * (id.y + all.y * id.z)] += digits(uint3(local)) + 1000 * digits(size) + 1000000 * digits(group);
+            out[id.x + all.x * (id.y + all.y * id.z)] += digits(uint3(local)) + 1000 * digits(size) +
+                    1000000 * digits(group);
         }""", 45)
     places = np.indices((3, 3, 5)).reshape(3, -1).T[:, ::-1]
     group, digits = np.array([4, 2, 2]), np.array([1, 10, 100])
@@ -210,7 +213,8 @@ def test_a_write_out_of_range_is_dropped(kiln_on_each_device):
         // @buffer out 12
         // @pass stray threads 1
         // @pass spill
-        kernel void stray(device uint* first, device uint* out, texture2d<uint, access::write> image, uint id [[thread_position_in_grid]]) {
+        kernel void stray(device uint* first, device uint* out, texture2d<uint, access::write> image,
+                uint id [[thread_position_in_grid]]) {
             threadgroup uint near[2];
             threadgroup uint other[2];
             int places[] = {-1, 4, 5, 1 << 30, -(1 << 30), 1 << 29};
@@ -222,7 +226,8 @@ def test_a_write_out_of_range_is_dropped(kiln_on_each_device):
             }
             first[1] = 1 + first[id + 4] + other[id] + other[id + 1];
         }
-        kernel void spill(device uint* out, device uint* first, texture2d<uint> image, uint id [[thread_position_in_grid]]) {
+        kernel void spill(device uint* out, device uint* first, texture2d<uint> image,
+                uint id [[thread_position_in_grid]]) {
             out[id] += id < 4 ? first[id] : id < 8 ? image.read(uint2(id % 2, id / 2 % 2)).x : 0;
         }""", 12)
     assert found.tolist() == [0, 1] + [0] * 10
@@ -280,3 +285,18 @@ def test_a_kernel_that_changes_a_picture_in_place_starts_from_its_input(kiln):
     wanted = kiln.read_picture("photo.png")
     wanted[1, 3] = [255, 0, 255, 255]
     assert (kiln.picture(source, "--input", "image=photo.png") == wanted).all()
+
+
+def test_a_bitonic_sort_whose_passes_take_constants(kiln):
+    passes = "".join(f"// @pass swap block={2 << n} reach={1 << m}  // merges\n" for n in range(6)
+                     for m in range(n, -1, -1))
+    found = words(kiln, SCRAMBLE + "// @buffer out 64 // keys\n// @pass fill\n" + passes + """
+        kernel void fill(device uint* out, uint id [[thread_position_in_grid]]) { out[id] = scramble(id); }
+        kernel void swap(device uint* out, constant uint& block, constant uint& reach,
+                uint id [[thread_position_in_grid]]) {
+            uint other = id ^ reach, a = out[id], b = out[other];
+            if (other < id || (a < b) == ((id & block) == 0)) return;
+            out[id] = b;
+            out[other] = a;
+        }""", 64)
+    assert found.tolist() == sorted(scramble(range(64)))

@@ -402,3 +402,14 @@ def test_a_buffer_is_named_without_the_folder_of_its_shader(kiln, open_window):
     with_relative_path = picker_of("a.glsl").picture()[:44, 150:700]
     window = picker_of(file)
     wait_for(lambda: np.array_equal(window.picture()[:44, 150:700], with_relative_path))
+
+
+def test_defaults_are_written_to_each_stages_own_file(kiln, open_window):
+    first = kiln.write("first.metal", flat())
+    second = kiln.write("second.metal",
+                        "[[stitchable]] half4 tint(float2 p, half4 c, float green) { return half4(c.r, green, 0, 1); }")
+    window = open_window("live", first, "--then", second, "--set", "red=0.4", "--set", "tint.green=0.8")
+    shows(window, (102, 204, 0))
+    window.keys("ctrl+s")
+    wait_for(lambda: "@param green 0.8" in second.read_text())
+    assert "@param red 0.4" in first.read_text() and "green" not in first.read_text()

@@ -8,7 +8,8 @@ import pytest
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 SHADERS = sorted(file for file in EXAMPLES.rglob("*.metal") if file.parent.name != "scenes")
-EPISODES = [EXAMPLES / name / f"{name}.metal" for name in ("marbled-tide", "melting-wax", "slime-roads", "coral-garden")]
+EPISODES = [EXAMPLES / name / f"{name}.metal"
+            for name in ("marbled-tide", "melting-wax", "slime-roads", "coral-garden")]
 
 
 def test_uniforms_and_params(kiln):

@@ -17,7 +17,8 @@ def test_passes_that_write_their_own_pixel_run_live_at_their_rate(browser, kiln)
     later = browser.canvas()
     # The slider rounds the time to a step, up or down.
     time = float(browser.find(".time").get_attribute("value"))
-    assert min(share_that_differs(later, rendered_like(later, kiln, source, "--time", time - early)) for early in (0, 0.01)) < 0.001
+    assert min(share_that_differs(later, rendered_like(later, kiln, source, "--time", time - early))
+               for early in (0, 0.01)) < 0.001
     assert browser.complaints() == []
 
 
@@ -26,7 +27,8 @@ def test_a_chain_runs_live_with_a_group_of_sliders_for_each_stage(browser, kiln)
                "void main() { gl_FragColor = vec4(vUv * gain, 0.2, 1); }")
     kiln.write("top.metal", """#include <metal_stdlib>
         // @param gain 1 0 1
-        [[stitchable]] half4 top(float2 at, half4 color, float gain) { return at.y < 50 ? color.bgra * gain : color; }""")
+        [[stitchable]] half4 top(float2 at, half4 color, float gain) { return at.y < 50 ? color.bgra * gain : color;
+                }""")
     open_translation(browser, kiln, "ramp.frag", "--then", "top.metal")
     assert browser.texts(".sliders .group") == ["1 ramp", "2 top"]
     browser.slide("[name='2.gain']", 0.5)
@@ -41,7 +43,8 @@ def test_feedback_runs_live_and_keeps_what_a_buffer_discards(browser, kiln):
             return float4(min(last.sample(sampler(), uv).r + 0.1, uv.y > 0.5 ? 0.8 : 0.4), 0, 0, 1);
         }""")
     kiln.write("keep.glsl", """// @channel 0 self
-        void mainImage(out vec4 color, vec2 at) { if (iFrame > 0) discard; color = vec4(at.y > 90.0 ? 0.8 : 0.4, 0, 0, 1); }""")
+        void mainImage(out vec4 color, vec2 at) { if (iFrame > 0) discard; color = vec4(at.y > 90.0 ? 0.8 : 0.4, 0, 0,
+                1); }""")
     for source in "count.metal", "keep.glsl":
         open_translation(browser, kiln, source)
         browser.canvas()
@@ -52,8 +55,10 @@ def test_feedback_runs_live_and_keeps_what_a_buffer_discards(browser, kiln):
 
 
 def test_a_target_has_the_size_that_its_formula_gives(browser, kiln):
-    source = kiln.write("wide.fs", """/*{"PASSES": [{"TARGET": "wide", "WIDTH": "max(floor($WIDTH / 7.0), 200.0)"}, {}]}*/
-        void main() { gl_FragColor = PASSINDEX == 0 ? vec4(RENDERSIZE.x / 255.0, 0, 0, 1) : IMG_THIS_NORM_PIXEL(wide); }""")
+    source = kiln.write("wide.fs",
+                        """/*{"PASSES": [{"TARGET": "wide", "WIDTH": "max(floor($WIDTH / 7.0), 200.0)"}, {}]}*/
+        void main() { gl_FragColor = PASSINDEX == 0 ? vec4(RENDERSIZE.x / 255.0, 0, 0, 1) : IMG_THIS_NORM_PIXEL(wide);
+                }""")
     open_translation(browser, kiln, source)
     assert browser.canvas()[0, 0, 0] == 200
 

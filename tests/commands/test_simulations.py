@@ -23,7 +23,8 @@ def test_the_heat_equation_meets_its_closed_form(kiln_on_each_device):
         kernel void warm(texture2d<float, access::write> heat, uint2 id [[thread_position_in_grid]]) {
             heat.write(float4(sin(2 * M_PI_F * id.x / 64) * cos(2 * M_PI_F * id.y / 32)), id);
         }
-        kernel void spread(texture2d<float> before, texture2d<float, access::write> after, uint2 id [[thread_position_in_grid]]) {
+        kernel void spread(texture2d<float> before, texture2d<float, access::write> after,
+                uint2 id [[thread_position_in_grid]]) {
             constexpr sampler s;
             float2 uv = (float2(id) + 0.5) / float2(64, 32);
             float4 around = before.sample(s, uv, int2(1, 0)) + before.sample(s, uv, int2(-1, 0)) +
@@ -43,7 +44,8 @@ def test_the_heat_equation_meets_its_closed_form(kiln_on_each_device):
 def test_agents_give_the_same_bits_on_each_device(kiln):
     source = kiln.write("agents.metal", AGENTS)
     for device in ("cpu", "vulkan"):
-        kiln.run("render", source, "--size", "96x64", "--time", 2, "--math", "portable", "--device", device, "-o", f"{device}.exr")
+        kiln.run("render", source, "--size", "96x64", "--time", 2, "--math", "portable", "--device", device, "-o",
+                 f"{device}.exr")
     assert (kiln.folder / "cpu.exr").read_bytes() == (kiln.folder / "vulkan.exr").read_bytes()
     assert kiln.picture(source, "--time", 2, size="96x64")[..., 0].std() > 10
 
@@ -57,10 +59,12 @@ def test_a_draft_and_a_film_show_the_same_simulation(kiln):
     assert (kiln.read_picture("15-03.png") != kiln.read_picture("15-04.png")).any()
 
 
-@pytest.mark.parametrize("time, fps, steps", [(0, 60, 1), (0.1, 10, 4), (0.29, 100, 9), (0.3, 60, 10), (4.1, "30000/1001", 124)])
+@pytest.mark.parametrize("time, fps, steps",
+                         [(0, 60, 1), (0.1, 10, 4), (0.29, 100, 9), (0.3, 60, 10), (4.1, "30000/1001", 124)])
 def test_steps_are_counted_exactly(kiln, time, fps, steps):
     source = kiln.write("counter.metal", "// @rate 30\n" + COUNTER)
-    assert kiln.picture(source, "--time", time, "--fps", fps)[0, 0, :3].tolist() == [steps, steps - 1, round((steps - 1) * 2)]
+    assert kiln.picture(source, "--time", time, "--fps", fps)[0, 0, :3].tolist() == [steps, steps - 1,
+                                                                                     round((steps - 1) * 2)]
 
 
 def test_without_a_rate_a_step_is_a_frame(kiln):
@@ -87,7 +91,8 @@ FEEDBACK = {
             return float4(last.sample(sampler(), uv).r + (uv.y > 0.5 ? 0.001 : 0), 0, 0, 1);
         }""",
     "kernel.metal": HEAD + """// @feedback last
-        kernel void keep(texture2d<float> last, texture2d<float, access::write> out, uint2 id [[thread_position_in_grid]]) {
+        kernel void keep(texture2d<float> last, texture2d<float, access::write> out,
+                uint2 id [[thread_position_in_grid]]) {
             out.write(float4(last.read(id).r + (id.y < 4 ? 0.001 : 0), 0, 0, 1), id);
         }""",
     "effect.metal": HEAD + """#include <SwiftUI/SwiftUI_Metal.h>
@@ -149,6 +154,7 @@ float helper() { return 1; }
     ("@buffer cells 99999999999x99999999999|@pass fill", 1, "too large for any device"),
     ("@buffer cells 0|@pass fill", 1, "'0' is not a size"),
     ("@buffer cells 4 wrap|@pass fill", 1, "no option 'wrap'"),
+    ("@buffer cells 4|@pass fill steps=2", 2, "write 'steps 2'"),
     ("@buffer cells 4|@pass fill steps 0", 2, "steps takes a whole number"),
     ("@buffer cells 4|@pass fill group 64x64", 2, "at most 1024 threads"),
     ("@buffer cells 4|@pass fill threads 100000x100000", 2, "the limit is"),
@@ -164,7 +170,8 @@ def test_a_bad_directive_is_an_error_at_its_line(kiln, lines, line, message):
 
 
 def test_outside_episodes_a_line_of_prose_is_a_comment(kiln):
-    prose = "// @buffer holds the pixels\n// @pass it on\n// @rate of decay\n// @then we return\n// @feedback is welcome\n"
+    lines = ["buffer holds the pixels", "pass it on", "rate of decay", "then we return", "feedback is welcome"]
+    prose = "".join(f"// @{line}\n" for line in lines)
     for name, code in [("a.metal", "[[stitchable]] half4 red(float2 p) { return half4(1, 0, 0, 1); }"),
                        ("a.glsl", "void mainImage(out vec4 color, vec2 place) { color = vec4(1, 0, 0, 1); }")]:
         assert kiln.run("render", kiln.write(name, prose + code), "--size", "2x2", "-o", "a.png").stderr == ""
@@ -172,15 +179,33 @@ def test_outside_episodes_a_line_of_prose_is_a_comment(kiln):
 
 
 def test_what_has_no_effect_is_warned_of(kiln):
-    source = kiln.write("idle.metal", "// @buffer cells 4 repeat\n// @buffer spare 4\n// @pass fill\n" + KERNELS + SHADE)
+    source = kiln.write("idle.metal",
+                        "// @buffer cells 4 repeat\n// @buffer spare 4\n// @pass fill\n" + KERNELS + SHADE)
     said = kiln.run("check", source).stderr
     for warning in ["'repeat' is ignored", "no argument is bound to 'spare'", "does not run 'paint'"]:
         assert warning in said
 
 
+def test_a_guessed_value_and_a_misspelt_buffer_are_warned_of(kiln):
+    source = kiln.write("slips.metal", LIFE.replace("texture2d<float> cells) {\n    return float4(cells",
+                                                    "texture2d<float> cels) {\n    return float4(cels")
+                        .replace("kernel void seed(", "kernel void seed(constant uint& count, "))
+    said = kiln.run("render", source, "--size", "8x8", "-o", "a.png").stderr
+    assert "did you mean the buffer 'cells'?" in said and "guessed count=" in said
+
+
+@pytest.mark.parametrize("line",
+                         ["@then grain", "@then grain.frag amount=1", "@feedback last repaet", "@buffer a picture"])
+def test_a_directive_that_is_nearly_right_is_warned_of(kiln, line):
+    source = kiln.write("a.frag", f"// {line}\nuniform sampler2D last;"
+                        "void main() { gl_FragColor = texture2D(last, vec2(0)); }")
+    assert "a.frag:1:4: warning" in kiln.run("check", source).stderr
+
+
 def test_a_file_saved_on_windows_runs_the_same(kiln):
     kiln.write("clean.metal", LIFE)
-    kiln.write("Sauvé ici/LIFE.METAL", b"\xef\xbb\xbf" + LIFE.lstrip().replace("\n", "\r\n").replace(" cells ", "\tcells\t").encode())
+    kiln.write("Sauvé ici/LIFE.METAL",
+               b"\xef\xbb\xbf" + LIFE.lstrip().replace("\n", "\r\n").replace(" cells ", "\tcells\t").encode())
     clean, saved = (kiln.picture(name, "--time", 1, size="37x29") for name in ("clean.metal", "Sauvé ici/LIFE.METAL"))
     assert (clean == saved).all()
 
@@ -203,10 +228,12 @@ def test_noflip_reads_a_buffer_from_its_top(kiln):
 
 def test_only_the_textures_that_a_pass_reaches_count_against_its_limit(kiln):
     targets = ", ".join(f'{{"TARGET": "t{n}", "FLOAT": true}}' for n in range(17))
-    steps = "".join(f"if (PASSINDEX == {n + 1}) gl_FragColor = IMG_THIS_PIXEL(t{n}) + vec4(2, 0, 0, 0) / 255.0;\n" for n in range(17))
+    steps = "".join(f"if (PASSINDEX == {n + 1}) gl_FragColor = IMG_THIS_PIXEL(t{n}) + vec4(2, 0, 0, 0) / 255.0;\n"
+                    for n in range(17))
     code = f'/*{{"PASSES": [{targets}, {{}}]}}*/\nvoid main() {{ gl_FragColor = vec4(0, 0, 0, 1);\n{steps}}}'
     assert kiln.picture(kiln.write("relay.fs", code))[0, 0].tolist() == [34, 0, 0, 255]
-    message = kiln.fails("check", kiln.write("all.fs", code.replace("PASSINDEX ==", "TIME <").replace(")  gl", ".0) gl")))
+    message = kiln.fails("check",
+                         kiln.write("all.fs", code.replace("PASSINDEX ==", "TIME <").replace(")  gl", ".0) gl")))
     assert "all.fs" in message and "17 textures" in message and "the pass '" in message
 
 

@@ -121,6 +121,7 @@ private:
         if (slot.defaultValue && isOutsideRange(parameter)) parameter.range.reset();
         Expr uniform = pass_.parameter(std::move(parameter), length > 0 ? arrayOf(type, length) : type, owner_);
         lastParameter_ = pass_.nameOfParameter(uniform);
+        if (!slot.defaultValue) pass_.draft().guessed.insert(lastParameter_);
         return uniform;
     }
 

@@ -11,6 +11,8 @@ struct Draft {
     BufferTable buffers;
     // Only what WebGL 2 can do: kernels become pixel passes, and buffers are read as textures.
     bool isForPage = false;
+    // The parameters whose values come from no more than their names.
+    std::set<std::string> guessed;
 
     bool isEpisode() const { return program.kind == "episode"; }
 };

@@ -21,6 +21,8 @@ bool needsBuffer(const Slot& slot) {
 void checkBindings(const Signature& kernel, const PassDirective& directive) {
     for (const PassDirective::Binding& binding : directive.bindings) {
         if (findNamed(kernel.parameters, binding.name)) continue;
+        if (binding.name == "steps" || binding.name == "threads" || binding.name == "group")
+            failAt(directive.location, "write '{} {}', without the =", binding.name, binding.buffer);
         failAt(directive.location, "'{}' has no argument '{}'{}", kernel.name, binding.name,
                suggestion(binding.name, namesOf(kernel.parameters)));
     }
@@ -29,6 +31,7 @@ void checkBindings(const Signature& kernel, const PassDirective& directive) {
 BufferTable::Buffer* bufferFor(Draft& draft, const Slot& slot, const PassDirective& directive, bool mayDefault) {
     if (isThreadArgument(slot) || isThreadgroupMemory(slot)) return nullptr;
     const PassDirective::Binding* binding = findNamed(directive.bindings, slot.name);
+    if (binding && isConstantFor(slot, *binding)) return nullptr;
     const std::string& name = binding ? binding->buffer : slot.name;
     BufferTable::Buffer* buffer = draft.buffers.find(name);
     if (buffer && (binding || canHoldBuffer(slot))) return buffer;

@@ -1,5 +1,7 @@
 #include "dialect/metal/kernel_pass.h"
 
+#include <cmath>
+
 #include "core/text.h"
 #include "dialect/metal/arguments.h"
 #include "dialect/metal/buffer_arguments.h"
@@ -49,6 +51,10 @@ std::optional<size_t> KernelCall::firstWritable() const {
     return std::nullopt;
 }
 
+bool isConstantFor(const Slot& slot, const PassDirective::Binding& binding) {
+    return slot.kind == Slot::Kind::Data && !slot.isWritable && slot.type.isNumeric() && parseNumber(binding.buffer);
+}
+
 bool isThreadgroupMemory(const Slot& slot) {
     return slot.pointee && slot.attributes.contains("threadgroup");
 }
@@ -56,6 +62,15 @@ bool isThreadgroupMemory(const Slot& slot) {
 Value bindKernelArgument(PassBuilder& pass, const KernelCall& call, size_t index) {
     const Slot& slot = call.kernel.parameters[index];
     if (call.buffers[index]) return bindBuffer(pass, slot, *call.buffers[index]);
+    if (const PassDirective::Binding* binding = findNamed(call.directive.bindings, slot.name)) {
+        const double number = parseNumber(binding->buffer).value_or(0);
+        const Element element = slot.type.element;
+        if (!isReal(element) && (number != std::floor(number) || std::abs(number) >= 0x1p32))
+            failAt(call.directive.location, "'{}' is a {}, which cannot be {}", slot.name, nameOf(slot.type),
+                   binding->buffer);
+        return dataValue(
+            convert(isReal(element) ? realLiteral(number) : integerLiteral(std::llround(number), element), slot.type));
+    }
     if (pass.draft().isEpisode() && isHostsUniforms(slot)) return bindHostsUniforms(pass, slot, Signal::Size);
     return bindArguments(pass, {slot})[0];
 }

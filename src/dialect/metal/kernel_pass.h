@@ -24,6 +24,8 @@ Pass buildOwnPixelPass(Draft& draft, const KernelCall& call);
 // The value of an argument that does not come from the grid, and is not threadgroup memory.
 Value bindKernelArgument(PassBuilder& pass, const KernelCall& call, size_t index);
 
+// As in stride=4.
+bool isConstantFor(const Slot& slot, const PassDirective::Binding& binding);
 bool isThreadgroupMemory(const Slot& slot);
 
 }  // namespace kiln::metal

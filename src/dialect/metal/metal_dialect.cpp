@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "core/worker.h"
 #include "dialect/metal/kinds.h"
+#include "dialect/metal/simulation_warnings.h"
 #include "dialect/stage_links.h"
 
 namespace kiln {
@@ -79,6 +80,8 @@ public:
         draft.buffers.warnOfUnused(program);
         program.warnings.insert(program.warnings.end(), graphWarnings_.begin(), graphWarnings_.end());
         applyComments(entry, program);
+        if (draft.isEpisode() || !graph_.isEmpty())
+            metal::warnOfGuesses(draft, graph_.passes.empty() ? Location() : graph_.passes.front().location);
         program.files = library_.files();
         return std::move(program);
     }

@@ -84,6 +84,7 @@ Grid gridFor(const Signature& kernel, ExtentFormula threads, const std::optional
 }  // namespace
 
 bool isThreadArgument(const Slot& slot) {
+    if (slot.kind == Slot::Kind::Struct) return !slot.pointee && std::ranges::any_of(slot.members, isThreadArgument);
     return slot.kind == Slot::Kind::Data && !slot.pointee &&
            std::ranges::any_of(slot.attributes, [](const std::string& name) {
                return isOfGroups(name) || name.starts_with("thread_") || name.starts_with("threads_") ||
@@ -140,6 +141,9 @@ Expr ThreadGrid::valueOf(const std::string& attribute) {
 
 Expr ThreadGrid::argumentFor(const Slot& slot) {
     if (!isThreadArgument(slot)) return nullptr;
+    if (slot.kind == Slot::Kind::Struct)
+        failAt(slot.position.locate(), "Kiln cannot give a thread's place to a member of '{}'; make that an argument",
+               slot.name);
     for (const std::string& attribute : slot.attributes) {
         const Expr value = valueOf(attribute);
         if (!value) continue;

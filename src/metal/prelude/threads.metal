@@ -35,7 +35,9 @@ uint __thread_index();
 uint* __simd_memory();
 
 inline uint own_lane(uint width = 32) { return __thread_index() & (width - 1); }
-inline uint* slot_of(uint lane, uint width = 32) { return __simd_memory() + 2 * ((__thread_index() & ~(width - 1)) + lane); }
+inline uint* slot_of(uint lane, uint width = 32) {
+    return __simd_memory() + 2 * ((__thread_index() & ~(width - 1)) + lane);
+}
 
 template <class T> uint word_from(T value) {
     static_assert(sizeof(T) <= 4, "Kiln cannot run SIMD-group functions on 64-bit integers");
@@ -117,6 +119,15 @@ __SHUFFLE(shuffle, given) __SHUFFLE(broadcast, given) __SHUFFLE(shuffle_xor, own
 __SHUFFLE(shuffle_down, own + given) __SHUFFLE(shuffle_up, own - given)
 __SHUFFLE(shuffle_rotate_down, (own + given) & last) __SHUFFLE(shuffle_rotate_up, (own - given) & last)
 
+template <class V> __kiln::plain<V> simd_shuffle_and_fill_down(V value, V filling, ushort delta) {
+    __kiln::plain<V> own = simd_shuffle_rotate_down(value, delta), filled = simd_shuffle_rotate_down(filling, delta);
+    return __kiln::own_lane() + delta < 32 ? own : filled;
+}
+template <class V> __kiln::plain<V> simd_shuffle_and_fill_up(V value, V filling, ushort delta) {
+    __kiln::plain<V> own = simd_shuffle_rotate_up(value, delta), filled = simd_shuffle_rotate_up(filling, delta);
+    return __kiln::own_lane() >= delta ? own : filled;
+}
+
 struct simd_vote {
     using vote_t = ulong;
     uint __lanes;
@@ -131,5 +142,7 @@ template <class T> simd_vote simd_ballot(T holds) { return {simd_or(uint(bool(ho
 template <class T = bool> simd_vote simd_active_threads_mask() { return simd_ballot(T(true)); }
 template <class T> bool simd_any(T holds) { return simd_or(uint(bool(holds))) != 0; }
 template <class T> bool simd_all(T holds) { return simd_and(uint(bool(holds))) != 0; }
-template <class T = uint> bool simd_is_first() { return simd_broadcast_first(T(__kiln::own_lane())) == __kiln::own_lane(); }
+template <class T = uint> bool simd_is_first() {
+    return simd_broadcast_first(T(__kiln::own_lane())) == __kiln::own_lane();
+}
 }  // namespace metal

@@ -70,6 +70,11 @@ std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
         for (const fs::path& file : sourceFilesOf(artwork)) {
             const fs::path name = fs::absolute(file).lexically_normal().lexically_relative(home);
             std::error_code isAbsent;
+            const auto isStage = [&](const Stage& stage) { return stage.file == file; };
+            if (*name.begin() == ".." && &artwork == &episode_->artwork &&
+                std::ranges::any_of(artwork.program().stages, isStage))
+                workshop_.reporter()(
+                    warning("'{}' is left out of the published source, since it is in another folder", file.string()));
             if (*name.begin() == ".." || fs::equivalent(file, ledger_.folder() / name, isAbsent)) continue;
             if (taken.contains(name) || fs::file_size(file) > scene::maxSceneBytes) {
                 workshop_.reporter()(

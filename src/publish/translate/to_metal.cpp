@@ -155,9 +155,8 @@ std::string paramsBlock(const Program& program, RehostOptions& options, std::str
 
 std::string crossCompiledMetal(const Program& program) {
     if (program.passes.size() > 1) {
-        fail(
-            "this shader has {} passes, and one fragment function holds only one; --to html and --to shadertoy take it",
-            program.passes.size());
+        fail("this shader has {} passes, and one fragment function holds only one; --to html takes it",
+             program.passes.size());
     }
     const Pass& pass = program.passes[0];
     RehostOptions options{.renamings = {{"Uniforms", "MyUniforms"}, {"Params", "MyParams"}}};

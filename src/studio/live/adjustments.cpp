@@ -97,28 +97,31 @@ std::vector<std::pair<std::string, std::string>> Adjustments::settings() const {
     return settings;
 }
 
-size_t writeDefaults(const Adjustments& adjustments, const std::vector<Stage>& stages) {
+std::vector<std::string> writeDefaults(const Adjustments& adjustments, const std::vector<Stage>& stages) {
     std::map<std::filesystem::path, std::string> files;
-    size_t count = 0;
     for (const Parameter& parameter : adjustments.parameters()) {
         if (!adjustments.isAdjusted(parameter.name)) continue;
         const std::filesystem::path& mainFile = stages.at(parameter.stage).file;
         if (extensionOf(mainFile) == ".json") fail("a JSON export has no @param lines; copy the command instead");
-        const auto sharesFile = [&](const Stage& other) {
-            return other.file == mainFile && other.names == stages[parameter.stage].names;
+        const std::string_view name = nameInStage(parameter.name, parameter.stage);
+        const auto sharesLine = [&](const Parameter& other) {
+            return equivalent(stages[other.stage].file, mainFile) && nameInStage(other.name, other.stage) == name;
         };
-        if (std::ranges::count_if(stages, sharesFile) > 1)
-            fail("'{}' is in the chain twice, so its defaults cannot hold both; copy the command instead",
-                 mainFile.filename().string());
+        if (std::ranges::count_if(adjustments.parameters(), sharesLine) > 1)
+            fail("one @param line of '{}' would set '{}' in two stages; copy the command instead",
+                 mainFile.filename().string(), name);
         const bool hasLine = parameter.location.lineText.find("@param") != std::string::npos;
         const std::filesystem::path path = hasLine ? std::filesystem::path(parameter.location.file) : mainFile;
         if (!files.contains(path)) files[path] = readFile(path, maxSourceBytes);
         (hasLine ? replaceDefault : appendDefault)(files[path], parameter);
-        ++count;
     }
     for (const auto& [path, bytes] : files) checkDirectives(path, bytes);
-    for (const auto& [path, bytes] : files) writeFile(path, bytes);
-    return count;
+    std::vector<std::string> names;
+    for (const auto& [path, bytes] : files) {
+        writeFile(path, bytes);
+        names.push_back(path.filename());
+    }
+    return names;
 }
 
 }  // namespace kiln

@@ -33,7 +33,7 @@ private:
 };
 
 // Makes the adjusted values the @param defaults, changing no other byte. One with no @param line gets one at the end of
-// its stage's file. Returns how many were written.
-size_t writeDefaults(const Adjustments& adjustments, const std::vector<Stage>& stages);
+// its stage's file. Returns the names of the files that were written.
+std::vector<std::string> writeDefaults(const Adjustments& adjustments, const std::vector<Stage>& stages);
 
 }  // namespace kiln

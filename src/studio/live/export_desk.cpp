@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/encoding.h"
+#include "core/text.h"
 #include "dialect/stage_links.h"
 #include "render/uniform_values.h"
 
@@ -70,10 +71,9 @@ ExportDesk::ExportDesk(const LiveOptions& options, DeviceChoice device, Performa
 void ExportDesk::saveDefaults() {
     const std::filesystem::path& file = performance_.file();
     if (!performance_.showsFile()) fail("'{}' has not loaded, so nothing was written", file.filename().string());
-    const size_t count = writeDefaults(performance_.adjustments, performance_.program()->stages);
-    toast_.say(count == 0
-                   ? "The file already has these values"
-                   : fmt::format("Wrote {} default{} to {}", count, count == 1 ? "" : "s", file.filename().string()));
+    const std::vector<std::string> written = writeDefaults(performance_.adjustments, performance_.program()->stages);
+    toast_.say(written.empty() ? "The file already has these values"
+                               : "Wrote the defaults to " + join(written, " and "));
 }
 
 ExportOptions ExportDesk::exportOptions() const {

@@ -148,6 +148,8 @@ private:
         }
     }
 
+    bool keepsExportSize() const { return performance_.program() && dependsOnSize(*performance_.program()); }
+
     void draw() {
         window_.setTitle(fmt::format("{}{} - Kiln", performance_.file().filename().string(),
                                      performance_.isBroken() ? " (error)" : ""));
@@ -163,8 +165,7 @@ private:
             ui::panel("controls", side, [&] { drawControls(); });
         }
         const ExportOptions shape = exports_.form.options(0, 0);
-        const bool keepsShape = performance_.program() && dependsOnSize(*performance_.program());
-        viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_ && !keepsShape);
+        viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_ && !keepsExportSize());
         ui::showDiagnostics(
             isBare_ && !performance_.isBroken() ? std::vector<Diagnostic>() : performance_.diagnostics(), area);
         toast_.draw(window_, area);
@@ -180,7 +181,10 @@ private:
             const bool isChosen = !fillsView_ && size.width * aspect.size.height == size.height * aspect.size.width;
             if (!ui::toggleButton(aspect.name, isChosen, "The shape of the picture and of exports")) continue;
             fillsView_ = false;
-            exports_.form.setSize(aspect.size);
+            // A simulation runs at this size, which may have been chosen to keep it quick.
+            const int side = keepsExportSize() ? std::min(size.width, size.height) : 1080;
+            const auto scaled = [&](int length) { return length == 1080 ? side : (length * side / 1080 + 1) / 2 * 2; };
+            exports_.form.setSize({scaled(aspect.size.width), scaled(aspect.size.height)});
         }
         ImGui::SameLine(0, 2);
         if (ui::toggleButton("Fill", fillsView_, "Fill the view, whatever its shape")) fillsView_ = !fillsView_;
