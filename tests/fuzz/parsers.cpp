@@ -9,7 +9,9 @@
 #include "dialect/directives.h"
 #include "dialect/glsl/constant_expression.h"
 #include "dialect/glsl/definitions.h"
+#include "dialect/graph_directives.h"
 #include "dialect/load.h"
+#include "dialect/stage_links.h"
 #include "job/records.h"
 #include "media/picture.h"
 #include "media/read/picture_reader.h"
@@ -46,6 +48,8 @@ void tolerating(const std::function<void()>& parse) {
 void parseDirectives(const std::string& text) {
     const fs::path path = saved("a.metal", text);
     tolerating([&] { readDirectives(readSource(path), false); });
+    readGraphDirectives(readSource(path));
+    nearLinksIn(readSource(path));
     readPublication(path);
 }
 

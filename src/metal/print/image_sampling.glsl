@@ -42,5 +42,6 @@ uvec4 metal_image_nearest(const int image, vec3 given, uint layer, float lod, iv
     Taps s = tapsAt(place.x, offset.x, size.x, stateOf(image).wrapS, true);
     Taps t = tapsAt(place.y, offset.y, size.y, stateOf(image).wrapT, true);
     Taps r = tapsAt(place.z, offset.z, size.z, stateOf(image).wrapT, true);
-    return uvec4(s.index.x, t.index.x, metal_first_layer + r.index.x, s.isInside.x && t.isInside.x && r.isInside.x ? level : -1);
+    bool isInside = s.isInside.x && t.isInside.x && r.isInside.x;
+    return uvec4(s.index.x, t.index.x, metal_first_layer + r.index.x, isInside ? level : -1);
 }

@@ -1,5 +1,5 @@
 // What program/library/sampling.glsl needs, for images that lie in buffers. `image` is a constant: the binding in its
-// low byte, then four bits for each of the sampler's states. The printer defines the four functions that it picks among.
+// low byte, then four bits for each of the sampler's states. The printer defines the functions that it picks among.
 
 // Where a slice of an array begins.
 int metal_first_layer;

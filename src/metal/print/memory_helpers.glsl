@@ -83,7 +83,8 @@ uint metal_fetch_xor(int offset, uint value) {
 uint metal_fetch_add_real(int offset, uint value) {
     uint before = metal_load1(offset);
     while (true) {
-        uint found = metal_compare_exchange(offset, before, floatBitsToUint(uintBitsToFloat(before) + uintBitsToFloat(value)));
+        uint sum = floatBitsToUint(uintBitsToFloat(before) + uintBitsToFloat(value));
+        uint found = metal_compare_exchange(offset, before, sum);
         if (found == before) return before;
         before = found;
     }
