@@ -16,18 +16,12 @@ struct Starter {
 
 const std::vector<Starter>& starters() {
     static const std::vector<Starter> all = {
-        {"episode", ".metal", embedded::episode_metal},
-        {"feedback", ".metal", embedded::feedback_metal},
-        {"particles", ".metal", embedded::particles_metal},
-        {"raymarch", ".metal", embedded::raymarch_metal},
-        {"swiftui", ".metal", embedded::swiftui_metal},
-        {"fragment", ".metal", embedded::fragment_metal},
-        {"kernel", ".metal", embedded::kernel_metal},
-        {"shadertoy", ".glsl", embedded::shadertoy_glsl},
-        {"webgl", ".frag", embedded::webgl_frag},
-        {"glslviewer", ".frag", embedded::glslviewer_frag},
-        {"transition", ".glsl", embedded::transition_glsl},
-        {"isf", ".fs", embedded::isf_fs},
+        {"episode", ".metal", embedded::episode_metal},     {"feedback", ".metal", embedded::feedback_metal},
+        {"particles", ".metal", embedded::particles_metal}, {"raymarch", ".metal", embedded::raymarch_metal},
+        {"swiftui", ".metal", embedded::swiftui_metal},     {"fragment", ".metal", embedded::fragment_metal},
+        {"kernel", ".metal", embedded::kernel_metal},       {"shadertoy", ".glsl", embedded::shadertoy_glsl},
+        {"webgl", ".frag", embedded::webgl_frag},           {"glslviewer", ".frag", embedded::glslviewer_frag},
+        {"transition", ".glsl", embedded::transition_glsl}, {"isf", ".fs", embedded::isf_fs},
         {"scene", ".kiln", embedded::scene_kiln},
     };
     return all;

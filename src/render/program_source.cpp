@@ -195,8 +195,8 @@ void ProgramSource::drawTarget(WorkQueue& queue, const Moment& moment, size_t pa
         tile.keepsDiscarded = pass.keepsDiscarded ? 1 : 0;
         const auto shade = [&](const Moment& at, const PixelTile& part) {
             const Extent pixels = {target.extent[0], target.extent[1], 1};
-            queue.shade(shaders_[passIndex], bindPass(pass, {program_, at, textures_, resources_, pixels, face}), tileFor(pass, part),
-                        target.memory);
+            queue.shade(shaders_[passIndex], bindPass(pass, {program_, at, textures_, resources_, pixels, face}),
+                        tileFor(pass, part), target.memory);
         };
         if (pass.averagedAs) {
             // The next stage may bring what is over 1 back into range.
