@@ -71,7 +71,7 @@ function evaluate(formula, variable) {
     const [name, ...operands] = formula;
     const values = operands.map((operand) => evaluate(operand, variable));
     const [a, b] = values;
-    /** @type {Record<string, () => number>} */
+    /** @type {Record<string, (...values: number[]) => number>} */
     const operators = {
         "+": () => a + (b ?? 0),
         "-": () => (b === undefined ? -a : a - b),
