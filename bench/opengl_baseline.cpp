@@ -68,7 +68,9 @@ std::string OpenGlBaseline::renderer() const {
 
 const Picture& OpenGlBaseline::draw(const Moment& moment) {
     const Pass& pass = program_.passes[0];
-    const std::vector<Binding> bindings = bindPass(pass, {program_, moment, {program_, {}, Math::Strict}, moment.size});
+    const Extent pixels = {moment.size.width, moment.size.height, 1};
+    const std::vector<Binding> bindings =
+        bindPass(pass, {program_, moment, {program_, {}, Math::Strict}, ResourceStore(Math::Strict), pixels});
     const auto block = std::ranges::find_if(
         bindings, [](const Binding& one) { return std::holds_alternative<UniformBytes>(one.resource); });
     for (const Uniform& uniform : pass.uniforms) {
