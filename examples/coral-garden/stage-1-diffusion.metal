@@ -4,7 +4,7 @@
 // @rate 60
 // @buffer dish picture/2 linear mirror
 // @pass fill once
-// @pass grow before=dish after=dish steps 12
+// @pass grow before=dish after=dish
 // @param pause 0.75 0.25 3.0 Seconds from one drop to the next
 
 // How far a cell is below the mean of its neighbours. The four samples fall between cells, so they cover all eight.
@@ -49,6 +49,6 @@ kernel void grow(texture2d<float> before, texture2d<float, access::write> after,
 }
 
 float4 shade(float2 uv, constant Uniforms& u, constant Params& p, texture2d<float> dish) {
-    float coral = saturate(20.0 * dish.sample(sampler(), uv).g);
+    float coral = saturate(5.0 * dish.sample(sampler(), uv).g);
     return float4(mix(float3(0.03, 0.10, 0.18), float3(1.0, 0.62, 0.50), coral), 1.0);
 }

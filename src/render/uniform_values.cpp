@@ -59,7 +59,7 @@ double elementCount(const Parameter& parameter) {
 Numbers readSignal(const Pass& pass, const Source& source, const UniformContext& context) {
     const Moment& moment = context.moment;
     const Coordinates coordinates = context.program.stages.at(pass.stage).coordinates;
-    const Numbers size = sizeIn(coordinates, moment);
+    Numbers size = sizeIn(coordinates, moment);
     switch (source.signal) {
         case Signal::Time: return {moment.time};
         case Signal::Size: return size;

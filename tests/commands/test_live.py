@@ -180,8 +180,9 @@ def test_a_kernel_keeps_the_size_of_the_export(kiln, open_window):
 
 
 def test_a_buffer_is_seen_through_a_range_and_can_be_reset(kiln, open_window):
-    window = open_window("live", kiln.write("a.metal", COUNTER), "--paused", "--time", 1, "--size", "160x90")
-    shows(window, (61, 60, 60))
+    source = kiln.write("a.metal", COUNTER.replace("state.z, 255", "0, 255"))
+    window = open_window("live", source, "--paused", "--time", 1, "--size", "160x90")
+    shows(window, (61, 60, 0))
     window.keys("b")
     shows(window, (61, 60, 60))
     window.keys("f")

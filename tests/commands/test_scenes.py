@@ -155,4 +155,4 @@ def test_an_exr_of_a_scene_holds_light_in_proportion_to_its_lamps(kiln):
         scene = {"kiln": 1, "lights": [{"intensity": intensity}], "nodes": [{"shape": "sphere", "color": "#ffffff"}]}
         kiln.run("render", kiln.write("lit.kiln", json.dumps(scene)), "--size", "32x32", "-o", "lit.exr")
         return np.frombuffer(kiln.decode("lit.exr", "-f", "rawvideo", "-pix_fmt", "gbrpf32le"), np.float32).max()
-    assert brightest(200) / brightest(100) == pytest.approx(2, rel=0.02)
+    assert brightest(100) / brightest(50) == pytest.approx(2, rel=0.02)

@@ -115,7 +115,7 @@ ThreadGrid::ThreadGrid(PassBuilder& pass, const Signature& kernel, ExtentFormula
 }
 
 Expr ThreadGrid::valueOf(const std::string& attribute) {
-    const Expr size = use(*groupSize_);
+    Expr size = use(*groupSize_);
     if (attribute == "thread_position_in_grid") return use(*position_);
     if (attribute == "threads_per_grid" || attribute == "grid_size") return threads_;
     if (attribute == "grid_origin") return zero(uints(3));
@@ -128,7 +128,7 @@ Expr ThreadGrid::valueOf(const std::string& attribute) {
     if (attribute == "dispatch_threads_per_threadgroup") return fullGroup_;
     if (attribute == "thread_execution_width") return uintLiteral(simdWidth);
     for (const auto& [kind, lanes] : {std::pair<std::string, int>("simdgroup", simdWidth), {"quadgroup", quadWidth}}) {
-        const Expr width = uintLiteral(lanes);
+        Expr width = uintLiteral(lanes);
         if (attribute == "threads_per_" + kind) return width;
         if (attribute == "thread_index_in_" + kind) return binary("%", threadNumber_, width);
         if (attribute == kind + "_index_in_threadgroup") return binary("/", threadNumber_, width);

@@ -153,7 +153,7 @@ std::optional<Type> TypeTable::preludeType(const clang::CXXRecordDecl& record, c
     if (name == "sampler" || name == "Layer") return std::nullopt;
 
     const clang::TemplateArgumentList& arguments = argumentsOf(record);
-    const std::optional<Type> element = dataType(arguments[0].getAsType(), use);
+    std::optional<Type> element = dataType(arguments[0].getAsType(), use);
     const auto count = [&](unsigned which) {
         const int64_t value = arguments[which].getAsIntegral().getSExtValue();
         if (value < 2 || value > 4) failAt(use.locate(), "a vector or matrix has 2 to 4 components each way");

@@ -2,6 +2,7 @@
 // allows, two or four words move at once.
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "core/geometry.h"
