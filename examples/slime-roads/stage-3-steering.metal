@@ -1,6 +1,7 @@
 // Stage 3 · Following the scent
 // Turn each agent toward the strongest scent ahead of it, and roads appear.
 
+// @still 1.5
 // @rate 60
 // @buffer agents 1000000
 // @buffer visits picture

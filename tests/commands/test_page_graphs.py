@@ -22,6 +22,13 @@ def test_passes_that_write_their_own_pixel_run_live_at_their_rate(browser, kiln)
     assert browser.complaints() == []
 
 
+def test_a_pass_that_both_reads_and_filters_a_buffer(browser, kiln):
+    source = kiln.root / "examples" / "coral-garden" / "stage-2-reaction.metal"
+    open_translation(browser, kiln, source)
+    first = browser.canvas()
+    assert np.abs(first - rendered_like(first, kiln, source)[..., :first.shape[2]]).max() <= 3
+
+
 def test_a_chain_runs_live_with_a_group_of_sliders_for_each_stage(browser, kiln):
     kiln.write("ramp.frag", "// @param gain 1 0 1\nuniform float gain; varying vec2 vUv;"
                "void main() { gl_FragColor = vec4(vUv * gain, 0.2, 1); }")

@@ -20,6 +20,8 @@ class Textures {
         this.buffers = new Map();
         /** @type {{use: TextureUse, video: HTMLVideoElement}[]} */
         this.videos = [];
+        /** @type {Map<TextureUse, WebGLSampler>} */
+        this.samplers = new Map();
         const drawsFloats = gl.getExtension("EXT_color_buffer_float");
         if (!drawsFloats && program.targets.some((target) => target.isFloat)) throw new Error("no float buffers");
         this.floatFormat = gl.getExtension("OES_texture_float_linear") ? gl.RGBA32F : gl.RGBA16F;
@@ -185,11 +187,25 @@ class Textures {
         const {kind, handle} = this.find(use);
         gl.activeTexture(gl.TEXTURE0 + unit);
         gl.bindTexture(kind, handle);
-        gl.texParameteri(kind, gl.TEXTURE_MAG_FILTER, gl[use.filter]);
+        gl.bindSampler(unit, this.samplerFor(use));
+    }
+
+    /**
+     * A pass may read one texture in several ways, so the way cannot be kept in the texture.
+     * @param {TextureUse} use
+     */
+    samplerFor(use) {
+        const {gl} = this;
+        const known = this.samplers.get(use);
+        if (known) return known;
+        const sampler = gl.createSampler();
+        gl.samplerParameteri(sampler, gl.TEXTURE_MAG_FILTER, gl[use.filter]);
         const shrinking = use.mips ? gl[`${use.filter}_MIPMAP_${use.mips}`] : gl[use.filter];
-        gl.texParameteri(kind, gl.TEXTURE_MIN_FILTER, shrinking);
-        gl.texParameteri(kind, gl.TEXTURE_WRAP_S, gl[use.wrapS]);
-        gl.texParameteri(kind, gl.TEXTURE_WRAP_T, gl[use.wrapT]);
-        gl.texParameteri(kind, gl.TEXTURE_WRAP_R, gl[use.wrapT]);
+        gl.samplerParameteri(sampler, gl.TEXTURE_MIN_FILTER, shrinking);
+        gl.samplerParameteri(sampler, gl.TEXTURE_WRAP_S, gl[use.wrapS]);
+        gl.samplerParameteri(sampler, gl.TEXTURE_WRAP_T, gl[use.wrapT]);
+        gl.samplerParameteri(sampler, gl.TEXTURE_WRAP_R, gl[use.wrapT]);
+        this.samplers.set(use, sampler);
+        return sampler;
     }
 }
