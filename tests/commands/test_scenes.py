@@ -154,5 +154,5 @@ def test_an_exr_of_a_scene_holds_light_in_proportion_to_its_lamps(kiln):
     def brightest(intensity):
         scene = {"kiln": 1, "lights": [{"intensity": intensity}], "nodes": [{"shape": "sphere", "color": "#ffffff"}]}
         kiln.run("render", kiln.write("lit.kiln", json.dumps(scene)), "--size", "32x32", "-o", "lit.exr")
-        return np.frombuffer(kiln.decode("lit.exr", "-f", "rawvideo", "-pix_fmt", "gbrpf32le"), np.float32).max()
+        return np.frombuffer(kiln.decode("lit.exr", "-f", "rawvideo"), np.float32).max()
     assert brightest(100) / brightest(50) == pytest.approx(2, rel=0.02)
