@@ -2,6 +2,7 @@
 import base64
 import io
 import os
+import shutil
 
 import numpy as np
 from desktop import wait_for
@@ -36,7 +37,7 @@ class Browser:
                      *(["no-sandbox"] if os.geteuid() == 0 else [])):
             options.add_argument("--" + flag)
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-        self.driver = webdriver.Chrome(service=Service("chromedriver"), options=options)
+        self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
         self.run = self.driver.execute_script
         self.before_each_page(LISTEN)
 

@@ -232,6 +232,7 @@ void Module::require(const Instruction& instruction) {
 }
 
 std::vector<Id> Module::absorb(const Module& other, const std::map<Id, Id>& substitutes) {
+    const Id ownBound = bound_;
     std::vector<Id> ids(other.bound_);
     for (const auto& [theirs, ours] : substitutes) ids[theirs] = ours;
     const auto idHere = [&](Id id) { return id == 0 || ids[id] != 0 ? ids[id] : ids[id] = newId(); };
@@ -259,7 +260,14 @@ std::vector<Id> Module::absorb(const Module& other, const std::map<Id, Id>& subs
             debug.push_back(renumbered(instruction));
     }
     for (const Instruction& instruction : other.decorations) {
-        if (!substitutes.contains(instruction.operands[0])) decorations.push_back(renumbered(instruction));
+        if (substitutes.contains(instruction.operands[0])) continue;
+        Instruction added = renumbered(instruction);
+        // Both modules may hold one constant, such as the workgroup's size, and it may be decorated only once.
+        const auto isSame = [&](const Instruction& own) {
+            return own.op == added.op && own.operands == added.operands;
+        };
+        if (added.operands[0] >= ownBound || std::ranges::none_of(decorations, isSame))
+            decorations.push_back(std::move(added));
     }
     for (const Function& function : other.functions) {
         Function& copy = functions.emplace_back();
