@@ -109,6 +109,12 @@ void panel(const char* id, Area area, const std::function<void()>& contents, ImG
     ImGui::End();
 }
 
+void focusNextField() {
+    // Dear ImGui 1.90.1 looks for the field only in the window that has the focus.
+    ImGui::SetWindowFocus();
+    ImGui::SetKeyboardFocusHere();
+}
+
 void label(std::string_view text, ImU32 color, theme::Font font) {
     ImGui::PushStyleColor(ImGuiCol_Text, color);
     ImGui::PushFont(theme::font(font));

@@ -27,6 +27,8 @@ struct Area {
 void panel(const char* id, Area area, const std::function<void()>& contents, ImGuiWindowFlags flags = 0,
            ImU32 color = theme::panel);
 
+void focusNextField();
+
 void label(std::string_view text, ImU32 color = theme::text, theme::Font font = theme::Font::Regular);
 // Wrapped, small and faint.
 void note(std::string_view text, ImU32 color = theme::faintText);

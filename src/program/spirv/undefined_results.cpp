@@ -67,6 +67,15 @@ Id bitsWithOneNan(Rewriter& out, const Instruction& cast) {
     return choose(out, out.value(spv::OpIsNan, boolsLike(out, x), {x}), integerLike(out, bits, quietNan), bits);
 }
 
+// Adding 0 would do, but Mesa drops that sum.
+Id withOneZero(Rewriter& out, Id x) {
+    Module& module = out.module();
+    const Id type = out.typeOf(x);
+    const Id bits = out.value(spv::OpBitcast, module.vectorType(module.uintType(), module.componentsOf(type)), {x});
+    const Id isMinusZero = compare(out, spv::OpIEqual, bits, integerLike(out, bits, 1U << 31));
+    return out.value(spv::OpBitcast, type, {choose(out, isMinusZero, integerLike(out, bits, 0), bits)});
+}
+
 Id definedStandard(Rewriter& out, const Instruction& call) {
     const Id x = call.operands.back();
     switch (standardFunction(call)) {
@@ -78,11 +87,10 @@ Id definedStandard(Rewriter& out, const Instruction& call) {
             const Id rest = choose(out, compare(out, spv::OpFOrdLessThan, x, zero), realLike(out, x, -1), zero);
             return choose(out, compare(out, spv::OpFOrdGreaterThan, x, zero), realLike(out, x, 1), rest);
         }
-        // Of 0 and -0 either may be chosen. Adding 0 makes both 0.
+        // Of 0 and -0 either may be chosen.
         case GLSLstd450NMin:
         case GLSLstd450NMax:
-        case GLSLstd450NClamp:
-            return out.binary(spv::OpFAdd, out.value(call.op, call.type, call.operands), realLike(out, x, 0));
+        case GLSLstd450NClamp: return withOneZero(out, out.value(call.op, call.type, call.operands));
         default: return 0;
     }
 }

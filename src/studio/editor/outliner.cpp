@@ -84,7 +84,7 @@ void Outliner::scrollTo(NodeId id) const {
 
 Outliner::Action Outliner::draw(const Session& session) {
     wantsMenu_ = false;
-    if (std::exchange(wantsSearch_, false)) ImGui::SetKeyboardFocusHere();
+    if (std::exchange(wantsSearch_, false)) ui::focusNextField();
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (ImGui::InputTextWithHint("##search", "Search (Ctrl+F)", &search_, ImGuiInputTextFlags_AutoSelectAll))
         listed_.reset();
@@ -192,7 +192,7 @@ void Outliner::drawName(const Row& row, float left) {
     }
     if (std::exchange(isRenameNew_, false)) {
         name_ = node.name;
-        ImGui::SetKeyboardFocusHere();
+        ui::focusNextField();
     }
     ImGui::SetCursorScreenPos({start.x - 4, start.y});
     ImGui::SetNextItemWidth(end.x - start.x);
