@@ -101,6 +101,12 @@ void applyToEntries(std::vector<Entry>& entries, const Has& has, const Apply& ap
     }
 }
 
+auto hasInput(const std::string& name) {
+    return [name](const Program& program) {
+        return findNamed(program.inputs, resolveInputName(program, name)) != nullptr;
+    };
+}
+
 std::vector<Entry> loadWithSettings(const std::filesystem::path& file, const ArtworkOptions& options) {
     if (scene::isScenePath(file)) return {{"scene", "scene", Artwork(file, options, printDiagnostic).program()}};
     std::vector<Entry> entries = loadEntries(file, options.load);
@@ -113,20 +119,10 @@ std::vector<Entry> loadWithSettings(const std::filesystem::path& file, const Art
             [&](Program& program) { setParameter(program, name, value, printDiagnostic); });
     }
     for (const auto& [name, path] : options.inputs) {
-        applyToEntries(
-            entries,
-            [&](const Program& program) {
-                return findNamed(program.inputs, resolveInputName(program, name)) != nullptr;
-            },
-            [&](Program& program) { setInput(program, name, path); });
+        applyToEntries(entries, hasInput(name), [&](Program& program) { setInput(program, name, path); });
     }
     for (const auto& [name, list] : options.reads) {
-        applyToEntries(
-            entries,
-            [&](const Program& program) {
-                return findNamed(program.inputs, resolveInputName(program, name)) != nullptr;
-            },
-            [&](Program& program) { setReadOptions(program, name, list); });
+        applyToEntries(entries, hasInput(name), [&](Program& program) { setReadOptions(program, name, list); });
     }
     return entries;
 }

@@ -172,6 +172,7 @@ Program loadProgram(const std::filesystem::path& path, const LoadOptions& option
 
 void appendStages(Program& program, const std::filesystem::path& path, const LoadOptions& options) {
     program.stages.front() = {{path.stem().string()}, path};
+    if (options.then.empty()) return;
     program = runAbandonably(compilingOf(path), [=] {
         Program chain = program;
         appendGivenStages(chain, options);

@@ -70,6 +70,10 @@ Expr integerLiteral(int64_t value, Element element) {
     return make({.type = numeric(element), .integer = wrapped(value, element)});
 }
 
+Expr uintLiteral(int64_t value) {
+    return integerLiteral(value, Element::Uint);
+}
+
 Expr zero(const Type& type) {
     if (type.isNumeric()) return construct(type, {integerLiteral(0)});
     if (type.isArray()) return construct(type, std::vector<Expr>(type.length, zero(*type.item)));

@@ -151,6 +151,7 @@ struct Module {
 
 Expr realLiteral(double value, Element element = Element::Float);
 Expr integerLiteral(int64_t value, Element element = Element::Int);
+Expr uintLiteral(int64_t value);
 Expr zero(const Type& type);
 Expr use(Variable& variable);
 Expr member(const Expr& structure, int field);

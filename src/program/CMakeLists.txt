@@ -3,7 +3,7 @@ find_package(glslang REQUIRED GLOBAL)
 kiln_folder(program PUBLIC kiln_core
             PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
                     SPIRV-Tools-static)
-kiln_embed(program TEXT group_slice.glsl color.glsl library/texture_state.glsl library/texels.glsl library/cube.glsl
+kiln_embed(program TEXT group_slice.glsl library/texture_state.glsl library/texels.glsl library/cube.glsl
                         library/sampling.glsl library/portable_math.glsl library/packing.glsl
                         library/transcendental.glsl copy_picture.glsl view_resource.glsl
            KERNELS pixel_kernel.comp portable_pixel_kernel.comp compute_kernel.comp portable_compute_kernel.comp

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "program/renaming.h"
 
 namespace kiln {
 namespace {
@@ -71,14 +72,12 @@ void setReadOptions(Program& program, std::string_view name, std::string_view op
         const std::string_view option = trim(listed);
         if (!findNamed(readOptions(), option))
             failUsage("--read has no option '{}'{}", option, suggestion(option, readOptionNames()));
-        const auto applyTo = [&](Pass& pass) {
-            for (TextureUse& use : pass.textures) {
+        for (Pass* pass : allPassesOf(program)) {
+            for (TextureUse& use : pass->textures) {
                 if (use.from == TextureUse::From::Input && use.source == input.name)
                     applyReadOption(option, use, input);
             }
-        };
-        std::ranges::for_each(program.passes, applyTo);
-        if (program.sound) applyTo(program.sound->pass);
+        }
     }
 }
 

@@ -39,13 +39,13 @@ uint32_t maxStepsOfCode(const DeviceInfo& device) {
 
 TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPortable) {
     const GlslText glsl = sourceOf(task, code, maxSteps, isPortable);
-    if (code.files.empty() && isPortable) return {withPortableMath(compileKernel(glsl, true))};
     if (code.files.empty()) {
         static std::mutex mutex;
-        static std::map<Task, Spirv> plain;
+        static std::map<std::pair<Task, bool>, Spirv> plain;
         const std::scoped_lock lock(mutex);
-        if (!plain.contains(task)) plain[task] = compileKernel(glsl);
-        return {plain[task]};
+        Spirv& kernel = plain[{task, isPortable}];
+        if (kernel.empty()) kernel = isPortable ? withPortableMath(compileKernel(glsl, true)) : compileKernel(glsl);
+        return {kernel};
     }
     spirv::Module module(compileKernel(glsl, isPortable));
     spirv::zeroVariables(module);

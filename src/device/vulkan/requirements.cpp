@@ -71,10 +71,7 @@ void checkRequirements(const Context& context, const spirv::Module& kernel) {
         fail("the shader uses {}, which {} lacks; use --device cpu", support.what, context.info.name);
     }
 
-    std::vector<spirv::Descriptor> resources = spirv::listDescriptors(kernel);
-    // Two blocks may be views of one buffer.
-    std::ranges::sort(resources, {}, &spirv::Descriptor::slot);
-    resources.erase(std::ranges::unique(resources, {}, &spirv::Descriptor::slot).begin(), resources.end());
+    const std::vector<spirv::Descriptor> resources = spirv::listDescriptors(kernel);
     const auto check = [&](size_t count, uint32_t limit, std::string_view what) {
         if (count <= limit) return;
         fail("this needs {} {}, and {} takes only {}; use --device cpu", count, what, context.info.name, limit);

@@ -68,8 +68,7 @@ VulkanKernel::VulkanKernel(std::shared_ptr<const Context> owner, std::span<const
     checkRequirements(*context, module);
     std::vector<vk::DescriptorSetLayoutBinding> bindings;
     for (const spirv::Descriptor& resource : spirv::listDescriptors(module)) {
-        // Two blocks may be views of one buffer.
-        if (!slots.emplace(resource.slot, descriptorType(resource.kind)).second) continue;
+        slots[resource.slot] = descriptorType(resource.kind);
         bindings.push_back({resource.slot, slots[resource.slot], 1, vk::ShaderStageFlagBits::eCompute});
     }
     setLayout = {device, vk::DescriptorSetLayoutCreateInfo{.bindingCount = static_cast<uint32_t>(bindings.size()),

@@ -16,6 +16,11 @@ void applyOptions(const BufferTable::Buffer& buffer, Texture& texture) {
 
 }  // namespace
 
+Value bindMemory(PassBuilder& pass, const Slot& slot, Variable& memory) {
+    const Value pointer = pointerIntoMemory(memory, slot.pointee, integerLiteral(0));
+    return slot.kind == Slot::Kind::Pointer ? pointer : pass.code().dereference(pointer);
+}
+
 Value bindBuffer(PassBuilder& pass, const Slot& slot, BufferTable::Buffer& buffer) {
     Draft& draft = pass.draft();
     const Resource& resource = draft.buffers.bind(buffer, slot, draft.program);
@@ -29,8 +34,7 @@ Value bindBuffer(PassBuilder& pass, const Slot& slot, BufferTable::Buffer& buffe
         applyOptions(buffer, texture);
         return textureValue(texture);
     }
-    const Value pointer = pointerIntoMemory(pass.memory(resource, slot.isWritable), slot.pointee, integerLiteral(0));
-    return slot.kind == Slot::Kind::Pointer ? pointer : pass.code().dereference(pointer);
+    return bindMemory(pass, slot, pass.memory(resource, slot.isWritable));
 }
 
 Expr elementCountOf(PassBuilder& pass, const BufferTable::Buffer& buffer) {

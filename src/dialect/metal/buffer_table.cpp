@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/text.h"
+
 namespace kiln::metal {
 namespace {
 
@@ -79,6 +81,12 @@ bool BufferTable::Buffer::hasOption(std::string_view option) const {
 
 BufferTable::BufferTable(const std::vector<BufferDirective>& declared) {
     for (const BufferDirective& directive : declared) buffers_.push_back({directive});
+}
+
+void BufferTable::failUndeclared(const std::string& name, const Location& location) const {
+    const std::string hint = suggestion(name, names());
+    failAt(location, "no buffer is named '{}'{}", name,
+           !hint.empty() ? hint : fmt::format("; declare it with @buffer {} SIZE", name));
 }
 
 BufferTable::Buffer& BufferTable::addDefault(const Slot& slot) {

@@ -23,6 +23,7 @@ public:
     // Null if there is none.
     Buffer* find(std::string_view name) { return findNamed(buffers_, name); }
     std::vector<std::string> names() const { return namesOf(buffers_); }
+    [[noreturn]] void failUndeclared(const std::string& name, const Location& location) const;
     // One of the picture's size for this argument.
     Buffer& addDefault(const Slot& slot);
 

@@ -22,10 +22,7 @@ bool isStructNamed(const Slot& slot, std::string_view name) {
 }
 
 void requireBufferOrInput(Draft& draft, const Slot& slot) {
-    if (!slot.pointee || draft.buffers.find(slot.name)) return;
-    const std::string hint = suggestion(slot.name, draft.buffers.names());
-    failAt(slot.position.locate(), "no buffer is named '{}'{}", slot.name,
-           !hint.empty() ? hint : fmt::format("; declare it with @buffer {} SIZE", slot.name));
+    if (slot.pointee && !draft.buffers.find(slot.name)) draft.buffers.failUndeclared(slot.name, slot.position.locate());
 }
 
 // `first` is the position or the time.

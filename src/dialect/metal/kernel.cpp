@@ -37,9 +37,7 @@ BufferTable::Buffer* bufferFor(Draft& draft, const Slot& slot, const PassDirecti
     if (buffer && (binding || canHoldBuffer(slot))) return buffer;
     if (!binding && !needsBuffer(slot)) return nullptr;
     if (!binding && mayDefault) return &draft.buffers.addDefault(slot);
-    const std::string hint = suggestion(name, draft.buffers.names());
-    failAt(directive.location, "no buffer is named '{}'{}", name,
-           !hint.empty() ? hint : fmt::format("; declare it with @buffer {} SIZE", name));
+    draft.buffers.failUndeclared(name, directive.location);
 }
 
 KernelCall planCall(Draft& draft, const Signature& kernel, const PassDirective& directive, bool mayDefault) {

@@ -25,8 +25,7 @@ Value bindThreadgroupMemory(PassBuilder& pass, const Slot& slot, const PassDirec
     pass.code().position = slot.position;
     Variable& memory =
         pass.code().defineThreadgroupMemory(slot.name, static_cast<uint64_t>(count) * slot.pointee->size);
-    const Value pointer = pointerIntoMemory(memory, slot.pointee, integerLiteral(0));
-    return slot.kind == Slot::Kind::Pointer ? pointer : pass.code().dereference(pointer);
+    return bindMemory(pass, slot, memory);
 }
 
 ExtentFormula threadsOf(Draft& draft, const KernelCall& call) {

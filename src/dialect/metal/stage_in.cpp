@@ -90,7 +90,6 @@ Expr quadAttribute(const Slot& slot, bool isFirst, const Expr& share, const Expr
     return padded(binary("*", binary("-", share, realLiteral(0.5)), across), 0);
 }
 
-// Runs a vertex function for the three corners of its first triangle, and blends their results.
 // The length of the longest array that a variable of this name picks from.
 int longestIndexedBy(const Expr& value, const std::string& name) {
     if (!value) return 0;
@@ -112,6 +111,7 @@ int longestIndexedBy(const Block& block, const std::string& name) {
     return longest;
 }
 
+// Runs a vertex function for the three corners of its first triangle, and blends their results.
 class Triangle {
 public:
     Triangle(PassBuilder& pass, const Signature& function, const Fragment& fragment)

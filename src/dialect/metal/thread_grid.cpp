@@ -17,10 +17,6 @@ Type uints(int lanes) {
     return numeric(Element::Uint, lanes);
 }
 
-Expr uintLiteral(int64_t value) {
-    return integerLiteral(value, Element::Uint);
-}
-
 Expr laneOf(const Expr& vector, int lane) {
     return swizzle(vector, {lane});
 }

@@ -110,11 +110,6 @@ uint metal_fetch_max_signed(int offset, uint value) {
     return before;
 }
 
-// For threadgroup memory, by all the threads of a group.
-void metal_clear(uint thread, uint threads) {
-    for (uint at = thread; at < uint(WORDS.length()); at += threads) WORDS[at] = 0u;
-}
-
 // Whether `holds` in any thread of the group. Votes take turns in two words, so that one barrier is enough.
 bool metal_vote(bool holds) {
     ++VOTES;

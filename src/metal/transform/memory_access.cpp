@@ -15,10 +15,6 @@ namespace {
 
 constexpr uint32_t wordBytes = 4;
 
-Expr uintLiteral(int64_t value) {
-    return integerLiteral(value, Element::Uint);
-}
-
 Expr bytesOn(const Expr& offset, uint32_t bytes) {
     return offsetBy(offset, integerLiteral(bytes), 1);
 }

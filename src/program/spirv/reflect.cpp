@@ -128,7 +128,8 @@ std::vector<Descriptor> listDescriptors(const Module& module) {
     std::vector<Descriptor> resources;
     for (const Instruction& global : module.globals()) {
         if (const std::optional<DescriptorKind> kind = kindOf(module, global)) {
-            resources.push_back({module.decoration(global.result, spv::DecorationBinding).value_or(0), *kind});
+            const uint32_t slot = module.decoration(global.result, spv::DecorationBinding).value_or(0);
+            if (std::ranges::count(resources, slot, &Descriptor::slot) == 0) resources.push_back({slot, *kind});
         }
     }
     return resources;

@@ -19,6 +19,7 @@ struct Descriptor {
     DescriptorKind kind = DescriptorKind::UniformBlock;
 };
 
+// One for each slot, though several blocks may be views of one buffer.
 std::vector<Descriptor> listDescriptors(const Module& module);
 
 }  // namespace kiln::spirv

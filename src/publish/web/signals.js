@@ -73,8 +73,8 @@ function evaluate(formula, variable) {
     const [a, b] = values;
     /** @type {Record<string, (...values: number[]) => number>} */
     const operators = {
-        "+": () => a + (b ?? 0),
-        "-": () => (b === undefined ? -a : a - b),
+        "+": () => a + b,
+        "-": () => a - b,
         "*": () => a * b,
         "/": () => a / b,
         "float": () => a,

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/geometry.h"
 #include "device/cpu/ir/code.h"
 
 namespace kiln::cpu {
@@ -26,7 +27,7 @@ inline constexpr size_t scratchAlignment = 64;
 inline constexpr uint32_t noBarrier = 0;
 
 inline size_t scratchBytesOf(const Code& code, int lanes) {
-    return (size_t{code.scratchWords} * lanes * 4 + scratchAlignment - 1) / scratchAlignment * scratchAlignment;
+    return divideRoundingUp(size_t{code.scratchWords} * lanes * 4, scratchAlignment) * scratchAlignment;
 }
 
 // Runs one vector of invocations. `scratch` has Code::scratchWords vectors. If the kernel has barriers, it then has
