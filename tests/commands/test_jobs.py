@@ -100,6 +100,14 @@ def test_feedback_replays_from_the_snapshot(kiln):
     assert contents(kiln, "out.mkv") == truth
 
 
+@pytest.mark.parametrize("code, is_replayed", [("", False), ("if (iFrame > 0) discard;", True)])
+def test_a_buffer_that_nothing_reads_back_is_replayed_only_if_it_discards(kiln, code, is_replayed):
+    kiln.write("buffer.glsl", f"void mainImage(out vec4 c, vec2 at) {{ {code} c = vec4(iTime); }}")
+    kiln.write("a.glsl", "// @channel 0 buffer.glsl\n"
+               "void mainImage(out vec4 c, vec2 at) { c = texture(iChannel0, at); }")
+    assert ("replays the buffers" in kiln.run(*job("a.glsl"), "--prepare").stderr) == is_replayed
+
+
 @pytest.mark.parametrize("options", [(), ("--loop", 0.3)], ids=["plain", "loop"])
 def test_a_simulation_and_its_chain_resume_as_a_plain_render_runs(kiln, options):
     kiln.write("a.metal", AGENTS)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dialect/embedded.h"
+#include "program/spirv/reflect.h"
 
 namespace kiln::glsl {
 namespace {
@@ -120,7 +121,7 @@ void addTab(ProgramBuilder& builder, const Tab& tab) {
     if (tab.kind != Tab::Kind::Image) {
         pass.target = tab.name;
         // Shadertoy never clears a buffer.
-        pass.keepsDiscarded = true;
+        pass.keepsDiscarded = spirv::mayDiscard(spirv::Module(pass.spirv));
         Resource& target = program.resources.emplace_back(Resource{tab.name});
         if (tab.kind == Tab::Kind::Cube) {
             pass.faceUniform = "kiln_face";

@@ -108,6 +108,12 @@ size_t textureCountOf(const Module& module) {
         module.globals(), [&](const Instruction& global) { return kindOf(module, global) == DescriptorKind::Texture; });
 }
 
+bool mayDiscard(const Module& module) {
+    return std::ranges::any_of(module.functions, [](const Function& function) {
+        return std::ranges::count(function, spv::OpKill, &Instruction::op) > 0;
+    });
+}
+
 void reflectPass(Module& module, Pass& pass) {
     for (const Instruction& global : module.globals()) {
         const std::optional<DescriptorKind> kind = kindOf(module, global);

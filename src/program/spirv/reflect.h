@@ -9,6 +9,8 @@ namespace kiln::spirv {
 inline constexpr size_t maxTextures = 16;
 size_t textureCountOf(const Module& module);
 
+bool mayDiscard(const Module& module);
+
 // Lists a fragment shader's loose uniforms and samplers in `pass`, and gives them their bindings in `module`.
 void reflectPass(Module& module, Pass& pass);
 

@@ -162,9 +162,8 @@ class Engine {
         for (const pass of this.program.passes.slice(0, -1)) {
             if (pass.stage !== stage || !schedules.includes(pass.schedule)) continue;
             const pair = textures.buffers.get(pass.target) ?? [];
-            const keeps = pass.keepsDiscarded && pass.glsl.includes("discard");
             for (let repeat = 0; repeat < pass.repeats; ++repeat) {
-                this.shadeInto(pass, moment, pair[1], keeps ? pair[0] : undefined);
+                this.shadeInto(pass, moment, pair[1], pass.keepsDiscarded ? pair[0] : undefined);
                 pair.reverse();
                 gl.bindTexture(pair[0].kind, pair[0].handle);
                 if (textures.wantsLevels(pass.target)) gl.generateMipmap(pair[0].kind);
