@@ -7,7 +7,7 @@
 #include "core/source_file.h"
 #include "media/numbered_path.h"
 #include "media/sound_source.h"
-#include "render/uniform_values.h"
+#include "render/source_values.h"
 
 namespace kiln {
 namespace {

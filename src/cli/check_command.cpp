@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "program/chain.h"
 #include "program/read_options.h"
+#include "render/source_values.h"
 #include "scene/scene_file.h"
 
 namespace kiln {
@@ -35,7 +36,7 @@ Json describe(const Parameter& parameter) {
 // For a picture of the usual size.
 std::string sizeShown(const Resource& resource, const Program& program) {
     return resource.size == pictureExtent() ? "picture"
-                                            : format(evaluate(resource.size, ExportOptions().size, program.parameters));
+                                            : format(extentAt(resource.size, program, {.size = ExportOptions().size}));
 }
 
 Json describe(const Entry& entry, const std::filesystem::path& file) {

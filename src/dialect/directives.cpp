@@ -49,8 +49,8 @@ Parameter readParameter(const Directive& directive) {
         const int count = static_cast<int>(numbers->size());
         (count <= 4 ? parameter.type.rows : parameter.type.arrayLength) = count;
         if (value == "true" || value == "false") parameter.type.scalar = Scalar::Bool;
-    } else if (const Signal signal = std::get<Source>(*setting).signal;
-               signal == Signal::Size || signal == Signal::Mouse) {
+    } else if (const auto& expression = std::get<Expression>(*setting);
+               expression.width > 1 && (reads(expression, Signal::Size) || reads(expression, Signal::Mouse))) {
         parameter.type.rows = 2;
     }
     parameter.range = takeRange(directive, name, rest);

@@ -47,7 +47,7 @@ std::pair<ExtentFormula, int> readSize(const Directive& directive, std::string_v
     }
     const std::optional<double> divisor = parseNumber(word.substr(share.size()));
     if (!divisor || *divisor <= 0) failAt(locateWord(directive, word), "in picture/N, N must be a positive number");
-    for (const size_t axis : {0U, 1U}) size.at(axis) = {"/", {size.at(axis), numberFormula(*divisor)}};
+    for (const size_t axis : {0U, 1U}) size.at(axis) = operate("/", {size.at(axis), *divisor});
     return {size, 2};
 }
 

@@ -1,6 +1,6 @@
 find_package(SPIRV-Tools-opt REQUIRED GLOBAL)
 find_package(glslang REQUIRED GLOBAL)
-kiln_folder(program PUBLIC kiln_core
+kiln_folder(program PUBLIC kiln_expression
             PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt
                     SPIRV-Tools-static)
 kiln_embed(program TEXT group_slice.glsl library/texture_state.glsl library/texels.glsl library/cube.glsl

@@ -2,85 +2,25 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
+#include <regex>
 
 #include "core/text.h"
 
 namespace kiln {
 namespace {
 
-struct SignalName {
-    Signal signal;
-    std::string_view name;
-};
-
-constexpr std::array signalNames = {
-    SignalName{Signal::Time, "@time"},           SignalName{Signal::Size, "@size"},
-    SignalName{Signal::Mouse, "@mouse"},         SignalName{Signal::Progress, "@progress"},
-    SignalName{Signal::Bounds, "@bounds"},       SignalName{Signal::UnitMouse, "@unitmouse"},
-    SignalName{Signal::PixelSize, "@pixels"},    SignalName{Signal::PixelMouse, "@pixelmouse"},
-    SignalName{Signal::ClickMouse, "@click"},    SignalName{Signal::Scale, "@scale"},
-    SignalName{Signal::TimeDelta, "@delta"},     SignalName{Signal::Frame, "@frame"},
-    SignalName{Signal::FrameRate, "@framerate"}, SignalName{Signal::Date, "@date"},
-    SignalName{Signal::Width, "@width"},         SignalName{Signal::Height, "@height"},
-    SignalName{Signal::Aspect, "@aspect"},       SignalName{Signal::TexelSize, "@texel"},
-};
-
-std::optional<double> takeNumber(std::string_view& text) {
-    double number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    if (error != std::errc() || !std::isfinite(number)) return std::nullopt;
-    text = {end, text.end()};
-    return number;
+ParseRules colorRulesOf(const Parameter& parameter) {
+    return {.colorsHaveAlpha = parameter.type.elementComponents() == 4,
+            .premultipliesColors = parameter.isPremultiplied};
 }
 
-std::optional<Setting> parseSource(std::string_view spaced) {
-    const std::string compact = replaceAll(spaced, " ", "");
-    std::string_view text = compact;
-    const std::string_view name = text.substr(0, text.find_first_of("*/+-"));
-    const auto* known = std::ranges::find(signalNames, name, &SignalName::name);
-    if (known == signalNames.end()) return std::nullopt;
-    text.remove_prefix(name.size());
-
-    Source source{known->signal};
-    if (text.starts_with('*') || text.starts_with('/')) {
-        const bool divides = text.starts_with('/');
-        text.remove_prefix(1);
-        const std::optional<double> factor = takeNumber(text);
-        if (!factor || (divides && *factor == 0)) return std::nullopt;
-        source.scale = divides ? 1 / *factor : *factor;
-    }
-    if (text.empty()) return source;
-    const std::optional<double> offset = parseNumber(text.substr(1));
-    if (!offset || (text[0] != '+' && text[0] != '-')) return std::nullopt;
-    source.offset = text[0] == '-' ? -*offset : *offset;
-    return source;
-}
-
-bool appendColor(std::string_view digits, const Parameter& parameter, Numbers& numbers) {
-    if (digits.size() != 6 && digits.size() != 8) return false;
-    for (size_t at = 0; at < digits.size(); at += 2) {
-        unsigned channel = 0;
-        const char* end = digits.begin() + at + 2;
-        if (std::from_chars(digits.begin() + at, end, channel, 16).ptr != end) return false;
-        numbers.push_back(channel / 255.0);
-    }
-    if (digits.size() == 6 && parameter.type.elementComponents() == 4) numbers.push_back(1);
-    if (digits.size() == 8 && parameter.isPremultiplied) {
-        std::for_each(numbers.end() - 4, numbers.end() - 1, [&](double& channel) { channel *= numbers.back(); });
-    }
-    return true;
-}
-
-std::optional<Setting> parseFor(const Parameter& parameter, std::string_view text) {
-    text = trim(text);
-    if (text.starts_with('@')) return parseSource(text);
+std::optional<Numbers> parseList(const Parameter& parameter, std::string_view text) {
     Numbers numbers;
     for (const std::string_view piece : split(text, ',')) {
         const std::string_view item = trim(piece);
-        if (item.starts_with('#')) {
-            if (!appendColor(item.substr(1), parameter, numbers)) return std::nullopt;
+        if (const std::optional<Numbers> color = parseColor(item, colorRulesOf(parameter))) {
+            numbers.insert(numbers.end(), color->begin(), color->end());
         } else if (item == "true" || item == "false") {
             numbers.push_back(item == "true" ? 1 : 0);
         } else if (const std::optional<double> number = parseNumber(item)) {
@@ -90,6 +30,25 @@ std::optional<Setting> parseFor(const Parameter& parameter, std::string_view tex
         }
     }
     return numbers;
+}
+
+// A source that is only scaled and shifted may have spaces anywhere, even within its name.
+std::string withSpacesMended(std::string_view text) {
+    static const std::regex scaled(R"(@[a-z]+([*/]-?[\d.e]+)?([-+]+[\d.e]+)?)");
+    static const std::regex broken(R"([@\w.] +[\w.])");
+    constexpr size_t longest = 100;
+    std::string compact = replaceAll(text, " ", "");
+    const bool needsIt = text.size() < longest && std::regex_search(text.begin(), text.end(), broken);
+    return needsIt && std::regex_match(compact, scaled) ? compact : std::string(text);
+}
+
+std::optional<Setting> parseFor(const Parameter& parameter, std::string_view text) {
+    if (!trim(text).starts_with('@')) return parseList(parameter, text);
+    try {
+        return parseExpression(withSpacesMended(text), colorRulesOf(parameter));
+    } catch (const Error&) {
+        return std::nullopt;
+    }
 }
 
 void fitCount(const Parameter& parameter, Numbers& numbers, const Location& location) {
@@ -146,12 +105,7 @@ std::string formatSetting(const Setting& setting) {
         for (const double number : *numbers) items.push_back(fmt::format("{}", number));
         return join(items, ",");
     }
-    const auto& source = std::get<Source>(setting);
-    const auto* known = std::ranges::find(signalNames, source.signal, &SignalName::signal);
-    std::string text = known != signalNames.end() ? std::string(known->name) : "size of " + source.subject;
-    if (source.scale != 1) text += fmt::format("*{}", source.scale);
-    if (source.offset != 0) text += fmt::format("{:+}", source.offset);
-    return text;
+    return format(std::get<Expression>(setting));
 }
 
 std::string formatValue(const Parameter& parameter) {
@@ -169,6 +123,16 @@ bool isOutsideRange(const Parameter& parameter) {
         return number < parameter.range->min || number > parameter.range->max;
     };
     return numbers && parameter.range && std::ranges::any_of(*numbers, isOutside);
+}
+
+bool follows(const Parameter& parameter, Signal signal) {
+    const auto* expression = std::get_if<Expression>(&parameter.value);
+    return expression && reads(*expression, signal);
+}
+
+int elementCountOf(const Parameter& parameter) {
+    const auto* numbers = std::get_if<Numbers>(&parameter.value);
+    return numbers ? static_cast<int>(numbers->size()) / parameter.type.elementComponents() : 1;
 }
 
 Setting settingFor(const Parameter& parameter, std::string_view text, const Location& location) {

@@ -53,6 +53,16 @@ bool dependsOnSize(const Program& program) {
     return program.countsPixels || !std::ranges::all_of(program.resources, &Resource::isInternal);
 }
 
+bool follows(const Program& program, Signal signal) {
+    const auto isFedIt = [&](const Uniform& uniform) {
+        const auto* expression = std::get_if<Expression>(&uniform.feed);
+        return expression && reads(*expression, signal);
+    };
+    return std::ranges::any_of(program.parameters, [&](const Parameter& each) { return follows(each, signal); }) ||
+           std::ranges::any_of(program.passes,
+                               [&](const Pass& pass) { return std::ranges::any_of(pass.uniforms, isFedIt); });
+}
+
 void setParameter(Program& program, std::string_view name, std::string_view value, const Reporter& report) {
     Parameter* parameter = findNamed(program.parameters, resolveParameterName(program, name, report));
     if (!parameter && findNamed(program.inputs, resolveInputName(program, name)))

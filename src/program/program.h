@@ -29,7 +29,7 @@ struct Uniform {
     // A bool is reported as Uint.
     ValueType type;
     // Left empty, it is zero.
-    std::variant<std::monostate, ParameterName, Source> feed;
+    std::variant<std::monostate, ParameterName, Expression> feed;
 
     uint32_t offset = 0;
     uint32_t arrayStride = 0;
@@ -201,6 +201,9 @@ bool hasFeedback(const Program& program);
 bool hasKernels(const Program& program);
 // Whether it makes another picture at another size, as buffers and kernels do, and not the same one scaled.
 bool dependsOnSize(const Program& program);
+
+// Whether a parameter or a uniform reads it.
+bool follows(const Program& program, Signal signal);
 
 // Applies --set NAME=VALUE. A value outside the parameter's range is honoured, with a warning.
 void setParameter(Program& program, std::string_view name, std::string_view value, const Reporter& report);

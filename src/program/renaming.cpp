@@ -9,11 +9,6 @@ void applyMap(const NameMap& map, std::string& name) {
     if (const auto found = map.find(name); found != map.end()) name = found->second;
 }
 
-void renameInFormula(Formula& formula, const NameMap& parameters) {
-    if (formula.isVariable()) applyMap(parameters, formula.name);
-    for (Formula& operand : formula.operands) renameInFormula(operand, parameters);
-}
-
 // A texture's size is asked for by the name of one of `uses`, or else by that of what it reads.
 void renameSubject(Source& source, const Renaming& renaming, const std::vector<TextureUse>& uses) {
     if (source.signal == Signal::ArrayLength) applyMap(renaming.parameters, source.subject);
@@ -28,6 +23,13 @@ void renameSubject(Source& source, const Renaming& renaming, const std::vector<T
     source.subject = join(names, ",");
 }
 
+void renameWithin(Expression& expression, const Renaming& renaming, const std::vector<TextureUse>& uses = {}) {
+    forEachNode(expression, [&](Expression& node) {
+        if (node.kind == Expression::Kind::Name) applyMap(renaming.parameters, node.name);
+        if (node.kind == Expression::Kind::Source) renameSubject(node.source, renaming, uses);
+    });
+}
+
 void renameInPass(Pass& pass, const Renaming& renaming) {
     applyMap(renaming.resources, pass.target);
     for (BufferUse& use : pass.buffers) applyMap(renaming.resources, use.resource);
@@ -35,10 +37,11 @@ void renameInPass(Pass& pass, const Renaming& renaming) {
         applyMap(use.from == TextureUse::From::Input ? renaming.inputs : renaming.resources, use.source);
     for (Uniform& uniform : pass.uniforms) {
         if (auto* parameter = std::get_if<ParameterName>(&uniform.feed)) applyMap(renaming.parameters, parameter->name);
-        if (auto* source = std::get_if<Source>(&uniform.feed)) renameSubject(*source, renaming, pass.textures);
+        if (auto* expression = std::get_if<Expression>(&uniform.feed))
+            renameWithin(*expression, renaming, pass.textures);
     }
     if (!pass.grid) return;
-    for (Formula& side : pass.grid->threads) renameInFormula(side, renaming.parameters);
+    for (Expression& side : pass.grid->threads) renameWithin(side, renaming);
 }
 
 }  // namespace
@@ -56,11 +59,11 @@ void rename(Program& program, const Renaming& renaming) {
     for (Input& input : program.inputs) applyMap(renaming.inputs, input.name);
     for (Parameter& parameter : program.parameters) {
         applyMap(renaming.parameters, parameter.name);
-        if (auto* source = std::get_if<Source>(&parameter.value)) renameSubject(*source, renaming, {});
+        if (auto* expression = std::get_if<Expression>(&parameter.value)) renameWithin(*expression, renaming);
     }
     for (Resource& resource : program.resources) {
         applyMap(renaming.resources, resource.name);
-        for (Formula& side : resource.size) renameInFormula(side, renaming.parameters);
+        for (Expression& side : resource.size) renameWithin(side, renaming);
     }
 }
 

@@ -2,35 +2,30 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
-#include "core/named.h"
+#include "expression/calls.h"
 
 namespace kiln {
 
 ExtentFormula fixedExtent(const Extent& extent) {
-    const auto side = [&](size_t axis) { return numberFormula(static_cast<double>(extent.at(axis))); };
+    const auto side = [&](size_t axis) { return static_cast<double>(extent.at(axis)); };
     return {side(0), side(1), side(2)};
 }
 
 ExtentFormula pictureExtent() {
-    return {Formula{"WIDTH"}, Formula{"HEIGHT"}, numberFormula(1)};
+    const Source pixels{Signal::PixelSize};
+    return {swizzleExpression(pixels, "x"), swizzleExpression(pixels, "y"), 1.0};
 }
 
-Extent evaluate(const ExtentFormula& formula, Size picture, const std::vector<Parameter>& parameters) {
-    const Variables variables = [&](std::string_view name) -> std::optional<Numbers> {
-        if (name == "WIDTH" || name == "HEIGHT")
-            return Numbers{1.0 * (name == "WIDTH" ? picture.width : picture.height)};
-        const Parameter* parameter = findNamed(parameters, name);
-        const auto* numbers = parameter ? std::get_if<Numbers>(&parameter->value) : nullptr;
-        return numbers ? std::optional(*numbers) : std::nullopt;
-    };
+Extent evaluate(const ExtentFormula& formula, Environment& environment) {
     // No device holds this many, and the sides can still be multiplied.
     double room = 0x1p40;
     Extent extent;
     for (size_t axis = 0; axis < extent.size(); ++axis) {
-        const std::optional<Numbers> value = evaluate(formula.at(axis), variables);
-        if (!value) fail("cannot work out the size of a pass from '{}'", format(formula.at(axis)));
-        extent.at(axis) = static_cast<int64_t>(std::clamp(value->front(), 1.0, room));
+        const double value = evaluateLane(formula.at(axis), 0, environment);
+        if (!std::isfinite(value)) fail("cannot work out the size of a pass from '{}'", format(formula.at(axis)));
+        extent.at(axis) = static_cast<int64_t>(std::clamp(value, 1.0, room));
         room /= static_cast<double>(extent.at(axis));
     }
     return extent;

@@ -5,21 +5,21 @@
 
 #include "core/geometry.h"
 #include "core/sampler.h"
-#include "program/formula.h"
+#include "program/parameter_values.h"
 
 namespace kiln {
 
 // Elements or threads along x, y and z.
 using Extent = std::array<int64_t, 3>;
 
-// An Extent that may depend on parameters, and on WIDTH and HEIGHT, which are the picture's.
-using ExtentFormula = std::array<Formula, 3>;
+// An Extent that may depend on parameters, and on @pixels, which is then the picture's size.
+using ExtentFormula = std::array<Expression, 3>;
 
 ExtentFormula fixedExtent(const Extent& extent);
 ExtentFormula pictureExtent();
 
 // Each side is rounded down, and is at least 1. Fails if a formula has no value.
-Extent evaluate(const ExtentFormula& formula, Size picture, const std::vector<Parameter>& parameters);
+Extent evaluate(const ExtentFormula& formula, Environment& environment);
 // "1000", "640x360" or "64x64x64".
 std::string format(const Extent& extent);
 

@@ -27,7 +27,7 @@ ProgramSound::ProgramSound(Device& device, Program program, const KernelOptions&
 
 bool ProgramSound::hasMovingParameter() const {
     return std::ranges::any_of(program_.parameters, [](const Parameter& parameter) {
-        return std::holds_alternative<Source>(parameter.value);
+        return std::holds_alternative<Expression>(parameter.value);
     });
 }
 

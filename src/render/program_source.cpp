@@ -87,7 +87,7 @@ SimulationState ProgramSource::saveHistory(WorkQueue& queue) const {
 
 bool ProgramSource::restoreHistory(WorkQueue& queue, const SimulationState& history, Size size) {
     resources_ = ResourceStore(math_);
-    resources_.beginFrame(queue, program_, size);
+    resources_.beginFrame(queue, program_, {.size = size});
     std::ranges::fill(steps_, 0);
     isAtStart_.assign(steps_.size(), true);
     const std::set<std::string> names = lastingResources(program_);
@@ -115,7 +115,7 @@ bool ProgramSource::isReadInSteps(const std::string& input) const {
 
 void ProgramSource::advance(WorkQueue& queue, const Moment& moment) {
     textures_.advance(queue, moment, [&](const std::string& input) { return !isReadInSteps(input); });
-    if (resources_.beginFrame(queue, program_, moment.size)) isAtStart_.assign(steps_.size(), true);
+    if (resources_.beginFrame(queue, program_, moment)) isAtStart_.assign(steps_.size(), true);
     if (upstream_) drawGivenPicture(queue, moment);
     for (size_t stage = 0; stage < program_.stages.size(); ++stage) {
         takeSteps(queue, moment, stage);
@@ -173,7 +173,7 @@ void ProgramSource::runPass(WorkQueue& queue, const Moment& moment, size_t passI
     const Pass& pass = program_.passes[passIndex];
     resources_.prepare(queue, pass);
     if (pass.grid) {
-        const Extent threads = evaluate(pass.grid->threads, moment.size, program_.parameters);
+        const Extent threads = extentAt(pass.grid->threads, program_, moment);
         queue.compute(shaders_[passIndex], bindPass(pass, {program_, moment, textures_, resources_, threads}),
                       groupCountOf(pass, threads));
     } else {

@@ -48,13 +48,13 @@ ResourceStore::Held ResourceStore::allocate(Device& device, const Program& progr
     return held;
 }
 
-bool ResourceStore::beginFrame(WorkQueue& queue, const Program& program, Size picture) {
+bool ResourceStore::beginFrame(WorkQueue& queue, const Program& program, const Moment& moment) {
     bool isAnyNew = false;
     held_.resize(program.resources.size());
     for (size_t i = 0; i < held_.size(); ++i) {
         const Resource& resource = program.resources[i];
         Held& held = held_[i];
-        const Extent extent = evaluate(resource.size, picture, program.parameters);
+        const Extent extent = extentAt(resource.size, program, moment);
         const bool isNew = held.extent != extent;
         if (!isNew && !resource.isTransient) continue;
         isAnyNew = isAnyNew || !resource.isTransient;

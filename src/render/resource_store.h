@@ -23,7 +23,7 @@ public:
 
     // Begins a frame. A resource that is transient, or whose size has changed, is zero. Returns whether one that lasts
     // was made anew.
-    bool beginFrame(WorkQueue& queue, const Program& program, Size picture);
+    bool beginFrame(WorkQueue& queue, const Program& program, const Moment& moment);
 
     void prepare(WorkQueue& queue, const Pass& pass);
     // Brings the mip levels and the image of a resource up to date with what has been written to it.

@@ -9,7 +9,7 @@
 namespace kiln {
 namespace {
 
-constexpr int width = 512;
+constexpr int textureColumns = 512;
 // That of iSampleRate, by which shaders turn a column into a frequency.
 constexpr int analysisRate = 44100;
 constexpr size_t windowLength = 2048;
@@ -37,7 +37,7 @@ std::vector<float> spectrum(std::span<const StereoSample> samples, size_t hop) {
     const kissfft<float> fft(windowLength / 2, false);
     std::vector<float> windowed(windowLength);
     std::vector<std::complex<float>> bins(windowLength / 2);
-    std::vector<float> levels(width);
+    std::vector<float> levels(textureColumns);
     for (size_t age = 0; age < windowsSummed; ++age) {
         const auto window = samples.last(windowLength + age * hop);
         for (size_t i = 0; i < windowLength; ++i) windowed[i] = mono(window[i]) * blackmanWindow()[i];
@@ -62,9 +62,10 @@ Picture analyseSound(SoundSource& sound, double time, SoundRows rows) {
     std::vector<float> values;
     if (rows != SoundRows::Wave) values = spectrum(samples, hop);
     if (rows != SoundRows::Spectrum) {
-        for (const StereoSample& sample : std::span(samples).last(width)) values.push_back(0.5F + mono(sample) / 2);
+        for (const StereoSample& sample : std::span(samples).last(textureColumns))
+            values.push_back(0.5F + mono(sample) / 2);
     }
-    Picture picture({width, static_cast<int>(values.size()) / width}, false);
+    Picture picture({textureColumns, static_cast<int>(values.size()) / textureColumns}, false);
     for (size_t i = 0; i < values.size(); ++i) picture.set(i, {values[i], values[i], values[i], 1});
     return picture;
 }

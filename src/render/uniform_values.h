@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/program_textures.h"
+#include "render/source_values.h"
 
 namespace kiln {
 
@@ -19,9 +20,5 @@ struct UniformContext {
 
 // The pass's uniform block, textures and buffers.
 std::vector<Binding> bindPass(const Pass& pass, const UniformContext& context);
-
-// A place in the Program's own coordinates, in pixels from the bottom left.
-std::array<double, 2> pixelsFromProgram(std::array<double, 2> place, Coordinates coordinates, const Moment& moment);
-std::array<double, 2> programFromPixels(std::array<double, 2> place, Coordinates coordinates, const Moment& moment);
 
 }  // namespace kiln

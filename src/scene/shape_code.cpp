@@ -8,6 +8,7 @@
 #include "dialect/glsl/program_builder.h"
 #include "dialect/metal/kinds.h"
 #include "dialect/metal/pass_builder.h"
+#include "render/source_values.h"
 #include "scene/embedded.h"
 
 namespace kiln::scene {
@@ -33,12 +34,10 @@ Tokens neededBy(const std::string& entry, std::string_view code) {
     return kept;
 }
 
-std::string constantFor(const Parameter& parameter, double time) {
-    const Source* source = std::get_if<Source>(&parameter.value);
+std::string constantFor(const Parameter& parameter, const Program& program, double time) {
     if (parameter.isUnset && lowerCase(parameter.name).ends_with("time")) return glslNumber(time);
-    if (!source) return formatSetting(parameter.value);
-    if (source->signal == Signal::Size) return "vec4(1920.0, 1080.0, 1.0, 0.0)";
-    return glslNumber((source->signal == Signal::Time ? time : 0) * source->scale + source->offset);
+    const Moment moment{.size = {1920, 1080}, .time = time, .pointer = Pointer()};
+    return formatSetting(valuesAt(program, moment).of(parameter.name));
 }
 
 // Declares the file's uniforms and Shadertoy's as constants, since a shape does not change.
@@ -62,7 +61,7 @@ std::string constantsOf(const glsl::Unit& unit, const SourceFile& source, const 
         const int length = parameter.type.arrayLength;
         code += fmt::format("const {0}{1} {2} = {0}{1}({3});\n", glsl::glslName(parameter.type),
                             length > 0 ? fmt::format("[{}]", length) : "", glsl::compiledNameOf(parameter.name),
-                            constantFor(parameter, options.time));
+                            constantFor(parameter, program, options.time));
     }
     return code;
 }
@@ -164,11 +163,6 @@ Loaded loadMetalFunction(const SourceFile& source, const std::string& entry, con
 }
 
 }  // namespace
-
-std::string glslNumber(double number) {
-    const std::string text = fmt::format("{}", static_cast<float>(number == 0 ? 0 : number));
-    return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
-}
 
 ShapeCode loadShapeCode(const std::vector<CodeReference>& references, const CodeOptions& options) {
     constexpr size_t maxFunctions = 64;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "dialect/load.h"
+#include "expression/print_code.h"
 #include "scene/flat_scene.h"
 
 namespace kiln::scene {
@@ -24,9 +25,6 @@ struct ShapeCode {
 };
 
 ShapeCode loadShapeCode(const std::vector<CodeReference>& references, const CodeOptions& options);
-
-// As GLSL spells a float.
-std::string glslNumber(double number);
 
 template <int length>
 std::string glslVector(const glm::vec<length, float>& vector) {

@@ -7,7 +7,6 @@
 #include "cli/values.h"
 #include "core/output_file.h"
 #include "dialect/directives.h"
-#include "dialect/glsl/constant_expression.h"
 #include "dialect/glsl/definitions.h"
 #include "dialect/graph_directives.h"
 #include "dialect/load.h"
@@ -59,7 +58,7 @@ void parseValues(const std::string& text) {
     tolerating([&] { readSize(text); });
     tolerating([&] { readFrameRate(text); });
     tolerating([&] { readInteger(text, 0, 1'000'000); });
-    glsl::evaluate(text, [](std::string_view) { return Numbers{1, 2}; });
+    parseGlslConstant(text);
 }
 
 void parseTokens(const std::string& text) {

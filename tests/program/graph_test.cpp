@@ -12,7 +12,7 @@ using testing::IsEmpty;
 
 // It copies its input `photo`, and has a parameter `gain` that sizes a buffer.
 Program filter(const std::string& name) {
-    Program program{.resources = {{.name = "work", .size = {Formula{"gain"}, numberFormula(1), numberFormula(1)}}},
+    Program program{.resources = {{.name = "work", .size = {nameExpression("gain"), 1.0, 1.0}}},
                     .stages = {{{name}}},
                     .parameters = {{.name = "gain", .value = Numbers{5}}},
                     .inputs = {{.name = "photo"}}};
@@ -31,8 +31,9 @@ TEST(Chain, JoinsByAnImageAndKeepsEachStagesNamesApart) {
     EXPECT_FALSE(hasFeedback(chain));
 
     setParameter(chain, "glow.gain", "9", {});
-    EXPECT_EQ(evaluate(findNamed(chain.resources, "work")->size, {}, chain.parameters)[0], 5);
-    EXPECT_EQ(evaluate(findNamed(chain.resources, "2.work")->size, {}, chain.parameters)[0], 9);
+    ParameterValues values(chain.parameters, {});
+    EXPECT_EQ(evaluate(findNamed(chain.resources, "work")->size, values)[0], 5);
+    EXPECT_EQ(evaluate(findNamed(chain.resources, "2.work")->size, values)[0], 9);
 }
 
 TEST(Chain, ConvertsOnlyWhereTheNextStageReadsAnotherForm) {

@@ -5,7 +5,6 @@
 
 #include "core/text.h"
 #include "dialect/embedded.h"
-#include "dialect/glsl/constant_expression.h"
 #include "dialect/glsl/dialects.h"
 #include "dialect/glsl/program_builder.h"
 #include "dialect/json_source.h"
@@ -22,7 +21,7 @@ constexpr std::string_view vertexSuffix = "_vertex";
 Numbers numbersOf(const json& value) {
     if (value.is_number()) return {value.get<double>()};
     if (value.is_boolean()) return {value.get<bool>() ? 1.0 : 0.0};
-    if (value.is_string()) return evaluate(value.get<std::string>()).value_or(Numbers{});
+    if (value.is_string()) return parseGlslConstant(value.get<std::string>()).value_or(Numbers{});
     Numbers numbers;
     for (const json& item : value.is_array() ? value : json::array()) {
         const Numbers inner = numbersOf(item);
@@ -137,6 +136,12 @@ private:
         }
     }
 
+    std::optional<Expression> nameInSize(std::string_view name) const {
+        if (name == "WIDTH" || name == "HEIGHT") return pictureExtent().at(name == "WIDTH" ? 0 : 1);
+        const Parameter* parameter = findNamed(program_.parameters, name);
+        return parameter ? std::optional(nameExpression(parameter->name, parameter->type.components())) : std::nullopt;
+    }
+
     void readTarget(const json& pass) {
         const std::string name = pass.value("TARGET", "");
         if (name.empty()) return;
@@ -146,12 +151,17 @@ private:
         const auto side = [&](const std::string& key) {
             const json value = pass.value(key, json("$" + key));
             const std::string text = value.is_string() ? value.get<std::string>() : value.dump();
-            const std::optional<Formula> formula = parseFormula(text);
-            if (!formula) failAt({source_.name}, "cannot work out the size of a pass from '{}'", text);
-            return *formula;
+            try {
+                return parseExpression(text, {.lookUp = [&](std::string_view each) { return nameInSize(each); },
+                                              .names = [&] { return namesOf(program_.parameters); },
+                                              .isGlsl = true});
+            } catch (const Error& error) {
+                failAt({source_.name}, "cannot work out the size of a pass from '{}': {}", text,
+                       error.diagnostics().front().message);
+            }
         };
         program_.resources.push_back(
-            {.name = name, .size = {side("WIDTH"), side("HEIGHT"), numberFormula(1)}, .isFloat = isSet(pass, "FLOAT")});
+            {.name = name, .size = {side("WIDTH"), side("HEIGHT"), 1.0}, .isFloat = isSet(pass, "FLOAT")});
     }
 
     std::vector<std::string> textureNames() const {
@@ -199,12 +209,12 @@ private:
     Wrapper wrapperFor(const Unit& unit, const std::optional<Unit>& vertex, size_t index) const {
         Wrapper wrapper{fmt::format("const int PASSINDEX = {};\n{}", index, embedded::isf_before_glsl),
                         std::string(embedded::isf_after_glsl),
-                        {{"vec2", "kiln_size", {Signal::PixelSize}},
-                         {"vec2", "RENDERSIZE", {Signal::PixelSize}},
-                         {"float", "TIME", {Signal::Time}},
-                         {"float", "TIMEDELTA", {Signal::TimeDelta}},
-                         {"vec4", "DATE", {Signal::Date}},
-                         {"int", "FRAMEINDEX", {Signal::Frame}}}};
+                        {{"vec2", "kiln_size", Source{Signal::PixelSize}},
+                         {"vec2", "RENDERSIZE", Source{Signal::PixelSize}},
+                         {"float", "TIME", Source{Signal::Time}},
+                         {"float", "TIMEDELTA", Source{Signal::TimeDelta}},
+                         {"vec4", "DATE", Source{Signal::Date}},
+                         {"int", "FRAMEINDEX", Source{Signal::Frame}}}};
         const auto declare = [&](const std::string& type, const std::string& name) {
             if (!unit.find(name) && (unit.mentions(name) || (vertex && vertex->needs(name)))) {
                 wrapper.before += fmt::format("uniform {} {};\n", type, compiledNameOf(name));

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "core/text.h"
-#include "dialect/glsl/constant_expression.h"
 
 namespace kiln::glsl {
 namespace {
@@ -43,7 +42,7 @@ std::optional<Signal> signalNamed(const std::string& name, const ValueType& type
 
 std::optional<Numbers> afterEqualsSign(std::string_view comment) {
     comment = trim(comment);
-    return comment.starts_with('=') ? evaluate(comment.substr(1, comment.find("*/") - 1)) : std::nullopt;
+    return comment.starts_with('=') ? parseGlslConstant(comment.substr(1, comment.find("*/") - 1)) : std::nullopt;
 }
 
 // "name /* = 1 */" speaks of one name, and a comment after the semicolon of all on the line.
@@ -59,7 +58,7 @@ std::optional<Numbers> commentedDefault(const Declaration& declaration) {
 
 std::optional<Numbers> writtenDefault(const Declaration& declaration, const ValueType& type) {
     std::optional<Numbers> numbers =
-        declaration.initializer.empty() ? commentedDefault(declaration) : evaluate(declaration.initializer);
+        declaration.initializer.empty() ? commentedDefault(declaration) : parseGlslConstant(declaration.initializer);
     if (numbers && numbers->size() == 1) numbers->resize(type.components(), numbers->front());
     if (numbers && std::ssize(*numbers) == type.components()) return numbers;
     if (declaration.initializer.empty()) return std::nullopt;

@@ -119,7 +119,7 @@ Pass ProgramBuilder::compile(std::string name, const Unit& unit, const Wrapper& 
 void ProgramBuilder::feed(Uniform& uniform, const Pass& pass, const Unit& unit, const Wrapper& wrapper) {
     const std::string name = withWrittenNames(uniform.name);
     if (const Wrapper::HostUniform* hosted = findNamed(wrapper.uniforms, name)) {
-        uniform.feed = hosted->source;
+        uniform.feed = hosted->value;
         return;
     }
     uniform.feed = ParameterName{name};

@@ -14,7 +14,7 @@ struct Wrapper {
     struct HostUniform {
         std::string type;
         std::string name;
-        Source source;
+        Expression value;
     };
     std::vector<HostUniform> uniforms;
 };

@@ -39,35 +39,35 @@ Unit readTab(ProgramBuilder& builder, const Tab& tab) {
 Wrapper wrapperFor(const Tab& tab, const Unit& unit) {
     const char* name = entryOf(tab.kind);
     if (!unit.hasEntry(name)) failAt({tab.files.back()->name}, "there is no function `{}`", name);
-    Wrapper wrapper{
-        .after = std::string(embedded::shadertoy_image_glsl),
-        .uniforms = {
-            {"vec3", "iResolution", {Signal::PixelSize}},
-            {"float", "iTime", {Signal::Time}},
-            {"float", "iGlobalTime", {Signal::Time}},
-            {"float", "iTimeDelta", {Signal::TimeDelta}},
-            {"int", "iFrame", {Signal::Frame}},
-            {"float", "iFrameRate", {Signal::FrameRate}},
-            {"float", "iSampleRate", {Signal::SampleRate}},
-            {"vec4", "iMouse", {Signal::ClickMouse}},
-            {"vec4", "iDate", {Signal::Date}},
-            {"float[4]", "iChannelTime", {Signal::Time}},
-            {"vec3[4]", "iChannelResolution", {Signal::TextureSize, 1, 0, "iChannel0,iChannel1,iChannel2,iChannel3"}}}};
+    Wrapper wrapper{.after = std::string(embedded::shadertoy_image_glsl),
+                    .uniforms = {{"vec3", "iResolution", Source{Signal::PixelSize}},
+                                 {"float", "iTime", Source{Signal::Time}},
+                                 {"float", "iGlobalTime", Source{Signal::Time}},
+                                 {"float", "iTimeDelta", Source{Signal::TimeDelta}},
+                                 {"int", "iFrame", Source{Signal::Frame}},
+                                 {"float", "iFrameRate", Source{Signal::FrameRate}},
+                                 {"float", "iSampleRate", Source{Signal::SampleRate}},
+                                 {"vec4", "iMouse", Source{Signal::ClickMouse}},
+                                 {"vec4", "iDate", Source{Signal::Date}},
+                                 {"float[4]", "iChannelTime", Source{Signal::Time}},
+                                 {"vec3[4]", "iChannelResolution",
+                                  Source{Signal::TextureSize, "iChannel0,iChannel1,iChannel2,iChannel3"}}}};
     if (tab.kind == Tab::Kind::Cube) {
         wrapper.after = embedded::shadertoy_cube_glsl;
         wrapper.uniforms.insert(wrapper.uniforms.end(),
-                                {{"vec2", "kiln_size", {Signal::PixelSize}}, {"int", "kiln_face"}});
+                                {{"vec2", "kiln_size", Source{Signal::PixelSize}}, {"int", "kiln_face"}});
     } else if (tab.kind == Tab::Kind::Sound) {
         // Older shaders take only the time.
         const Declaration* entry = unit.find(name);
         wrapper.after =
             fmt::format("vec2 kiln_sound(int number, float time) {{ return mainSound({}time); }}\n{}",
                         entry && entry->parameterCount > 1 ? "number, " : "", embedded::shadertoy_sound_glsl);
-        wrapper.uniforms.insert(wrapper.uniforms.end(),
-                                {{"vec2", "kiln_size", {Signal::PixelSize}},
-                                 {"int", "kiln_startSample", {Signal::SoundStart, sampleRate, 0.5}},
-                                 {"int", "kiln_offset", {Signal::SoundOffset}},
-                                 {"int", "kiln_rate", {Signal::SampleRate}}});
+        wrapper.uniforms.insert(
+            wrapper.uniforms.end(),
+            {{"vec2", "kiln_size", Source{Signal::PixelSize}},
+             {"int", "kiln_startSample", operate("+", {operate("*", {Source{Signal::SoundStart}, sampleRate}), 0.5})},
+             {"int", "kiln_offset", Source{Signal::SoundOffset}},
+             {"int", "kiln_rate", Source{Signal::SampleRate}}});
     }
     if (unit.needs("st_assert"))
         wrapper.before = "void st_assert(bool holds) {}\nvoid st_assert(bool holds, int code) {}\n";

@@ -14,7 +14,7 @@ Program loadTransition(const SourceFile& source, const LoadOptions& options) {
     const Wrapper wrapper = {
         (unit.find("progress") ? "" : "uniform float progress;\n") + std::string(embedded::transition_before_glsl),
         std::string(embedded::transition_after_glsl),
-        {{"vec2", "kiln_size", {Signal::PixelSize}}, {"float", "ratio", {Signal::Aspect}}}};
+        {{"vec2", "kiln_size", Source{Signal::PixelSize}}, {"float", "ratio", Source{Signal::Aspect}}}};
     Pass pass = builder.compile("transition", unit, wrapper);
     for (TextureUse& use : pass.textures) {
         use.bottomRowFirst = true;

@@ -94,7 +94,7 @@ void placeCamera(const Unit& unit, Program& program) {
 }
 
 Wrapper wrapperFor(const Unit& unit, std::vector<Diagnostic>& warnings) {
-    Wrapper wrapper{.uniforms = {{"vec2", "kiln_size", {Signal::PixelSize}}}};
+    Wrapper wrapper{.uniforms = {{"vec2", "kiln_size", Source{Signal::PixelSize}}}};
     std::string output = "kiln_FragColor";
     if (unit.mentions("gl_FragData")) {
         wrapper.before = "vec4 kiln_FragData[8];\n";
@@ -135,8 +135,8 @@ void sizeFromComment(const Declaration& sampler, Resource& target) {
     const std::optional<double> second = parseNumber(parts.back());
     if (parts.size() > 2 || !(first > 0) || !(second > 0)) return;
     for (size_t axis = 0; axis < 2; ++axis) {
-        const Formula given = numberFormula(axis == 0 ? *first : *second);
-        target.size.at(axis) = parts.size() == 2 ? given : Formula{"*", {given, pictureExtent().at(axis)}};
+        const Expression given = axis == 0 ? *first : *second;
+        target.size.at(axis) = parts.size() == 2 ? given : operate("*", {given, pictureExtent().at(axis)});
     }
 }
 
@@ -192,7 +192,7 @@ Program loadWebGl(const SourceFile& source, const LoadOptions& options) {
         Wrapper wrapper = wrapperFor(unit, warnings);
         if (stage.macro.empty()) program.warnings = warnings;
         // A buffer of another size has its own resolution.
-        if (stages.size() > 1) wrapper.uniforms.push_back({"vec2", "u_resolution", {Signal::PixelSize}});
+        if (stages.size() > 1) wrapper.uniforms.push_back({"vec2", "u_resolution", Source{Signal::PixelSize}});
         Pass pass = builder.compile(stage.name.empty() ? "main" : stage.name, unit, wrapper);
         pass.target = stage.name;
         pass.readsPixelPosition = isGlslViewer || unit.mentions("gl_FragCoord");

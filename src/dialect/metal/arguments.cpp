@@ -86,8 +86,8 @@ public:
         // SwiftUI gives the length of untyped data in bytes.
         const Type& item = buffer.members[0].type;
         const double scale = buffer.isUntyped ? item.components() * bitsOf(item.element) / 8.0 : 1;
-        const Source length{.signal = Signal::ArrayLength, .scale = scale, .subject = lastParameter_};
-        return dataValue(convert(pass_.signal(count.name, numeric(Element::Int), length), count.type));
+        const kiln::Expression length = operate("*", {Source{Signal::ArrayLength, lastParameter_}, scale});
+        return dataValue(convert(pass_.uniform(count.name, numeric(Element::Int), length), count.type));
     }
 
 private:

@@ -37,7 +37,7 @@ ExtentFormula imageSize(const BufferTable::Buffer& buffer, const Slot& slot) {
     if (form.dimensions == 1) std::swap(size[1], size[2]);
     if (form.shape != TextureShape::Cube) return size;
     if (size[0] != size[1]) failAt(buffer.location, "'{}' is a cube, so its faces must be square", buffer.name);
-    size[2] = numberFormula(size[2].number * facesOfCube);
+    size[2] = size[2].number * facesOfCube;
     return size;
 }
 
@@ -95,12 +95,12 @@ BufferTable::Buffer& BufferTable::addDefault(const Slot& slot) {
     const TextureForm& form = slot.form;
     if (slot.kind != Slot::Kind::Texture) {
         const double mostElements = maxDefaultBytes / slot.pointee->size;
-        buffer.size[0] = {"min", {buffer.size[0], numberFormula(mostElements)}};
-        buffer.size[1] = {"min", {buffer.size[1], {"/", {numberFormula(mostElements), buffer.size[0]}}}};
+        buffer.size[0] = operate("min", {buffer.size[0], mostElements});
+        buffer.size[1] = operate("min", {buffer.size[1], operate("/", {mostElements, buffer.size[0]})});
         if (!slot.isIndexed) buffer.size = fixedExtent({1, 1, 1});
     } else {
         buffer.dimensions = form.dimensions + (form.isArray ? 1 : 0);
-        if (form.dimensions == 1) buffer.size[1] = numberFormula(1);
+        if (form.dimensions == 1) buffer.size[1] = 1.0;
         if (form.shape == TextureShape::Cube) buffer.size = fixedExtent({4 * defaultSide, 4 * defaultSide, 1});
         if (form.shape == TextureShape::Volume) buffer.size = fixedExtent({defaultSide, defaultSide, defaultSide});
     }

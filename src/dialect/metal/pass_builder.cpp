@@ -20,9 +20,13 @@ PassBuilder::PassBuilder(Draft& draft, Precision precision)
 }
 
 Expr PassBuilder::signal(const std::string& name, const Type& type, const Source& source) {
-    Variable& uniform = builder_.define("u_" + name, type, Variable::Storage::Uniform);
-    feeds_[&uniform] = source;
-    return use(uniform);
+    return uniform(name, type, source);
+}
+
+Expr PassBuilder::uniform(const std::string& name, const Type& type, const kiln::Expression& value) {
+    Variable& variable = builder_.define("u_" + name, type, Variable::Storage::Uniform);
+    feeds_[&variable] = value;
+    return use(variable);
 }
 
 Expr PassBuilder::pixels() {
@@ -137,8 +141,10 @@ void PassBuilder::settleMeasures(const Variable& pixel) {
     for (const auto& [variable, feed] : feeds_) {
         const auto* name = std::get_if<ParameterName>(&feed);
         Parameter* parameter = name ? findNamed(program_.parameters, name->name) : nullptr;
-        const Source* source = parameter ? std::get_if<Source>(&parameter->value) : std::get_if<Source>(&feed);
-        if (source && source->scale == 1 && sizes.contains(source->signal)) inPoints.insert(variable);
+        const auto* value =
+            parameter ? std::get_if<kiln::Expression>(&parameter->value) : std::get_if<kiln::Expression>(&feed);
+        if (value && value->kind == kiln::Expression::Kind::Source && sizes.contains(value->source.signal))
+            inPoints.insert(variable);
         if (parameter && parameter >= program_.parameters.data() + firstOwnParameter_) guessed[variable] = parameter;
     }
     const std::map<const Variable*, Measure> measures = inferMeasures(module_, inPoints);

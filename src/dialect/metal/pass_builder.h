@@ -25,6 +25,7 @@ public:
     std::deque<Texture>& textures() { return textures_; }
 
     Expr signal(const std::string& name, const Type& type, const Source& source);
+    Expr uniform(const std::string& name, const Type& type, const kiln::Expression& value);
     // The size of the output in pixels, as a float2.
     Expr pixels();
     // Adds the parameter to the Program, under a longer name if its own is taken by one of another `owner`. Passes

@@ -44,7 +44,7 @@ bool isOfGroups(const std::string& attribute) {
 }
 
 int dimensionsOf(const ExtentFormula& threads) {
-    return threads[2] != numberFormula(1) ? 3 : threads[1] != numberFormula(1) ? 2 : 1;
+    return threads[2] != 1.0 ? 3 : threads[1] != 1.0 ? 2 : 1;
 }
 
 int dimensionsOf(const Grid& grid) {
@@ -65,10 +65,10 @@ std::optional<int> lanesOfPositions(const Signature& kernel) {
 Grid gridFor(const Signature& kernel, ExtentFormula threads, const std::optional<Extent>& group, bool seesGroups) {
     const int lanes = lanesOfPositions(kernel).value_or(3);
     if (lanes == 1 && dimensionsOf(threads) > 1) {
-        threads = {Formula{"*", {{"*", {{"floor", {threads[0]}}, {"floor", {threads[1]}}}}, threads[2]}},
-                   numberFormula(1), numberFormula(1)};
+        const kiln::Expression area = operate("*", {operate("floor", {threads[0]}), operate("floor", {threads[1]})});
+        threads = {operate("*", {area, threads[2]}), 1.0, 1.0};
     }
-    if (lanes == 2) threads[2] = numberFormula(1);
+    if (lanes == 2) threads[2] = 1.0;
     if (group) return {threads, lanes == 1 ? Extent{countOf(*group), 1, 1} : *group};
     constexpr std::array<Extent, 3> usual = {{{256, 1, 1}, {16, 16, 1}, {8, 8, 4}}};
     // Rows of neighbours are what memory and a processor's vectors like best.

@@ -5,31 +5,38 @@
 #include "core/encoding.h"
 #include "job/records.h"
 #include "media/read/footage.h"
+#include "render/source_values.h"
 
 namespace kiln {
 namespace {
 
+// A bare source is spelt as the ledgers of earlier builds have it, so that their files stay fresh.
+std::string describeExpression(const Expression& expression) {
+    const bool isBare = expression.kind == Expression::Kind::Source && !isMusic(expression.source);
+    return isBare ? fmt::format("{} 1 0 {}", static_cast<int>(expression.source.signal), expression.source.subject)
+                  : format(expression);
+}
+
 std::string describeFeed(const Uniform& uniform, const Program& program) {
-    const Source* source = std::get_if<Source>(&uniform.feed);
+    const auto* expression = std::get_if<Expression>(&uniform.feed);
     if (const auto* name = std::get_if<ParameterName>(&uniform.feed)) {
         const Setting& value = findNamed(program.parameters, name->name)->value;
-        source = std::get_if<Source>(&value);
-        if (!source) return formatSetting(value);
+        expression = std::get_if<Expression>(&value);
+        if (!expression) return formatSetting(value);
     }
-    if (!source) return "";
-    return fmt::format("{} {} {} {}", static_cast<int>(source->signal), source->scale, source->offset, source->subject);
+    return expression ? describeExpression(*expression) : "";
 }
 
 // Resources can be named after files, so they are told by their place.
 std::string describeResource(const std::string& name, const Program& program) {
     const auto resource = std::ranges::find(program.resources, name, &Resource::name);
     if (resource == program.resources.end()) return "";
-    const auto [width, height, depth] = evaluate(resource->size, {1920, 1080}, program.parameters);
+    const auto [width, height, depth] = extentAt(resource->size, program, {.size = {1920, 1080}});
     return fmt::format("{} {} {}x{}", resource - program.resources.begin(), resource->isFloat, width, height * depth);
 }
 
 std::string describeSize(const ExtentFormula& size) {
-    return format(Formula{"size", {size.begin(), size.end()}});
+    return format(listExpression({size.begin(), size.end()}));
 }
 
 // Nothing for a pixel pass that runs once a frame and has no buffers.

@@ -66,7 +66,12 @@ private:
 class Rehoster {
 public:
     Rehoster(const Program& program, const Pass& pass, const RehostOptions& options)
-        : program_(program), pass_(pass), options_(options), comments_(program), renamings_(options.renamings) {
+        : program_(program),
+          pass_(pass),
+          options_(options),
+          comments_(program),
+          renamings_(options.renamings),
+          values_(program, pass, options.textures, options.supplied) {
         if (options.isCrossed) crossed_.append(plainWebGlShader(pass));
         for (const TextureUse& use : pass.textures) {
             if (!options.textures.contains(use.name)) continue;
@@ -95,6 +100,7 @@ public:
             result_.setup += fmt::format("    {}{} = {};\n", place, uniform.name.substr(root.size()), valueOf(uniform));
         }
         result_.setup += movedInitializers_;
+        result_.definitions += values_.definitions();
         return result_;
     }
 
@@ -117,14 +123,11 @@ private:
         return comments_.withComments(glsl::print(tokens, code()));
     }
 
-    std::string valueOf(const Uniform& uniform) const {
+    std::string valueOf(const Uniform& uniform) {
         const Parameter* parameter = parameterFeeding(program_, uniform);
         ValueType type = uniform.type;
         if (parameter && parameter->type.scalar == Scalar::Bool && !options_.isCrossed) type.scalar = Scalar::Bool;
-        if (parameter && options_.supplied.contains(parameter->name)) {
-            return fmt::format("{}({})", glsl::glslName(type), options_.supplied.at(parameter->name));
-        }
-        return valueOnShadertoy(program_, pass_, uniform, type, options_.textures);
+        return values_.valueOf(uniform, type);
     }
 
     void add(Definition& definition) {
@@ -184,6 +187,7 @@ private:
     const RehostOptions& options_;
     CommentCarrier comments_;
     Renamings renamings_;
+    UniformCode values_;
     GlslText crossed_;
     Rehosted result_;
     // The words of the uniforms' declarations, and the uniforms that need no more than that.

@@ -8,6 +8,7 @@
 #include "publish/translate/rehost.h"
 #include "publish/translate/translate.h"
 #include "publish/translate/webgl_shader.h"
+#include "render/source_values.h"
 
 namespace kiln {
 
@@ -34,7 +35,7 @@ std::vector<ShadertoyTab> tabsOf(const Program& program, const fs::path& output)
             fail("Shadertoy draws each buffer once a frame, so it cannot follow once, steps or @rate");
         const Resource& target = *findNamed(program.resources, pass.target);
         const bool isCube = target.shape == TextureShape::Cube;
-        const Extent size = evaluate(target.size, {1280, 720}, program.parameters);
+        const Extent size = extentAt(target.size, program, {.size = {1280, 720}});
         if (!drawn.insert(pass.target).second || (!isCube && size != Extent{1280, 720, 1})) {
             fail("Shadertoy's buffers have the picture's size and are drawn once, which '{}' is not", pass.target);
         }

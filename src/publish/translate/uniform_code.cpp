@@ -8,12 +8,10 @@
 #include "artwork/export_plan.h"
 #include "core/text.h"
 #include "dialect/glsl/program_builder.h"
-#include "scene/shape_code.h"
 
 namespace kiln {
 namespace {
 
-using scene::glslNumber;
 using Scalars = std::vector<std::string>;
 
 std::string numberCode(double number, Scalar scalar) {
@@ -71,17 +69,12 @@ Scalars signalCode(const Program& program, const Pass& pass, const Source& sourc
         case Signal::FrameRate: return {"iFrameRate"};
         case Signal::Date: return {"iDate.x", "iDate.y", "iDate.z", "iDate.w"};
         case Signal::TextureSize: return textureSizeCode(pass, source, textures);
-        case Signal::ArrayLength: {
-            const Parameter& array = *findNamed(program.parameters, source.subject);
-            const auto* numbers = std::get_if<Numbers>(&array.value);
-            const size_t count = numbers ? numbers->size() / array.type.elementComponents() : 1;
-            return {glslNumber(static_cast<double>(count))};
-        }
+        case Signal::ArrayLength: return {glslNumber(elementCountOf(*findNamed(program.parameters, source.subject)))};
         case Signal::SoundOffset: return {"0.0"};
         case Signal::ResourceSize: fail("'{}' uses buffers, which Shadertoy does not have", pass.name);
-        case Signal::SampleRate: break;
+        case Signal::SampleRate: return {"iSampleRate"};
+        default: return {"0.0"};
     }
-    return {"iSampleRate"};
 }
 
 std::string assembled(ValueType type, std::span<const std::string> scalars) {
@@ -96,6 +89,20 @@ std::string assembled(ValueType type, std::span<const std::string> scalars) {
     return fmt::format("{}[{}]({})", glsl::glslName(type), length, join(elements, ", "));
 }
 
+// As the renderer stores it.
+std::string converted(const std::string& code, Scalar scalar) {
+    if (scalar == Scalar::Float) return code;
+    const std::string whole = fmt::format("int(floor({}))", code);
+    return scalar == Scalar::Int ? whole : fmt::format("{}({})", glsl::glslName({scalar}), whole);
+}
+
+std::string sliderCode(const Parameter& parameter, int lane, const Renamings& supplied) {
+    if (const auto given = supplied.find(parameter.name); given != supplied.end())
+        return fmt::format("float({}{})", given->second, parameter.type.rows > 1 ? fmt::format("[{}]", lane) : "");
+    const auto& numbers = std::get<Numbers>(parameter.value);
+    return glslNumber(lane < std::ssize(numbers) ? numbers[lane] : 0);
+}
+
 }  // namespace
 
 const Parameter* parameterFeeding(const Program& program, const Uniform& uniform) {
@@ -108,22 +115,29 @@ const char* samplerTypeOf(TextureShape shape) {
     return shape == TextureShape::Cube ? "samplerCube" : "sampler3D";
 }
 
-std::string valueOnShadertoy(const Program& program, const Pass& pass, const Uniform& uniform, const ValueType& type,
-                             const Renamings& textures) {
-    const Parameter* parameter = parameterFeeding(program, uniform);
+UniformCode::UniformCode(const Program& program, const Pass& pass, const Renamings& textures, const Renamings& supplied)
+    : program_(program),
+      supplied_(supplied),
+      code_(
+          program.parameters, CodeLanguage::Glsl,
+          {.source =
+               [&](const Source& source, int lane) {
+                   const std::string code = signalCode(program, pass, source, textures).at(lane);
+                   return code.find(' ') == std::string::npos ? code : "(" + code + ")";
+               }},
+          [&](const Parameter& parameter, int lane) { return sliderCode(parameter, lane, supplied); }, "host_") {}
+
+std::string UniformCode::valueOf(const Uniform& uniform, const ValueType& type) {
+    const Parameter* parameter = parameterFeeding(program_, uniform);
+    const auto* numbers = parameter ? std::get_if<Numbers>(&parameter->value) : nullptr;
+    if (numbers && supplied_.contains(parameter->name))
+        return fmt::format("{}({})", glsl::glslName(type), supplied_.at(parameter->name));
     Scalars scalars;
-    if (const Source* source =
-            parameter ? std::get_if<Source>(&parameter->value) : std::get_if<Source>(&uniform.feed)) {
-        scalars = signalCode(program, pass, *source, textures);
-        for (std::string& scalar : scalars) {
-            if (source->scale != 1) scalar += " * " + glslNumber(source->scale);
-            if (source->offset != 0) scalar += " + " + glslNumber(source->offset);
-            if (type.scalar != Scalar::Float) scalar = fmt::format("{}({})", glsl::glslName({type.scalar}), scalar);
-        }
-        if (scalars.size() == 1) scalars = Scalars(type.components(), scalars[0]);
-    } else if (parameter) {
-        for (const double number : std::get<Numbers>(parameter->value))
-            scalars.push_back(numberCode(number, type.scalar));
+    if (numbers) {
+        for (const double number : *numbers) scalars.push_back(numberCode(number, type.scalar));
+    } else if (const auto* expression = std::get_if<Expression>(&uniform.feed); expression || parameter) {
+        scalars = parameter ? code_.of(*parameter) : code_.of(*expression, type);
+        for (std::string& scalar : scalars) scalar = converted(scalar, type.scalar);
     }
     scalars.resize(type.components(), numberCode(0, type.scalar));
     return assembled(type, scalars);

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "program/program.h"
+#include "publish/parameter_code.h"
 
 namespace kiln {
 
@@ -13,9 +14,22 @@ const Parameter* parameterFeeding(const Program& program, const Uniform& uniform
 
 const char* samplerTypeOf(TextureShape shape);
 
-// A GLSL expression of this type for what feeds the uniform, in terms of Shadertoy's uniforms. In a sound, iTime is
-// taken to be the sample's time. `textures` gives the name that each of the pass's textures has there.
-std::string valueOnShadertoy(const Program& program, const Pass& pass, const Uniform& uniform, const ValueType& type,
-                             const Renamings& textures);
+// Prints what feeds a pass's uniforms as GLSL, in terms of Shadertoy's uniforms. In a sound, iTime is taken to be the
+// sample's time.
+class UniformCode {
+public:
+    // `textures` gives the name that each of the pass's textures has there, and `supplied` the code for the sliders
+    // that the host has.
+    UniformCode(const Program& program, const Pass& pass, const Renamings& textures, const Renamings& supplied);
+
+    std::string valueOf(const Uniform& uniform, const ValueType& type);
+    // The functions that those values call.
+    std::string definitions() const { return code_.definitions(); }
+
+private:
+    const Program& program_;
+    const Renamings& supplied_;
+    ParameterCode code_;
+};
 
 }  // namespace kiln

@@ -1,4 +1,4 @@
-/* global Textures, numbersFor */
+/* global Readings, Textures */
 /* exported Engine */
 "use strict";
 
@@ -90,11 +90,11 @@ class Engine {
                 ?? this.textures.uses.find((each) => each.source === name);
             return use && use.from !== "nothing" ? this.textures.find(use).size : [0, 0, 0];
         };
-        const inStage = {...moment, stage: pass.stage};
+        const readings = new Readings(this.program, {...moment, stage: pass.stage}, pixels, sizeOfTexture);
         const block = new DataView(new ArrayBuffer(bytes));
         for (const uniform of pass.uniforms) {
             const {scalar, rows, columns, count} = uniform.type;
-            numbersFor(uniform, this.program, inStage, pixels, sizeOfTexture).slice(0, count).forEach((number, i) => {
+            readings.numbersFor(uniform).slice(0, count).forEach((number, i) => {
                 const column = Math.floor(i / rows);
                 const element = uniform.offset + Math.floor(column / columns) * uniform.arrayStride;
                 const at = element + (column % columns) * uniform.columnStride + (i % rows) * 4;

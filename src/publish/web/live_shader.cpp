@@ -11,6 +11,7 @@
 #include "publish/portable_program.h"
 #include "publish/translate/webgl_shader.h"
 #include "publish/web/embed_picture.h"
+#include "publish/web/expression_script.h"
 #include "render/input_texture.h"
 #include "render/stand_ins.h"
 
@@ -39,48 +40,11 @@ NLOHMANN_JSON_SERIALIZE_ENUM(TextureUse::From, {{TextureUse::From::Nothing, "not
 
 namespace {
 
-const char* signalName(Signal signal) {
-    switch (signal) {
-        case Signal::Time: return "time";
-        case Signal::Size: return "size";
-        case Signal::Mouse: return "mouse";
-        case Signal::Progress: return "progress";
-        case Signal::Bounds: return "bounds";
-        case Signal::Width: return "width";
-        case Signal::Height: return "height";
-        case Signal::Aspect: return "aspect";
-        case Signal::TexelSize: return "texelSize";
-        case Signal::UnitMouse: return "unitMouse";
-        case Signal::PixelSize: return "pixelSize";
-        case Signal::PixelMouse: return "pixelMouse";
-        case Signal::ClickMouse: return "clickMouse";
-        case Signal::Scale: return "scale";
-        case Signal::TimeDelta: return "timeDelta";
-        case Signal::Frame: return "frame";
-        case Signal::FrameRate: return "frameRate";
-        case Signal::Date: return "date";
-        case Signal::TextureSize: return "textureSize";
-        case Signal::ArrayLength: return "arrayLength";
-        case Signal::SoundStart: return "soundStart";
-        case Signal::SoundOffset: return "soundOffset";
-        case Signal::ResourceSize: return "resourceSize";
-        case Signal::SampleRate: break;
-    }
-    return "sampleRate";
-}
-
-json sourceJson(const Source& source) {
-    return {{"signal", signalName(source.signal)},
-            {"scale", source.scale},
-            {"offset", source.offset},
-            {"subject", source.subject}};
-}
-
 json typeJson(const ValueType& type) {
     return {{"scalar", type.scalar}, {"rows", type.rows}, {"columns", type.columns}, {"count", type.components()}};
 }
 
-json parameterJson(const Parameter& parameter) {
+json parameterJson(const Parameter& parameter, ExpressionScript& script) {
     json item = {{"name", parameter.name},
                  {"type", typeJson(parameter.type)},
                  {"description", parameter.description},
@@ -89,11 +53,11 @@ json parameterJson(const Parameter& parameter) {
                  {"stage", parameter.stage}};
     if (parameter.range) item["range"] = {parameter.range->min, parameter.range->max};
     if (const auto* numbers = std::get_if<Numbers>(&parameter.value)) item["value"] = *numbers;
-    if (const auto* source = std::get_if<Source>(&parameter.value)) item["source"] = sourceJson(*source);
+    if (std::holds_alternative<Expression>(parameter.value)) item["expression"] = script.add(parameter);
     return item;
 }
 
-json passJson(const Pass& pass, Math math) {
+json passJson(const Pass& pass, Math math, ExpressionScript& script) {
     if (pass.grid || !pass.buffers.empty())
         fail("'{}' needs buffers or threads, and a page has only passes that write their own pixel", pass.name);
     json item = {{"glsl", webGlShader(pass, math)}, {"target", pass.target},    {"schedule", pass.schedule},
@@ -105,8 +69,9 @@ json passJson(const Pass& pass, Math math) {
                                                          {"arrayStride", uniform.arrayStride},
                                                          {"columnStride", uniform.columnStride}});
         if (const auto* name = std::get_if<ParameterName>(&uniform.feed)) added["parameter"] = name->name;
-        if (const auto* source = std::get_if<Source>(&uniform.feed)) added["source"] = sourceJson(*source);
-        if (uniform.name == pass.faceUniform) added["source"] = {{"signal", "face"}, {"scale", 1}, {"offset", 0}};
+        if (const auto* expression = std::get_if<Expression>(&uniform.feed))
+            added["expression"] = script.add(*expression, uniform.type);
+        if (uniform.name == pass.faceUniform) added["isFace"] = true;
     }
     for (const TextureUse& use : pass.textures) {
         item["textures"].push_back({{"name", use.name},
@@ -125,20 +90,12 @@ json passJson(const Pass& pass, Math math) {
     return item;
 }
 
-// A number, a name, or an array of an operation and its operands.
-json formulaJson(const Formula& formula) {
-    if (formula.operands.empty()) return formula.isVariable() ? json(formula.name) : json(formula.number);
-    json list = json::array({formula.name});
-    for (const Formula& operand : formula.operands) list.push_back(formulaJson(operand));
-    return list;
-}
-
-json targetJson(const Resource& target) {
+json targetJson(const Resource& target, ExpressionScript& script) {
     return {{"name", target.name},
             {"shape", target.shape},
             {"isFloat", target.isFloat},
-            {"width", formulaJson(target.size[0])},
-            {"height", formulaJson(target.size[1])}};
+            {"width", script.add(target.size[0], {})},
+            {"height", script.add(target.size[1], {})}};
 }
 
 json stageJson(const Stage& stage) {
@@ -174,8 +131,7 @@ json inputJson(const Input& input, TextureShape shape) {
     return {{"url", picture.url}, {"layers", picture.layers}, {"isVideo", false}};
 }
 
-void addPass(const Pass& pass, const Program& program, Math math, json& document, json& place) {
-    place = passJson(pass, math);
+void addInputsOf(const Pass& pass, const Program& program, json& document) {
     for (const TextureUse& use : pass.textures) {
         const Input* input = use.from == TextureUse::From::Input ? findNamed(program.inputs, use.source) : nullptr;
         if (input && !document["inputs"].contains(input->name))
@@ -186,8 +142,7 @@ void addPass(const Pass& pass, const Program& program, Math math, json& document
 }  // namespace
 
 bool followsProgress(const Parameter& parameter) {
-    const auto* source = std::get_if<Source>(&parameter.value);
-    return source && source->signal == Signal::Progress;
+    return follows(parameter, Signal::Progress);
 }
 
 LiveShader makeLiveShader(const Artwork& artwork) {
@@ -201,12 +156,19 @@ LiveShader makeLiveShader(const Artwork& artwork) {
                      {"readsPixels", program.passes.size() > 1 || program.passes.back().readsPixelPosition},
                      {"isOrbited", artwork.scene().has_value()},
                      {"hasFeedback", hasFeedback(program)},
+                     {"followsTime", follows(program, Signal::Time)},
                      {"length", isClocked ? program.episode.length.value_or(defaultSeconds) : 0},
                      {"still", program.episode.still.value_or(0)}};
-    for (const Parameter& parameter : program.parameters) document["parameters"].push_back(parameterJson(parameter));
+    ExpressionScript expressions(program.parameters);
+    const auto addPass = [&](const Pass& pass, json& place) {
+        place = passJson(pass, math, expressions);
+        addInputsOf(pass, program, document);
+    };
+    for (const Parameter& parameter : program.parameters)
+        document["parameters"].push_back(parameterJson(parameter, expressions));
     for (const Stage& stage : program.stages) document["stages"].push_back(stageJson(stage));
-    for (const Resource& target : program.resources) document["targets"].push_back(targetJson(target));
-    for (const Pass& pass : program.passes) addPass(pass, program, math, document, document["passes"].emplace_back());
+    for (const Resource& target : program.resources) document["targets"].push_back(targetJson(target, expressions));
+    for (const Pass& pass : program.passes) addPass(pass, document["passes"].emplace_back());
 
     LiveShader live;
     if (program.sound) document["sound"]["rate"] = program.sound->sampleRate;
@@ -215,8 +177,9 @@ LiveShader makeLiveShader(const Artwork& artwork) {
         document["sound"]["parameters"] = script.parameters;
         live.soundScript = std::move(script.code);
     } else if (program.sound) {
-        addPass(program.sound->pass, program, math, document, document["sound"]["pass"]);
+        addPass(program.sound->pass, document["sound"]["pass"]);
     }
+    live.expressions = expressions.text();
     live.json = replaceAll(document.dump(-1, ' ', false, json::error_handler_t::replace), "<", "\\u003c");
     return live;
 }

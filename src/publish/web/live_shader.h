@@ -8,6 +8,8 @@ namespace kiln {
 struct LiveShader {
     // It has no "<", so it can stand in a script element.
     std::string json;
+    // See ExpressionScript.
+    std::string expressions;
     // A JavaScript expression, or empty. See SoundScript.
     std::string soundScript;
 };

@@ -1,6 +1,7 @@
 #include "publish/web/pages.h"
 
 #include "core/encoding.h"
+#include "expression/print_code.h"
 #include "publish/embedded.h"
 
 namespace kiln {
@@ -18,12 +19,13 @@ FieldList listOfTexts(const std::vector<std::string>& texts) {
 }
 
 Fields programFields(const std::string& id, const LiveShader& shader) {
-    return fieldsOf({{"id", id}, {"json", shader.json}, {"soundScript", shader.soundScript}});
+    return fieldsOf(
+        {{"id", id}, {"json", shader.json}, {"expressions", shader.expressions}, {"soundScript", shader.soundScript}});
 }
 
 std::string fillTemplate(std::string_view text, Fields fields) {
     using namespace embedded;
-    std::string scripts;
+    std::string scripts(scriptLibrary());
     for (const std::string_view script : {signals_js, textures_js, engine_js, speaker_js, controls_js, hands_js,
                                           view_js, player_js, reveal_js, start_js}) {
         scripts += script;

@@ -1,4 +1,4 @@
-/* global Hands, Speaker, View, element, numbersFor, parameterControls, showLevel */
+/* global Hands, Readings, Speaker, View, element, parameterControls, showLevel */
 /* exported Player, soundScripts */
 "use strict";
 
@@ -118,11 +118,12 @@ class Player extends View {
         }
         const samples = new Float32Array(4 * blockSamples);
         const wanted = parameters.flatMap((name) => program.parameters.filter((each) => each.name === name));
-        const followsSignal = wanted.some((each) => each.source);
+        const followsSignal = wanted.some((each) => each.expression !== undefined);
         for (let i = 0; script && i < blockSamples; ++i) {
             const time = (first + i) / rate;
             if (i === 0 || followsSignal) {
-                script.set(wanted.map((each) => numbersFor(each, program, this.momentAt(time, size))));
+                const readings = new Readings(program, this.momentAt(time, size));
+                script.set(wanted.map((each) => readings.numbersFor(each)));
             }
             [samples[4 * i], samples[4 * i + 1]] = script.call(time);
         }

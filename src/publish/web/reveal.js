@@ -28,7 +28,6 @@ class Reveal extends View {
         const size = this.sizeAt(this.program.readsPixels && !this.program.stages[0].isInPoints ? 1 : devicePixelRatio);
         const clock = {time: now, delta: 1 / 60, frame: Math.floor(now * 60)};
         engine.draw({...size, ...clock, isInPoints: true, progress: this.progress()}, this.canvas);
-        const fed = [...this.program.parameters, ...this.program.passes.flatMap((pass) => pass.uniforms)];
-        if (fed.some(({source}) => source?.signal === "time")) this.invalidate();
+        if (this.program.followsTime) this.invalidate();
     }
 }

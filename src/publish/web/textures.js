@@ -1,4 +1,4 @@
-/* global evaluate */
+/* global Readings */
 /* exported Textures */
 "use strict";
 
@@ -145,12 +145,11 @@ class Textures {
             gl.bindTexture(gl.TEXTURE_2D, this.find(use).handle);
             gl.texSubImage2D(gl.TEXTURE_2D, 0, 0, 0, 256, 3, gl.RGBA, gl.UNSIGNED_BYTE, moment.keys);
         }
-        const variable = (/** @type {string} */ name) =>
-            ({WIDTH: moment.width, HEIGHT: moment.height})[name]
-            ?? this.program.parameters.find((each) => each.name === name)?.value?.[0] ?? 0;
+        const readings = new Readings(this.program, moment);
         let isAnyNew = false;
         for (const target of this.program.targets) {
-            const size = [target.width, target.height].map((side) => Math.max(1, Math.floor(evaluate(side, variable))));
+            const size = [target.width, target.height]
+                .map((expression) => Math.max(1, Math.floor(readings.numbersFor({expression})[0])));
             const old = this.buffers.get(target.name) ?? [];
             if (old[0]?.size[0] === size[0] && old[0].size[1] === size[1]) continue;
             for (const {handle} of old) gl.deleteTexture(handle);

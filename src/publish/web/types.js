@@ -2,11 +2,11 @@
 
 /**
  * @typedef {{scalar: "float" | "bool" | "int" | "uint", rows: number, columns: number, count: number}} ValueType
- * @typedef {{signal: string, scale: number, offset: number, subject: string}} Source
+ * @typedef {(at: Readings) => number[]} Expression Elsewhere, its index in `Program.expressions`.
  * @typedef {{name: string, label: string, stage: number, type: ValueType, description: string, isColor: boolean,
- *     range?: number[], value?: number[], source?: Source}} Parameter
+ *     range?: number[], value?: number[], expression?: number}} Parameter
  * @typedef {{type: ValueType, offset: number, arrayStride: number, columnStride: number, parameter?: string,
- *     source?: Source}} Uniform
+ *     expression?: number, isFace?: boolean}} Uniform
  * @typedef {"flat" | "cube" | "volume"} Shape
  * @typedef {"CLAMP_TO_EDGE" | "REPEAT" | "MIRRORED_REPEAT"} Wrap
  * @typedef {{name: string, slot: number, shape: Shape, from: "nothing" | "input" | "pass" | "keyboard",
@@ -15,13 +15,12 @@
  * @typedef {"eachStep" | "firstStep" | "eachFrame"} Schedule
  * @typedef {{glsl: string, target: string, uniforms: Uniform[], textures: TextureUse[], schedule: Schedule,
  *     repeats: number, stage: number, keepsDiscarded: boolean}} Pass
- * @typedef {number | string | [string, ...any[]]} Formula A number, a variable, or an operator and its operands.
- * @typedef {{name: string, shape: Shape, isFloat: boolean, width: Formula, height: Formula}} Target
+ * @typedef {{name: string, shape: Shape, isFloat: boolean, width: number, height: number}} Target
  * @typedef {{name: string, rate: number, isFromTop: boolean, isInPoints: boolean}} Stage
  * @typedef {{url: string, layers: number, isVideo: boolean}} Input
  * @typedef {{passes: Pass[], targets: Target[], parameters: Parameter[], inputs: Record<string, Input>,
  *     sound?: {rate: number, parameters?: string[], pass?: Pass}, isStraightAlpha: boolean, stages: Stage[],
- *     readsPixels: boolean, isOrbited: boolean, hasFeedback: boolean,
+ *     readsPixels: boolean, isOrbited: boolean, hasFeedback: boolean, followsTime: boolean, expressions: Expression[],
  *     length: number, still: number}} Program
  * @typedef {{set: (values: number[][]) => void, call: (time: number) => number[]}} SoundScript
  */

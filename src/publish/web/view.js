@@ -1,4 +1,4 @@
-/* global Engine, element */
+/* global Engine, element, expressionScripts */
 /* exported View */
 "use strict";
 
@@ -38,7 +38,8 @@ class View {
 
     /** @param {string} id */
     static readProgram(id) {
-        return /** @type {Program} */ (JSON.parse(document.getElementById(id)?.textContent ?? ""));
+        const data = /** @type {Program} */ (JSON.parse(document.getElementById(id)?.textContent ?? ""));
+        return {...data, expressions: expressionScripts[id]};
     }
 
     async start() {

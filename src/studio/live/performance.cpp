@@ -18,15 +18,9 @@ constexpr double longestLead = 0.25;
 // With no GPU, drawing the old version takes the cores from compiling the new, so after a save it rests this long.
 constexpr double longestRest = 0.25;
 
-bool followsProgress(const Program& program, const std::vector<Parameter>& parameters) {
-    const auto isProgress = [](const auto& feed) {
-        const Source* source = std::get_if<Source>(&feed);
-        return source && source->signal == Signal::Progress;
-    };
-    return std::ranges::any_of(parameters, isProgress, &Parameter::value) ||
-           std::ranges::any_of(program.passes, [&](const Pass& pass) {
-               return std::ranges::any_of(pass.uniforms, isProgress, &Uniform::feed);
-           });
+bool followsProgress(Program program, const std::vector<Parameter>& parameters) {
+    program.parameters = parameters;
+    return follows(program, Signal::Progress);
 }
 
 bool isSamePicture(const PreviewRequest& a, const PreviewRequest& b) {
