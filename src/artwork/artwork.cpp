@@ -41,10 +41,13 @@ Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Repor
     if (isPictureFile(path_) || hasVideoExtension(path_))
         fail("'{}' is not a shader; to filter it, use kiln apply SHADER {}", path_.string(), shellWord(path_.string()));
     if (scene::isScenePath(path_)) scene_ = scene::loadScene(path_, options_.load, report);
+    if (!scene_ && (options_.scene.method || options_.scene.denoises))
+        report(warning("--renderer and --denoise apply to a scene, and '{}' is a shader", path_.string()));
     options_.scene.isPortable = options_.kernel.math == Math::Portable;
     program_ = loadWith(options_.load);
     for (const Diagnostic& diagnostic : program_.warnings) report(diagnostic);
     for (const auto& [name, value] : options_.settings) setParameter(program_, name, value, report);
+    if (scene_) scene::checkAnimation(*scene_, program_, report);
     for (const auto& [name, file] : options_.inputs) setInput(program_, name, file);
     for (const auto& [name, list] : options_.reads) setReadOptions(program_, name, list);
     if (options_.isFilter) {
@@ -67,14 +70,14 @@ Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Repor
 
 Program Artwork::loadWith(const LoadOptions& options) const {
     if (!scene_) return loadProgram(path_, options);
-    Program program = scene::describeScene(*scene_, path_);
+    Program program = scene::describeScene(*scene_, path_, options_.scene);
     appendStages(program, path_, options);
     return program;
 }
 
 std::unique_ptr<FrameSource> Artwork::frames(Device& device) const {
     std::unique_ptr<FrameSource> first;
-    if (scene_) first = std::make_unique<scene::SceneSource>(device, *scene_, options_.scene);
+    if (scene_) first = std::make_unique<scene::SceneSource>(device, *scene_, options_.scene, program_);
     if (program_.passes.empty()) return first;
     return std::make_unique<ProgramSource>(device, program_, options_.kernel, std::move(first));
 }

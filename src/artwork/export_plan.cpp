@@ -8,12 +8,14 @@
 #include "media/numbered_path.h"
 #include "media/sound_source.h"
 #include "render/source_values.h"
+#include "scene/scene.h"
 
 namespace kiln {
 namespace {
 
 constexpr int samplesForMotionBlur = 16;
 constexpr int samplesForSceneStill = 4;
+constexpr int samplesForPaths = 64;
 constexpr int64_t maxNumberedFrames = 1'000'000;
 // A GIF counts hundredths of a second, and players slow down frames shorter than two.
 constexpr FrameRate fastestGif = {50, 1};
@@ -119,19 +121,24 @@ double lengthFrom(std::optional<double> time, double seconds) {
 ExportPlan planExport(const ExportOptions& options, const Program& program, const Reporter& report) {
     const bool isGif = extensionOf(options.output) == ".gif";
     const bool isSceneStill = program.kind == "scene" && outputKindOf(options.output) == OutputKind::Still;
-    const int usualSamples = isSceneStill ? samplesForSceneStill : 1;
+    const bool isTraced = program.kind == scene::tracedSceneKind;
+    const int usualSamples = isTraced                     ? samplesForPaths
+                             : options.shutterDegrees > 0 ? samplesForMotionBlur
+                             : isSceneStill               ? samplesForSceneStill
+                                                          : 1;
     ExportPlan plan{
         .kind = kindOf(options),
         .output = options.output,
         .clip = {firstMoment(options, program), frameRateOf(options)},
         .seconds = options.duration.value_or(program.episode.length.value_or(defaultSeconds)),
-        .quality = {options.samples.value_or(options.shutterDegrees > 0 ? samplesForMotionBlur : usualSamples),
-                    options.shutterDegrees, options.dither},
+        .quality = {options.samples.value_or(usualSamples), options.shutterDegrees, options.dither},
         .encoding = options.encoding,
     };
     plan.encoding.hasAlpha = program.alpha != Alpha::Ignored;
     if (plan.encoding.wantsAlpha && !plan.encoding.hasAlpha)
         report(warning("--alpha does nothing here: a picture of the kind '{}' is always opaque", program.kind));
+    if (plan.encoding.hasLayers && (!isTraced || !program.passes.empty() || extensionOf(plan.output) != ".exr"))
+        failUsage("--layers applies to an .exr of a path-traced scene, with no --then");
     if (plan.kind == OutputKind::Still) {
         timeStill(options, program.episode, plan);
     } else {

@@ -42,7 +42,7 @@ OptionGroup applyClipOptions(ApplyRequest& request) {
 }
 
 OptionGroup applyEncodingOptions(ApplyRequest& request) {
-    OptionGroup group = encodingOptions(request.options.exporting);
+    OptionGroup group = without(encodingOptions(request.options.exporting), {"--layers"});
     noteWhenGiven(optionNamed(group, "--depth"), request.options.isDepthGiven);
     return group;
 }

@@ -53,7 +53,7 @@ Subcommand buildCommand() {
          shaderOptions(options.artwork),
          without(sceneOptions(options.artwork.scene), {"--turntable"}),
          without(qualityOptions(options.exporting), {"--loop"}),
-         without(encodingOptions(options.exporting), {"--depth", "--quality", "--alpha"}),
+         without(encodingOptions(options.exporting), {"--depth", "--quality", "--alpha", "--layers"}),
          deviceOptions(options.device, options.artwork.kernel),
          {"Job", jobOptions(request->job)}},
         {"kiln build week.metal -o site", "kiln build week.metal -o draft --size 640x360 --fps 15 --duration 5",

@@ -72,9 +72,14 @@ Option pruneOption(scene::Pruning& pruning) {
 }
 
 OptionGroup sceneOptions(scene::SceneOptions& options) {
-    return {"Scene",
-            {{"--turntable", "", "Circles the camera once over the clip", [&](Text) { options.turntableSeconds = 10; }},
-             pruneOption(options.pruning)}};
+    return {
+        "Scene",
+        {{"--turntable", "", "Circles the camera once over the clip", [&](Text) { options.turntableSeconds = 10; }},
+         {"--renderer", "NAME", "quick or path, in place of the scene's \"renderer\" (quick)",
+          [&](Text text) { options.method = static_cast<scene::Method>(readChoice(text, namesOf(scene::Method()))); }},
+         {"--denoise", "MODE", "on or off, for the path tracer, in place of the scene's \"denoise\" (on)",
+          [&](Text text) { options.denoises = readChoice(text, {"on", "off"}) == 0; }},
+         pruneOption(options.pruning)}};
 }
 
 OptionGroup clipOptions(ExportOptions& options, bool& isDurationAuto) {
@@ -112,7 +117,7 @@ OptionGroup qualityOptions(ExportOptions& options) {
     return {
         "Quality",
         {
-            {"--samples", "N", "Anti-aliasing samples for each pixel (1; 4 for a still of a scene; 16 with --shutter)",
+            {"--samples", "N", "For each pixel (1; 4 for a still of a scene; 16 with --shutter; 64 when path-traced)",
              [&](Text text) { options.samples = readInteger(text, 1, maxSamples); }},
             {"--shutter", "DEGREES", "Motion blur; 180 is half a frame's time",
              [&](Text text) { options.shutterDegrees = readNumber(text, 0, 720); }},
@@ -139,6 +144,8 @@ OptionGroup encodingOptions(ExportOptions& options) {
             {"--quality", "N", "Of a JPEG or WebP: 1 to 100 (95); a WebP of 100 is lossless",
              [&](Text text) { options.encoding.quality = static_cast<int>(readInteger(text, 1, 100)); }},
             {"--alpha", "", "Keeps transparency in a GIF or a WebM", [&](Text) { options.encoding.wantsAlpha = true; }},
+            {"--layers", "", "Adds albedo, normals and depth to an EXR of a path-traced scene",
+             [&](Text) { options.encoding.hasLayers = true; }},
             {"--encoders", "N", "Video encoders to run at once (as many as fill the cores)",
              [&](Text text) { options.encoding.encoders = static_cast<int>(readInteger(text, 1, 64)); }},
         }};

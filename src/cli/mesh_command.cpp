@@ -2,6 +2,7 @@
 #include "cli/terminal.h"
 #include "cli/values.h"
 #include "core/text.h"
+#include "scene/animation/pose.h"
 #include "scene/mesh/mesh_file.h"
 #include "scene/scene_file.h"
 
@@ -35,10 +36,18 @@ scene::Scene sceneToMesh(MeshRequest& request) {
     request.code.origin = request.file;
     request.code.report = printDiagnostic;
     if (scene::isScenePath(request.file)) {
-        if (request.bounds || request.lipschitz || !request.entry.empty() || !request.code.settings.empty())
-            failUsage("--entry, --bounds, --lipschitz and --set apply to a shader, and '{}' is a scene",
+        if (request.bounds || request.lipschitz || !request.entry.empty())
+            failUsage("--entry, --bounds and --lipschitz apply to a shader, and '{}' is a scene",
                       request.file.string());
-        return scene::prepareScene(scene::readScene(request.file, printDiagnostic), request.code);
+        const scene::Document document = scene::readScene(request.file, printDiagnostic);
+        Program program{.parameters = scene::parametersOf(document)};
+        for (const auto& [name, value] : std::exchange(request.code.settings, {}))
+            setParameter(program, name, value, printDiagnostic);
+        scene::Pose pose = posed(document, program, momentInClip(document, request.code.time));
+        if (!pose.fault.empty()) failAt({request.file}, "{}", pose.fault);
+        pose.document.environment.reset();
+        pose.document.lights = scene::defaultLights();
+        return scene::prepareScene(std::move(pose.document), request.code);
     }
     readSource(request.file);
     if (!request.bounds) failUsage("meshing a shader needs --bounds, such as --bounds -2,-2,-2,2,2,2");
@@ -92,9 +101,9 @@ OptionGroup distanceFunctionOptions(MeshRequest& request) {
          {"--lipschitz", "L",
           fmt::format("How many times faster than a true distance it can change ({})", assumedLipschitz),
           [&](Text text) { request.lipschitz = readNumber(text, scene::minLength, scene::maxLength); }},
-         {"--time", "SECONDS", "What iTime or u_time holds (0)",
+         {"--time", "SECONDS", "The moment of a scene, or what iTime or u_time holds (0)",
           [&](Text text) { request.code.time = readNumber(text, -maxTime, maxTime); }},
-         {"--set", "NAME=VALUE", "A uniform of a GLSL file",
+         {"--set", "NAME=VALUE", "A variable of a scene, or a uniform of a GLSL file",
           [&](Text text) { request.code.settings.push_back(readAssignment(text, "NAME=VALUE")); }, Option::Count::Any},
          {"-I,--include", "FOLDER", "Where else to look for included files",
           [&](Text text) { load.includeFolders.emplace_back(text); }, Option::Count::Any},

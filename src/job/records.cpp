@@ -28,6 +28,10 @@ NLOHMANN_JSON_SERIALIZE_ENUM(SoundPrecision, {{SoundPrecision::Double, "double"}
                                               {SoundPrecision::Single, "single"},
                                               {SoundPrecision::None, "none"}})
 
+namespace scene {
+NLOHMANN_JSON_SERIALIZE_ENUM(Method, {{Method::Quick, "quick"}, {Method::Path, "path"}})
+}
+
 namespace {
 
 constexpr int recordVersion = 1;
@@ -52,6 +56,7 @@ void eachOptionOfReel(auto& record, const auto& visit) {
     visit("--depth", options.encoding.bitDepth);
     visit("--quality", options.encoding.quality);
     visit("--alpha", options.encoding.wantsAlpha);
+    visit("--layers", options.encoding.hasLayers);
     visit("--encoders", options.encoding.encoders);
     visit("--chunk", record.chunkSize);
 }
@@ -77,6 +82,8 @@ void eachOptionOfShot(auto& shot, const auto& visit) {
     visit("--max-steps", artwork.kernel.maxSteps);
     visit("--turntable", artwork.scene.turntableSeconds);
     visit("--prune", artwork.scene.pruning.isOn);
+    visit("--renderer", artwork.scene.method);
+    visit("--denoise", artwork.scene.denoises);
     visit("fade", shot.fadeSeconds);
     visit("chapter", shot.chapter);
 }
@@ -183,8 +190,9 @@ std::string describeReel(const Reel& reel) {
     json document = jsonOf({reel});
     document["options"].erase("--encoders");
     if (!reel.exporting.encoding.wantsAlpha) document["options"].erase("--alpha");
+    if (!reel.exporting.encoding.hasLayers) document["options"].erase("--layers");
     for (json& shot : document["shots"]) {
-        for (const char* later : {"--read", "--then"}) {
+        for (const char* later : {"--read", "--then", "--renderer", "--denoise"}) {
             if (shot[later].empty()) shot.erase(later);
         }
     }

@@ -12,6 +12,7 @@ std::vector<Plane> planesOf(PixelFormat format, Size size) {
         case PixelFormat::Rgba16: return {{width * 8, size.height}};
         case PixelFormat::LinearFloat:
         case PixelFormat::RawFloat: return {{width * 16, size.height}};
+        case PixelFormat::LayeredFloat: return {{width * 48, size.height}};
         case PixelFormat::Yuva444: return std::vector<Plane>(4, {width * 2, size.height});
         case PixelFormat::Yuv420:
         case PixelFormat::Yuv420Deep:

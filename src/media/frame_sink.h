@@ -26,7 +26,13 @@ enum class PixelFormat {
     // As Yuv420, with 10 bits in 16, or with a plane of alpha.
     Yuv420Deep,
     Yuva420,
+    // Each row of LinearFloat is followed by one of albedos, and one of normals with their depths.
+    LayeredFloat,
 };
+
+inline bool holdsLight(PixelFormat format) {
+    return format == PixelFormat::LinearFloat || format == PixelFormat::LayeredFloat;
+}
 
 struct Plane {
     size_t rowBytes = 0;

@@ -1,14 +1,40 @@
 #include "publish/portable_program.h"
 
+#include "core/notes.h"
+#include "core/text.h"
 #include "dialect/glsl/dialects.h"
 #include "program/read_options.h"
+#include "publish/translate/translate.h"
+#include "scene/animation/animation.h"
+#include "scene/animation/pose.h"
 #include "scene/shadertoy.h"
 
 namespace kiln {
 namespace {
 
+scene::SceneShader sceneShaderOf(const Artwork& artwork) {
+    scene::Animation animation(*artwork.scene(), artwork.program());
+    scene::SceneShader shader = scene::shadertoyOf(animation.at(scene::momentInClip(*artwork.scene()->document, 0)),
+                                                   artwork.options().scene.turntableSeconds);
+    if (!shader.frozenKeys.empty()) {
+        reportOnce(warning(R"(in a page or a shader, some expressions keep their values of time 0: those of "{}")",
+                           join({shader.frozenKeys.begin(), shader.frozenKeys.end()}, R"(", ")")));
+    }
+    return shader;
+}
+
+Program programOfShader(const scene::SceneShader& shader, const Artwork& artwork) {
+    Program program = glsl::loadShadertoy({artwork.path(), "the scene's shader", shader.glsl}, {});
+    for (const auto& [name, formula] : shader.uniforms) {
+        if (Uniform* uniform = findNamed(program.passes[0].uniforms, name)) uniform->feed = *formula.expression;
+    }
+    program.parameters = artwork.program().parameters;
+    std::erase_if(program.parameters, [](const Parameter& parameter) { return parameter.stage > 0; });
+    return program;
+}
+
 Program programOfScene(const Artwork& artwork, const LoadOptions& options) {
-    Program program = glsl::loadShadertoy({artwork.path(), "the scene's shader", shaderOfScene(artwork)}, {});
+    Program program = programOfShader(sceneShaderOf(artwork), artwork);
     program.episode = artwork.program().episode;
     if (const double turn = artwork.options().scene.turntableSeconds; turn > 0) program.episode.length = turn;
     appendStages(program, artwork.path(), options);
@@ -19,7 +45,9 @@ Program programOfScene(const Artwork& artwork, const LoadOptions& options) {
 }  // namespace
 
 std::string shaderOfScene(const Artwork& artwork) {
-    return scene::shadertoyOf(*artwork.scene(), artwork.options().scene.turntableSeconds);
+    const scene::SceneShader shader = sceneShaderOf(artwork);
+    if (shader.uniforms.empty()) return shader.glsl;
+    return translateToShadertoy(programOfShader(shader, artwork), "-").front().contents;
 }
 
 Program portableProgram(const Artwork& artwork) {

@@ -46,7 +46,7 @@ void Packer::pack(WorkQueue& queue, const std::shared_ptr<Buffer>& colors, Band 
     BandBlock block{.size = {size_.width, band.rows},
                     .pictureRow = band.firstRow,
                     .outputRow = isPlanar() ? band.firstRow : 0,
-                    .format = format_,
+                    .format = holdsLight(format_) ? PixelFormat::LinearFloat : format_,
                     .meaning = alpha_ ? static_cast<uint32_t>(*alpha_) : linearSum,
                     .dither = dither_ ? 1.0F : 0.0F,
                     .frame = static_cast<uint32_t>(frame)};
@@ -59,7 +59,7 @@ void Packer::pack(WorkQueue& queue, const std::shared_ptr<Buffer>& colors, Band 
 
     std::span<const uint32_t> kernel = embedded::pack_rgba_comp;
     Size perInvocation = {1, 1};
-    if (format_ == PixelFormat::LinearFloat) {
+    if (holdsLight(format_)) {
         // Floats show the last bit of the curve that makes them linear, in which drivers differ.
         static const Spirv portable = withPortableMath(embedded::portable_pack_rgba_comp);
         kernel = portable;
@@ -77,6 +77,18 @@ void Packer::pack(WorkQueue& queue, const std::shared_ptr<Buffer>& colors, Band 
                        {{0, uniformBytes(block)}, {1, colors}, {2, output}},
                        {static_cast<uint32_t>(divideRoundingUp(size_.width, perInvocation.width * 64)),
                         static_cast<uint32_t>(divideRoundingUp(band.rows, perInvocation.height)), 1}});
+}
+
+void Packer::packGuide(WorkQueue& queue, const std::shared_ptr<Buffer>& colors, Band band, size_t guide,
+                       const std::shared_ptr<Buffer>& output) const {
+    const BandBlock block{.size = {size_.width, band.rows},
+                          .planeStart = {static_cast<uint32_t>((guide + 1) * size_.width * 4)},
+                          .planeStride = {static_cast<uint32_t>(strideOf(0) / 4)},
+                          .format = PixelFormat::RawFloat};
+    queue.add(
+        Dispatch{queue.kernel(embedded::pack_rgba_comp),
+                 {{0, uniformBytes(block)}, {1, colors}, {2, output}},
+                 {static_cast<uint32_t>(divideRoundingUp(size_.width, 64)), static_cast<uint32_t>(band.rows), 1}});
 }
 
 std::span<const std::byte> Packer::tightened(std::span<std::byte> bytes) const {

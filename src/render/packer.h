@@ -24,6 +24,10 @@ public:
 
     void pack(WorkQueue& queue, const std::shared_ptr<Buffer>& colors, Band band, int64_t frame,
               const std::shared_ptr<Buffer>& output) const;
+    // Of PixelFormat::LayeredFloat: the layers after the colours.
+    size_t guideCount() const { return format_ == PixelFormat::LayeredFloat ? 2 : 0; }
+    void packGuide(WorkQueue& queue, const std::shared_ptr<Buffer>& colors, Band band, size_t guide,
+                   const std::shared_ptr<Buffer>& output) const;
 
     // Closes the gaps that the device left between rows, in place.
     std::span<const std::byte> tightened(std::span<std::byte> bytes) const;

@@ -78,6 +78,11 @@ ProgramSource::ProgramSource(Device& device, Program program, const KernelOption
     for (auto& shader : compiling) shaders_.push_back(shader.get());
 }
 
+void ProgramSource::setParameters(const std::vector<Parameter>& parameters) {
+    program_.parameters = parameters;
+    if (upstream_) upstream_->setParameters(parameters);
+}
+
 SimulationState ProgramSource::saveHistory(WorkQueue& queue) const {
     SimulationState history{steps_};
     for (const std::string& name : lastingResources(program_))
@@ -211,9 +216,12 @@ void ProgramSource::drawTarget(WorkQueue& queue, const Moment& moment, size_t pa
 void ProgramSource::drawGivenPicture(WorkQueue& queue, const Moment& moment) {
     const ResourceStore::Held& target = *resources_.find(program_.givenPicture);
     upstream_->advance(queue, moment);
-    drawMeanOfSamples(
-        moment, wholeTile(target.extent), upstream_->alpha(),
-        [&](const Moment& at, const PixelTile& tile) { upstream_->draw(queue, at, tile, target.memory); });
+    const auto draw = [&](const Moment& at, const PixelTile& tile) { upstream_->draw(queue, at, tile, target.memory); };
+    if (upstream_->takesAllSamples()) {
+        draw(moment, wholeTile(target.extent));
+    } else {
+        drawMeanOfSamples(moment, wholeTile(target.extent), upstream_->alpha(), draw);
+    }
     resources_.noteWrite(queue, *findNamed(program_.resources, program_.givenPicture));
 }
 

@@ -16,13 +16,12 @@ public:
                   std::unique_ptr<FrameSource> upstream = nullptr);
 
     const Program& program() const { return program_; }
-    // The program's own, with other values. They apply from the next frame.
-    void setParameters(std::vector<Parameter> parameters) { program_.parameters = std::move(parameters); }
     ProgramTextures& textures() { return textures_; }
     const ResourceStore& resources() const { return resources_; }
 
     Alpha alpha() const override { return program_.alpha; }
     bool hasHistory() const override { return hasHistory_; }
+    void setParameters(const std::vector<Parameter>& parameters) override;
     SimulationState saveHistory(WorkQueue& queue) const override;
     bool restoreHistory(WorkQueue& queue, const SimulationState& history, Size size) override;
     void advance(WorkQueue& queue, const Moment& moment) override;

@@ -17,6 +17,14 @@ int bandRows(const DeviceInfo& device, int width) {
     return std::clamp(static_cast<int>(pixels / width) / pixelGroupSide, 1, 4096) * pixelGroupSide;
 }
 
+PixelTile tileOf(Packer::Band band, Size size) {
+    const int bottom = size.height - band.firstRow - band.rows;
+    return {.begin = {0, bottom},
+            .end = {size.width, bottom + band.rows},
+            .firstIndex = -bottom * size.width,
+            .stride = size.width};
+}
+
 void replay(WorkQueue& queue, FrameSource& source, const Clip& clip, int64_t fromFrame, int64_t untilFrame,
             const std::function<void()>& onFrame) {
     if (!source.hasHistory()) return;
@@ -80,7 +88,7 @@ void Renderer::renderFrame(FrameSource& source, const Moment& moment, const Qual
 
 void Renderer::drawFrame(const Job& job, const std::vector<Layer>& layers) {
     const Moment& moment = layers.front().moment;
-    const bool isSum = layers.size() > 1 || job.places.size() > 1;
+    const bool isSum = layers.size() > 1 || (job.places.size() > 1 && !layers.front().source->takesAllSamples());
     const Packer packer(job.sink.format(), moment.size,
                         isSum ? std::nullopt : std::optional(layers.front().source->alpha()), job.quality.dither);
     const int endRow = job.part.endRow.value_or(moment.size.height);
@@ -94,6 +102,11 @@ void Renderer::drawFrame(const Job& job, const std::vector<Layer>& layers) {
         if (!delivery.onDevice) delivery = nextDelivery(job, packer.bytesFor(rows));
         drawBand(job, layers, band, isSum);
         packer.pack(queue_, colors_, band, moment.frame, delivery.onDevice);
+        for (size_t guide = 0; guide < packer.guideCount(); ++guide) {
+            layers.front().source->drawGuide(queue_, moment, tileOf(band, moment.size), colors_,
+                                             static_cast<Guide>(guide));
+            packer.packGuide(queue_, colors_, band, guide, delivery.onDevice);
+        }
         delivery.rows += band.rows;
         if (packer.isPlanar() && row + rows < endRow) continue;
 
@@ -106,19 +119,16 @@ void Renderer::drawFrame(const Job& job, const std::vector<Layer>& layers) {
 }
 
 void Renderer::drawBand(const Job& job, const std::vector<Layer>& layers, Packer::Band band, bool isSum) {
-    const Size size = layers.front().moment.size;
-    const int bottom = size.height - band.firstRow - band.rows;
-    PixelTile tile{.begin = {0, bottom},
-                   .end = {size.width, bottom + band.rows},
-                   .firstIndex = -bottom * size.width,
-                   .stride = size.width,
-                   .store = isSum ? PixelStore::FirstSample : PixelStore::AsIs,
-                   // What a screen would cut off must be cut off before it is averaged, or edges stay jagged.
-                   .ceiling = job.sink.format() == PixelFormat::LinearFloat ? 1e15F : 1};
+    PixelTile tile = tileOf(band, layers.front().moment.size);
+    tile.store = isSum ? PixelStore::FirstSample : PixelStore::AsIs;
+    // What a screen would cut off must be cut off before it is averaged, or edges stay jagged.
+    tile.ceiling = holdsLight(job.sink.format()) ? 1e15F : 1;
+    static const std::vector<SamplePlace> middle(1);
     for (const Layer& layer : layers) {
         tile.alpha = layer.source->alpha();
-        tile.weight = static_cast<float>(layer.weight / static_cast<double>(job.places.size()));
-        for (const SamplePlace& place : job.places) {
+        const std::vector<SamplePlace>& places = layer.source->takesAllSamples() ? middle : job.places;
+        tile.weight = static_cast<float>(layer.weight / static_cast<double>(places.size()));
+        for (const SamplePlace& place : places) {
             tile.jitter = place.inPixel;
             layer.source->draw(queue_, momentOfSample(layer.moment, place), tile, colors_);
             tile.store = PixelStore::LaterSample;

@@ -30,6 +30,16 @@ const Names& namesOf(Unit) {
     return names;
 }
 
+const Names& namesOf(Method) {
+    static const Names names = {"quick", "path"};
+    return names;
+}
+
+const Names& namesOf(Preset) {
+    static const Names names = {"plain", "studio", "sky"};
+    return names;
+}
+
 Vec3 Color::linear() const {
     static const std::array<double, 256> table = [] {
         std::array<double, 256> values{};
@@ -54,6 +64,10 @@ Node defaultNode(Shape shape) {
     return node;
 }
 
+double defaultAbsorption(Unit unit) {
+    return unit == Unit::Millimetre ? 0.1 : 1;
+}
+
 bool hasSize(Shape shape) {
     return shape == Shape::Box || shape == Shape::Pyramid || shape == Shape::Ellipsoid;
 }
@@ -73,7 +87,7 @@ bool hasPoints(Shape shape) {
 Affine parentFromLocal(const Node& node) {
     Mat3 linear = rotationFromDegrees(node.rotation);
     for (int axis = 0; axis < 3; ++axis) linear[axis] *= node.scale[axis];
-    return {linear, node.position};
+    return {linear, node.position + (node.pivot - linear * node.pivot)};
 }
 
 Box localBounds(const Node& node) {
@@ -104,6 +118,15 @@ const std::string& labelOf(const Node& node) {
 
 Lights defaultLights() {
     return {Light{{-0.5, 0.8, 0.6}, {{0xff, 0xf2, 0xe0}}, 1}, Light{{0.8, 0.3, -0.4}, {{0xb4, 0xcd, 0xff}}, 0.35}};
+}
+
+Light defaultLight(size_t index) {
+    const Lights lights = defaultLights();
+    return index < lights.size() ? lights[index] : Light();
+}
+
+bool isTransparent(const Document& document) {
+    return document.background && document.background->isTransparent;
 }
 
 }  // namespace kiln::scene

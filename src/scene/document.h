@@ -10,6 +10,10 @@
 
 #include "scene/space.h"
 
+namespace kiln {
+struct Expression;
+}
+
 // A scene as its file describes it. Nodes are shared and never changed, so a copy of a Document is cheap.
 namespace kiln::scene {
 
@@ -19,6 +23,8 @@ inline constexpr int maxGroupDepth = 32;
 inline constexpr size_t maxShapes = 1'000'000;
 inline constexpr size_t maxPolygonPoints = 4096;
 inline constexpr int maxCopies = 10'000;
+inline constexpr size_t maxLights = 256;
+inline constexpr size_t maxVariables = 1024;
 inline constexpr double maxLength = 1e6;
 inline constexpr double minLength = 1e-6;
 
@@ -26,12 +32,16 @@ enum class Shape { Box, Sphere, Torus, Cylinder, Cone, Pyramid, Capsule, Ellipso
 enum class Op { Add, Subtract, Intersect };
 enum class Axis { X, Y, Z };
 enum class Unit { None, Millimetre, Centimetre, Metre, Inch };
+enum class Method { Quick, Path };
+enum class Preset { Plain, Studio, Sky };
 
 // As files spell them, in the order of the enumeration.
 const std::vector<std::string>& namesOf(Shape);
 const std::vector<std::string>& namesOf(Op);
 const std::vector<std::string>& namesOf(Axis);
 const std::vector<std::string>& namesOf(Unit);
+const std::vector<std::string>& namesOf(Method);
+const std::vector<std::string>& namesOf(Preset);
 
 template <typename Choice>
 const std::string& nameOf(Choice choice) {
@@ -47,7 +57,25 @@ struct Color {
 };
 
 inline constexpr Color defaultColor = {{0xc8, 0xbe, 0xb0}};
+inline constexpr Color white = {{0xff, 0xff, 0xff}};
 inline constexpr double defaultRoughness = 0.5;
+inline constexpr double defaultIor = 1.5;
+
+// An expression that stands for numbers of a key. The key itself holds its value at some moment: see animation/pose.h.
+struct Formula {
+    std::string key;
+    // Among the key's numbers, with nested lists taken in order.
+    int first = 0;
+    int count = 1;
+    std::string text;
+    std::shared_ptr<const Expression> expression;
+
+    bool operator==(const Formula& other) const {
+        return key == other.key && first == other.first && count == other.count && text == other.text;
+    }
+};
+
+using Formulas = std::vector<Formula>;
 
 // Keys that Kiln does not know, with their values as JSON.
 using Extras = std::vector<std::pair<std::string, std::string>>;
@@ -62,6 +90,9 @@ using Nodes = std::vector<NodePtr>;
 
 struct Node {
     NodeId id = 0;
+    // Beside the id, since a search through a large scene reads only these.
+    Nodes children;
+    Formulas formulas;
     std::string name;
     Shape shape = Shape::Box;
     Op op = Op::Add;
@@ -72,6 +103,8 @@ struct Node {
     // Degrees about X, then Y, then Z.
     Vec3 rotation{0};
     Vec3 scale{1};
+    // The point of its own space that turning and scaling leave in place.
+    Vec3 pivot{0};
 
     // Each shape uses some of these.
     Vec3 size{1};
@@ -90,6 +123,12 @@ struct Node {
     std::optional<Color> color;
     std::optional<double> roughness;
     std::optional<double> metalness;
+    std::optional<double> specular;
+    std::optional<double> coat;
+    std::optional<double> transmission;
+    std::optional<double> ior;
+    std::optional<double> absorption;
+    std::optional<double> emission;
 
     // Copies are made in this order, in the space of the node's group.
     std::array<int, 3> repeat = {1, 1, 1};
@@ -98,9 +137,16 @@ struct Node {
     Axis radialAxis = Axis::Y;
     std::array<bool, 3> mirror = {};
 
-    Nodes children;
     Extras extras;
 };
+
+// With the colour, they are its material.
+inline constexpr std::array materialNumbers = {&Node::roughness,  &Node::metalness,    &Node::specular,
+                                               &Node::coat,       &Node::transmission, &Node::ior,
+                                               &Node::absorption, &Node::emission};
+
+// For each unit of length. A model in millimetres would otherwise be of black glass.
+double defaultAbsorption(Unit unit);
 
 // With no id, and the sizes that make it fit the unit cube.
 Node defaultNode(Shape shape);
@@ -121,6 +167,11 @@ struct Camera {
     // Vertical, in degrees. An orthographic view shows as much as this does at the target.
     double fov = 45;
     bool orthographic = false;
+    // The diameter of the lens.
+    double aperture = 0;
+    // How far ahead things are sharp. Left empty, as far as the target.
+    std::optional<double> focus;
+    Formulas formulas;
     Extras extras;
 
     bool operator==(const Camera&) const = default;
@@ -129,14 +180,58 @@ struct Camera {
 struct Light {
     // Towards the light.
     Vec3 direction{0, 1, 0};
-    Color color = {{255, 255, 255}};
+    Color color = white;
     double intensity = 1;
+    // How wide a distant light looks, in degrees.
+    double angle = 12;
+    // With this it is a ball, and has no direction.
+    std::optional<Vec3> position;
+    double radius = 0.25;
+    Formulas formulas;
     Extras extras;
 };
 
-// The first casts shadows.
-using Lights = std::array<Light, 2>;
+using Lights = std::vector<Light>;
+// A key and a fill.
 Lights defaultLights();
+// What the keys of a light are if they are left out, by its place in the list.
+Light defaultLight(size_t index);
+
+// The light from all around.
+struct EnvironmentLight {
+    Preset preset = Preset::Plain;
+    // A panorama, in place of the preset.
+    std::string file;
+    Color color = white;
+    double intensity = 1;
+    // Degrees about Y.
+    double rotation = 0;
+    Formulas formulas;
+    Extras extras;
+};
+
+struct Background {
+    Color color = {{0x2b, 0x30, 0x3a}};
+    bool isTransparent = false;
+
+    bool operator==(const Background&) const = default;
+};
+
+struct Variable {
+    std::string name;
+    // One number, a vector or a colour from 0 to 1.
+    std::vector<double> value;
+    bool isColor = false;
+    // Empty, or one for all of "value".
+    Formulas formulas;
+    // Of its slider.
+    std::optional<double> min;
+    std::optional<double> max;
+    std::string description;
+    Extras extras;
+
+    bool operator==(const Variable&) const = default;
+};
 
 struct Ground {
     bool visible = true;
@@ -145,22 +240,36 @@ struct Ground {
     Color color = {{0x59, 0x5e, 0x68}};
     // Between lines; 0 draws none.
     double grid = 1;
+    Formulas formulas;
     Extras extras;
 };
 
 struct Document {
     std::string title;
     Unit unit = Unit::None;
+    Method renderer = Method::Quick;
+    bool denoise = true;
+    // The seconds of a clip.
+    std::optional<double> length;
+    std::vector<Variable> variables;
     // Left empty, one that shows everything.
     std::optional<Camera> camera;
+    // Without an environment, there are at least two.
     Lights lights = defaultLights();
-    Color background = {{0x2b, 0x30, 0x3a}};
+    std::optional<EnvironmentLight> environment;
+    // In stops.
+    double exposure = 0;
+    // Left empty, the camera sees the environment, or failing that the default.
+    std::optional<Background> background;
     Ground ground;
     double fog = 1;
     // How far occlusion and penumbras spread. Left empty, it follows the size of the shapes.
     std::optional<double> softness;
     Nodes nodes;
+    Formulas formulas;
     Extras extras;
 };
+
+bool isTransparent(const Document& document);
 
 }  // namespace kiln::scene

@@ -3,51 +3,19 @@
 #include <bit>
 #include <cstring>
 
+#include "scene/field_slots.h"
+#include "scene/local_edit.h"
+
 namespace kiln::scene {
 namespace {
 
-// As the files of kernels/ number them. The last two are bound to nothing.
-enum FieldSlot : uint32_t {
-    GridSlot,
-    RecordsSlot,
-    PointsSlot,
-    StepsSlot,
-    CellsSlot,
-    FinishesSlot,
-    SpheresSlot,
-    JobsSlot,
-    CountersSlot,
-    LevelSlot,
-    TroubleSlot = 11,
-    ProbesSlot,
-    SamplesSlot,
-    ValuesSlot,
-    QuestionSlot,
-    StagingSlot = 30,
-    ReadbackSlot,
-};
-
-// As in kernels/prune.comp.
-constexpr uint32_t poolCount = 32;
-constexpr size_t counterBytes = size_t{poolCount + 1} * 32 * sizeof(uint32_t);
-constexpr uint32_t groupsInRow = 1024;
-constexpr size_t jobBytes = 32;
 constexpr size_t cellBytes = 8;
 
 struct GridBlock {
     Extent extent;
     glm::ivec3 rootCells;
     float rootCellSize;
-};
-
-struct LevelBlock {
-    uint32_t level;
-    uint32_t lastLevel;
-    uint32_t sceneLength;
-    uint32_t poolLength;
-    uint32_t maxJobs;
-    uint32_t shortList;
-    uint32_t longList;
+    glm::vec3 low;
 };
 
 struct Trouble {
@@ -98,7 +66,7 @@ size_t Field::deviceBytes() const {
 
 std::vector<Binding> Field::bindings() const {
     std::vector<Binding> all = {
-        {GridSlot, uniformBytes(GridBlock{extentOf(*flat_), plan_.rootCells, plan_.rootCellSize})}};
+        {GridSlot, uniformBytes(GridBlock{extentOf(*flat_), plan_.rootCells, plan_.rootCellSize, plan_.low})}};
     for (const auto& [slot, buffer] : buffers_) {
         if (slot < StagingSlot) all.push_back({slot, buffer});
     }
@@ -106,17 +74,52 @@ std::vector<Binding> Field::bindings() const {
 }
 
 void Field::update(WorkQueue& queue, std::shared_ptr<const FlatScene> flat, std::shared_ptr<const ShapeCode> code) {
+    std::shared_ptr<const FlatScene> before = std::exchange(flat_, std::move(flat));
     if (code_ && code_ != code && code_->glsl.text() != code->glsl.text()) {
         kernels_.clear();
         drawingShader_.reset();
+        before.reset();
     }
-    flat_ = std::move(flat);
     code_ = std::move(code);
+    // The last update may still be using the buffers that the host can see.
+    queue.finish();
+    if (!before || !applyEdit(queue, *before)) rebuild(queue);
+}
+
+bool Field::applyEdit(WorkQueue& queue, const FlatScene& before) {
+    const bool isSamePruning =
+        pruning_.isOn == built_.isOn && pruning_.maxBytes == built_.maxBytes &&
+        pruning_.isEditable == built_.isEditable &&
+        (pruning_.isEditable ? pruning_.detail <= built_.detail : pruning_.detail == built_.detail);
+    const std::optional<std::vector<size_t>> moved = isSamePruning ? movedShapes(before, *flat_) : std::nullopt;
+    if (!moved) return false;
+    if (moved->empty() && before.reach == flat_->reach && before.bounds == flat_->bounds) {
+        upload(queue, &before, {});
+        return true;
+    }
+    return pruning_.isEditable && plan_.isPruned() && plan_.suits(*flat_) &&
+           pruneEdit(queue, before, *moved, pruning_.detail < built_.detail);
+}
+
+void Field::rebuild(WorkQueue& queue) {
+    const FlatScene& flat = *flat_;
     // The grid decides the length of each step, and so the last bits of a picture.
     DeviceInfo plannedFor = device_.info();
     if (isPortable_) plannedFor.isGpu = false;
-    plan_ = planGrid(*flat_, pruning_, plannedFor);
-    upload(queue);
+    built_ = pruning_;
+    plan_ = planGrid(flat, pruning_, plannedFor);
+
+    constexpr float nothingNear = 1e20F;
+    const std::array<uint32_t, 2> wholeScene = {flat.bounds.isEmpty() ? std::bit_cast<uint32_t>(nothingNear) : 0,
+                                                flat.bounds.isEmpty() ? 0 : static_cast<uint32_t>(flat.steps.size())};
+    const std::array trouble = {Trouble{.probeTurns = device_.info().loopLimit > 0 ? 2U : 0U}};
+    reserve(StepsSlot, (flat.steps.size() + plan_.maxSteps + plan_.spareSteps) * sizeof(uint32_t));
+    reserve(CellsSlot, (plan_.rootCount() + size_t{64} * (plan_.maxJobs + plan_.spareJobs)) * cellBytes);
+    upload(queue, nullptr,
+           {{PointsSlot, bytesOf(flat.points)},
+            {StepsSlot, bytesOf(flat.steps)},
+            {CellsSlot, bytesOf(wholeScene)},
+            {TroubleSlot, bytesOf(trouble)}});
     if (plan_.isPruned()) prune(queue);
 }
 
@@ -125,57 +128,34 @@ uint32_t Field::costKind(uint32_t task) const {
     return task << 8 | std::bit_width(flat_->steps.size());
 }
 
-void Field::upload(WorkQueue& queue) {
-    const FlatScene& flat = *flat_;
-    constexpr float nothingNear = 1e20F;
-    const std::array<uint32_t, 2> wholeScene = {flat.bounds.isEmpty() ? std::bit_cast<uint32_t>(nothingNear) : 0,
-                                                flat.bounds.isEmpty() ? 0 : static_cast<uint32_t>(flat.steps.size())};
-    const std::array trouble = {Trouble{.probeTurns = device_.info().loopLimit > 0 ? 2U : 0U}};
-    const std::array<std::pair<FieldSlot, std::span<const std::byte>>, 7> parts = {
-        {{RecordsSlot, bytesOf(flat.records)},
-         {PointsSlot, bytesOf(flat.points)},
-         {StepsSlot, bytesOf(flat.steps)},
-         {CellsSlot, bytesOf(wholeScene)},
-         {FinishesSlot, bytesOf(flat.finishes)},
-         {SpheresSlot, bytesOf(flat.spheres)},
-         {TroubleSlot, bytesOf(trouble)}}};
-    // The last upload may still be reading the staging buffer.
-    queue.finish();
-    reserve(StepsSlot, (flat.steps.size() + plan_.maxSteps) * sizeof(uint32_t));
-    reserve(CellsSlot, (plan_.rootCount() + size_t{64} * plan_.maxJobs) * cellBytes);
-    size_t total = 0;
-    for (const auto& [slot, bytes] : parts) total += bytes.size();
-    const std::shared_ptr<Buffer>& staging = reserve(StagingSlot, total, Memory::Upload);
-    size_t offset = 0;
-    for (const auto& [slot, bytes] : parts) {
-        const std::shared_ptr<Buffer>& target = reserve(slot, bytes.size());
-        if (bytes.empty()) continue;
-        std::memcpy(&staging->bytes()[offset], bytes.data(), bytes.size());
-        queue.add(CopyBuffer{staging, target, bytes.size(), offset});
-        offset += bytes.size();
-    }
-}
+void Field::upload(WorkQueue& queue, const FlatScene* before, std::vector<Parcel> parcels) {
+    const auto addChanges = [&]<typename Item>(FieldSlot slot, SharedVector<Item> FlatScene::* member) {
+        const SharedVector<Item>& items = (*flat_).*member;
+        reserve(slot, items.size() * sizeof(Item));
+        for (size_t chunk = 0; chunk < items.chunkCount(); ++chunk) {
+            if (before && items.hasSameChunk(before->*member, chunk)) continue;
+            parcels.push_back({slot, std::as_bytes(items.chunk(chunk)), chunk * items.chunkLength * sizeof(Item)});
+        }
+    };
+    addChanges(RecordsSlot, &FlatScene::records);
+    addChanges(FinishesSlot, &FlatScene::finishes);
+    addChanges(SpheresSlot, &FlatScene::spheres);
 
-void Field::prune(WorkQueue& queue) {
-    constexpr uint32_t shortList = 1;
-    const uint32_t longList = device_.info().isGpu ? 256 : UINT32_MAX;
-    reserve(JobsSlot, plan_.maxJobs * jobBytes);
-    queue.add(FillBuffer{reserve(CountersSlot, counterBytes), 0});
-    const auto sceneLength = static_cast<uint32_t>(flat_->steps.size());
-    size_t groups = plan_.rootCount() / 64;
-    for (uint32_t level = 0; level <= plan_.lastLevel && groups > 0; ++level) {
-        std::vector<Binding> bound = bindings();
-        bound.push_back(
-            {LevelSlot, uniformBytes(LevelBlock{level, plan_.lastLevel, sceneLength, plan_.maxSteps / poolCount,
-                                                plan_.maxJobs, shortList, longList})});
-        const auto count = static_cast<uint32_t>(groups);
-        queue.addInSlices({compiled(Task::Prune).kernel,
-                           std::move(bound),
-                           {std::min(count, groupsInRow), divideRoundingUp(count, groupsInRow), 1}},
-                          costKind(level));
-        groups = std::min<size_t>(groups * 64, plan_.maxJobs);
+    size_t total = 0;
+    for (const Parcel& parcel : parcels) total += parcel.bytes.size();
+    const std::shared_ptr<Buffer>& staging = reserve(StagingSlot, total, Memory::Upload);
+    std::vector<CopyBuffer> copies;
+    size_t staged = 0;
+    for (const auto& [slot, bytes, offset] : parcels) {
+        const std::shared_ptr<Buffer>& target = reserve(slot, offset + bytes.size());
+        if (bytes.empty()) continue;
+        std::memcpy(&staging->bytes()[staged], bytes.data(), bytes.size());
+        if (copies.empty() || copies.back().to != target || copies.back().toOffset + copies.back().size != offset)
+            copies.push_back({staging, target, 0, staged, offset});
+        copies.back().size += bytes.size();
+        staged += bytes.size();
     }
-    checkLoops(queue, Task::Prune);
+    for (CopyBuffer& copy : copies) queue.add(std::move(copy));
 }
 
 void Field::checkLoops(WorkQueue& queue, Task task) {
@@ -216,7 +196,7 @@ std::vector<Answer> Field::ask(WorkQueue& queue, Question question, std::span<co
         const auto count = static_cast<uint32_t>(batch.size());
         std::vector<Binding> bound = bindings();
         bound.push_back({QuestionSlot, uniformBytes(Block{lattice, question, count})});
-        queue.addInSlices({compiled(Task::Query).kernel, std::move(bound), {divideRoundingUp(count, 64U), 1, 1}},
+        queue.addInSlices({kernel(Task::Query), std::move(bound), {divideRoundingUp(count, 64U), 1, 1}},
                           costKind(static_cast<uint32_t>(question)));
         queue.finish();
         checkLoops(queue, Task::Query);

@@ -41,10 +41,11 @@ public:
     explicit Field(Device& device, Pruning pruning = {}, bool isPortable = false)
         : device_(device), pruning_(pruning), isPortable_(isPortable) {}
 
-    // Uploads and prunes. Kernels are compiled again only if `code` differs from the last.
+    // Uploads and prunes what has changed. Kernels are compiled again only if `code` differs from the last.
     void update(WorkQueue& queue, std::shared_ptr<const FlatScene> flat, std::shared_ptr<const ShapeCode> code);
-    // From the next update.
+    // From the next update. An edit keeps a grid that has more detail than this asks for.
     void setPruning(const Pruning& pruning) { pruning_ = pruning; }
+    bool hasDetail(double detail) const { return flat_ && built_.detail >= detail; }
     const FlatScene& flat() const { return *flat_; }
 
     // Exact within the scene's reach of the surface, and elsewhere a safe step of the right sign.
@@ -59,10 +60,17 @@ public:
     std::vector<Sample> hits(WorkQueue& queue, std::span<const Probe> probes);
 
     const std::shared_ptr<const PassShader>& drawingShader();
+    const std::shared_ptr<Kernel>& kernel(Task task) { return compiled(task).kernel; }
     std::vector<Binding> bindings() const;
+    // For WorkQueue::addInSlices.
+    uint32_t costKind(uint32_t task) const;
+    // Fails if a loop of that kernel has overrun.
+    void checkLoops(WorkQueue& queue, Task task);
 
     size_t deviceBytes() const;
     int kernelsCompiled() const { return kernelsCompiled_; }
+    // In all updates so far.
+    size_t rootsPruned() const { return rootsPruned_; }
 
 private:
     enum class Question : uint32_t { Distance, Signs, Surface, Crossing, Ray };
@@ -71,12 +79,35 @@ private:
         std::vector<Location> loops;
     };
 
+    // Bytes on their way to a place in a buffer.
+    struct Parcel {
+        uint32_t slot = 0;
+        std::span<const std::byte> bytes;
+        size_t offset = 0;
+    };
+
+    // The cells and the memory of the last edit since the grid was built.
+    struct Edits {
+        std::vector<uint32_t> roots;
+        uint32_t firstJob = 0;
+        uint32_t endJob = 0;
+        uint32_t firstStep = 0;
+        uint32_t nearbySteps = 0;
+        size_t jobsForRoot = UINT32_MAX;
+    };
+
+    struct Level;
+
     const Compiled& compiled(Task task);
     const std::shared_ptr<Buffer>& reserve(uint32_t slot, size_t bytes, Memory memory = Memory::Device);
-    uint32_t costKind(uint32_t task) const;
-    void upload(WorkQueue& queue);
+    bool applyEdit(WorkQueue& queue, const FlatScene& before);
+    void rebuild(WorkQueue& queue);
+    // The parcels, and the records that differ from those of `before`, or with none all of them.
+    void upload(WorkQueue& queue, const FlatScene* before, std::vector<Parcel> parcels);
     void prune(WorkQueue& queue);
-    void checkLoops(WorkQueue& queue, Task task);
+    // Returns false, having done nothing, if the grid is better built afresh.
+    bool pruneEdit(WorkQueue& queue, const FlatScene& before, std::span<const size_t> moved, bool isHurried);
+    void pruneLevels(WorkQueue& queue, Level level);
     template <typename Answer>
     std::vector<Answer> ask(WorkQueue& queue, Question question, std::span<const Probe> probes, Lattice lattice = {});
 
@@ -85,11 +116,14 @@ private:
     bool isPortable_;
     std::shared_ptr<const FlatScene> flat_;
     std::shared_ptr<const ShapeCode> code_;
+    Pruning built_;
     GridPlan plan_;
+    Edits edits_;
     std::map<Task, Compiled> kernels_;
     std::shared_ptr<const PassShader> drawingShader_;
     std::map<uint32_t, std::shared_ptr<Buffer>> buffers_;
     int kernelsCompiled_ = 0;
+    size_t rootsPruned_ = 0;
 };
 
 }  // namespace kiln::scene

@@ -2,256 +2,137 @@
 
 #include <algorithm>
 #include <cmath>
-#include <glm/matrix.hpp>
-#include <map>
 
 #include "core/diagnostic.h"
+#include "scene/flattener.h"
+#include "scene/keys.h"
 
 namespace kiln::scene {
 namespace {
-
-// Squares of lengths must stay within a float.
-constexpr double maxWorldLength = 1e12;
-constexpr float unboundedRadius = 1e30F;
-
-// A shape as the sum of a box, a level disc and a ball, which gives tight bounds however it is turned.
-struct Hull {
-    Vec3 half{0};
-    double disc = 0;
-    double ball = 0;
-};
-
-struct Geometry {
-    Form form = Form::Box;
-    glm::vec4 sizes{0};
-    Hull hull;
-    // From the node's space to the form's.
-    Vec3 centre{0};
-    Vec3 stretch{1};
-};
-
-// Rounding keeps a pointed shape within its size: it shrinks towards the centre of its inscribed ball, then swells.
-Geometry pointed(Form form, const Vec3& half, double rounding) {
-    const double base = std::min(half.x, half.z);
-    const double inscribed = 2 * half.y * base / (base + std::hypot(base, 2 * half.y));
-    const double radius = std::min(rounding, inscribed * 0.999);
-    const double shrink = 1 - radius / inscribed;
-    return {form, glm::vec4(half * shrink, radius), {half}, {0, (inscribed - half.y) * (1 - shrink), 0}};
-}
-
-Geometry geometryOf(const Node& node) {
-    const Box box = localBounds(node);
-    const Vec3 half = box.size() / 2.0;
-    const double rounding = std::min(node.rounding, smallest(half));
-    const Vec3 core = half - rounding;
-    switch (node.shape) {
-        case Shape::Box: return {Form::Box, glm::vec4(core, rounding), {core, 0, rounding}};
-        case Shape::Sphere:
-        case Shape::Capsule:
-            return {Form::Box, glm::vec4(half - node.radius, node.radius), {half - node.radius, 0, node.radius}};
-        case Shape::Ellipsoid: return {Form::Box, {0, 0, 0, 1}, {Vec3(0), 0, 1}, Vec3(0), half};
-        case Shape::Torus:
-            return {Form::Ring, glm::vec4(0, 0, node.radius, node.tube), {Vec3(0), node.radius, node.tube}};
-        case Shape::Cylinder:
-            return {Form::Ring, glm::vec4(core.x, core.y, 0, rounding), {{0, core.y, 0}, core.x, rounding}};
-        case Shape::Cone: return pointed(Form::Cone, half, node.rounding);
-        case Shape::Pyramid: return pointed(Form::Pyramid, half, node.rounding);
-        case Shape::Extrude: return {Form::Extrude, glm::vec4(0, 0, core.y, rounding), {half}};
-        case Shape::Revolve: return {Form::Revolve, glm::vec4(0, 0, 0, node.rounding), {{0, half.y, 0}, half.x}};
-        default: return {Form::Code, glm::vec4(node.bounds.size() / 2.0, node.rounding), {half}, box.centre()};
-    }
-}
-
-// Half the size in the world of the hull, swollen by `margin` in its own space.
-Vec3 halfSizeOf(const Hull& hull, const Mat3& rows, double margin) {
-    Vec3 extent;
-    for (int axis = 0; axis < 3; ++axis) {
-        const Vec3& row = rows[axis];
-        extent[axis] = glm::dot(glm::abs(row), hull.half) + hull.disc * glm::length(Vec2(row.x, row.z)) +
-                       (hull.ball + margin) * glm::length(row);
-    }
-    return extent;
-}
-
-size_t copyCountOf(const Node& node) {
-    const auto mirrors = std::ranges::count(node.mirror, true);
-    return (static_cast<size_t>(node.repeat[0]) * node.repeat[1] * node.repeat[2] * node.radial) << mirrors;
-}
-
-// What a node takes from the groups around it.
-struct Context {
-    Affine worldFromLocal;
-    // The products of the least and of the greatest scale factors.
-    double least = 1;
-    double greatest = 1;
-    // Blends and nothing else can put the surface where a shape's own distance is as much as this.
-    double bulge = 0;
-    Finish finish = {glm::vec4(defaultColor.linear(), defaultRoughness)};
-    bool cuts = false;
-    bool intersects = false;
-};
 
 struct Coverage {
     Box surface;
     Box shapes;
 
-    void include(const Coverage& other) {
+    void join(Op op, const Coverage& other) {
+        if (op == Op::Intersect) *this = {overlapOf(surface, other.surface), overlapOf(shapes, other.shapes)};
+        if (op != Op::Add) return;
         surface.include(other.surface);
         shapes.include(other.shapes);
     }
 };
 
-class Flattener {
-public:
-    Flattener(FlatScene& flat, const std::vector<NodeId>& selected) : flat_(flat), selected_(selected) {}
-
-    Coverage addList(const Nodes& nodes, Context context) {
-        context.bulge += bulgeOf(nodes) * context.least;
-        const size_t start = flat_.steps.size();
-        Coverage extent;
-        for (const NodePtr& node : nodes) {
-            if (node->hidden || (node->op != Op::Add && flat_.steps.size() == start)) continue;
-            const size_t before = flat_.steps.size();
-            const Coverage added = addNode(*node, context, start);
-            if (node->op == Op::Add) extent.include(added);
-            if (node->op != Op::Intersect) continue;
-            extent = {overlapOf(extent.surface, added.surface), overlapOf(extent.shapes, added.shapes)};
-            if (flat_.steps.size() == before) flat_.steps.resize(start);
+// Folds the shapes' boxes as the device folds their distances.
+void measure(FlatScene& flat, std::optional<double> softness) {
+    std::vector<Coverage> outer;
+    Coverage list;
+    double sumOfLogSizes = 0;
+    size_t shapes = 0;
+    float tightness = 1;
+    for (const uint32_t code : flat.steps) {
+        const auto op = static_cast<Op>(code & step::opMask);
+        const bool isFirst = (code & step::first) != 0;
+        if ((code & step::closes) != 0) {
+            if (isFirst) continue;
+            const Coverage closed = std::exchange(list, outer.back());
+            outer.pop_back();
+            list.join(op, closed);
+            continue;
         }
-        return extent;
+        if (isFirst) outer.push_back(std::exchange(list, {}));
+        const Footprint& shape = flat.footprints[code >> step::recordShift];
+        const Box point = {shape.centre, shape.centre};
+        list.join(op, {point.grown(shape.bulgedHalf), point.grown(shape.half)});
+        sumOfLogSizes += shape.logSize;
+        tightness = std::min(tightness, shape.tightness);
+        ++shapes;
     }
+    flat.tightness = tightness;
+    flat.bounds = list.surface;
+    flat.shapeBounds = list.shapes.isEmpty() ? list.surface : list.shapes;
+    if (flat.bounds.isEmpty()) return;
 
-    double typicalSize() const { return std::exp(sumOfLogSizes_ / static_cast<double>(flat_.shapeCount)); }
+    const double longest = std::max(largest(flat.bounds.size()), minLength);
+    flat.typicalSize = std::min(std::exp(sumOfLogSizes / static_cast<double>(shapes)), longest);
+    // Shadow rays advance by the reach, which must not be lost in the size of the scene.
+    flat.reach = std::clamp(softness.value_or(flat.typicalSize / 5), longest / 2000, longest);
+}
+
+// Goes through two versions of a tree side by side, and replaces the records of the nodes that differ. Each function
+// returns false if the change is more than that.
+class Patcher {
+public:
+    explicit Patcher(FlatScene& flat) : flat_(flat), spans_(*flat.spans) {}
+
+    bool patchList(const Nodes& before, const Nodes& after, Context context, uint32_t& span) {
+        if (before.size() != after.size()) return false;
+        if (after.empty()) return true;
+        const size_t listStart = spans_[span].firstRecord;
+        context.bulge += spans_[span].bulge * context.least;
+        for (size_t index = 0; index < after.size(); ++index, span = spans_[span].next) {
+            if (before[index] != after[index] && !patchNode(*before[index], *after[index], context, listStart, span))
+                return false;
+        }
+        return true;
+    }
 
 private:
-    // A smooth minimum dips by at most k/4, and any chain of them by less than its largest k.
-    static double bulgeOf(const Nodes& nodes) {
-        double greatest = 0;
-        double sum = 0;
-        for (const NodePtr& node : nodes) {
-            greatest = std::max(greatest, node->op == Op::Subtract ? 0 : node->blend);
-            sum += node->blend / 4 * static_cast<double>(copyCountOf(*node));
+    bool patchNode(const Node& before, const Node& node, const Context& outer, size_t listStart, uint32_t span) {
+        if (before.id != node.id || before.shape != node.shape || before.op != node.op || before.blend != node.blend ||
+            before.hidden != node.hidden || copyCountOf(before) != copyCountOf(node)) {
+            return false;
         }
-        return std::min(greatest, sum);
+        if (spans_[span].next == span + 1 || !hasSameKeys(before, node)) return replace(node, outer, listStart, span);
+        Context context = outer.inside(node, flat_.selected);
+        uint32_t child = span + 1;
+        return std::ranges::all_of(copiesOf(node), [&](const Affine& copy) {
+            context.worldFromLocal = outer.worldFromLocal * copy * parentFromLocal(node);
+            return patchList(before.children, node.children, context, child);
+        });
     }
 
-    // Copies add or subtract one after another. To intersect, they are first joined.
-    Coverage addNode(const Node& node, const Context& outer, size_t listStart) {
-        Context context = inside(node, outer);
-        const double blend = node.blend * outer.least;
-        const uint32_t how =
-            static_cast<uint32_t>(node.op) | (node.op != Op::Add && !node.color ? step::keepsFinish : 0);
-        const Affine placement = parentFromLocal(node);
-        if (copyCountOf(node) == 1) {
-            context.worldFromLocal = outer.worldFromLocal * placement;
-            return addCopy(node, context, how, blend, listStart);
+    bool replace(const Node& node, const Context& outer, size_t listStart, uint32_t span) {
+        const NodeSpan& old = spans_[span];
+        if (countShapes({std::make_shared<const Node>(node)}) > maxShapes) return false;
+        FlatScene part{.code = flat_.code, .selected = flat_.selected};
+        Flattener flattener(part, old.firstRecord, span);
+        flattener.addNode(node, outer, listStart, old.bulge);
+        const auto oldSteps = std::span(flat_.steps).subspan(old.firstRecord, old.endRecord - old.firstRecord);
+        // An intersection that has no records either empties its list or is left out.
+        if ((node.op == Op::Intersect && oldSteps.empty()) ||
+            !std::ranges::equal(flattener.spans, std::span(spans_).subspan(span, old.next - span)) ||
+            !std::ranges::equal(part.steps, oldSteps)) {
+            return false;
         }
-        const bool isJoined = node.op == Op::Intersect;
-        const size_t start = isJoined ? flat_.steps.size() : listStart;
-        Coverage extent;
-        for (const Affine& copy : copiesOf(node)) {
-            context.worldFromLocal = outer.worldFromLocal * copy * placement;
-            extent.include(addCopy(node, context, isJoined ? 0 : how, blend, start));
+        for (size_t index = 0; index < part.records.size(); ++index) {
+            const size_t number = old.firstRecord + index;
+            Record record = part.records[index];
+            if (record.form != flat_.records[number].form || !takeOutline(record, part, flat_.records[number]))
+                return false;
+            flat_.records.set(number, record);
+            flat_.finishes.set(number, part.finishes[index]);
+            flat_.footprints.set(number, part.footprints[index]);
+            flat_.spheres.set(number, part.spheres[index]);
         }
-        if (isJoined && flat_.steps.size() > start) close(how, blend, 0);
-        return extent;
+        flat_.widestBlend = std::max(flat_.widestBlend, part.widestBlend);
+        flat_.mostWalls = std::max(flat_.mostWalls, part.mostWalls);
+        return true;
     }
 
-    Context inside(const Node& node, Context context) const {
-        context.least *= smallest(glm::abs(node.scale));
-        context.greatest *= largest(glm::abs(node.scale));
-        context.cuts = context.cuts || node.op == Op::Subtract;
-        context.intersects = context.intersects || node.op == Op::Intersect;
-        Finish& finish = context.finish;
-        if (node.color) finish.color = glm::vec4(node.color->linear(), finish.color.w);
-        finish.color.w = static_cast<float>(node.roughness.value_or(finish.color.w));
-        finish.metalness = static_cast<float>(node.metalness.value_or(finish.metalness));
-        finish.node = node.id;
-        if (std::ranges::binary_search(selected_, node.id)) finish.isSelected = 1;
-        return context;
-    }
-
-    Coverage addCopy(const Node& node, const Context& context, uint32_t how, double blend, size_t listStart) {
-        const size_t start = flat_.steps.size();
-        if (start == listStart) how |= step::first;
-        if (node.shape != Shape::Group) return addShape(node, context, how, blend);
-        const Coverage extent = addList(node.children, context);
-        // A group at the head of a list simply goes on as that list.
-        if (flat_.steps.size() > start && (start > listStart || node.shell > 0))
-            close(how, blend, node.shell * context.least);
-        return extent;
-    }
-
-    void close(uint32_t how, double blend, double shell) {
-        add(how | step::closes, {.blend = static_cast<float>(blend), .shell = static_cast<float>(shell)}, {},
-            {0, 0, 0, unboundedRadius});
-    }
-
-    void add(uint32_t how, const Record& record, const Finish& finish, const glm::vec4& sphere) {
-        flat_.steps.push_back(static_cast<uint32_t>(flat_.records.size()) << step::recordShift | how);
-        flat_.records.push_back(record);
-        flat_.finishes.push_back(finish);
-        flat_.spheres.push_back(sphere);
-    }
-
-    Coverage addShape(const Node& node, const Context& context, uint32_t how, double blend) {
-        const Geometry geometry = geometryOf(node);
-        Affine worldFromForm = {context.worldFromLocal.linear, context.worldFromLocal(geometry.centre)};
-        for (int axis = 0; axis < 3; ++axis) worldFromForm.linear[axis] *= geometry.stretch[axis];
-        const double least = context.least * smallest(geometry.stretch);
-        const double greatest = context.greatest * largest(geometry.stretch);
-
-        Record record{.sizes = geometry.sizes,
-                      .form = static_cast<uint32_t>(geometry.form),
-                      .distanceScale = static_cast<float>(least),
-                      .blend = static_cast<float>(blend),
-                      .shell = static_cast<float>(node.shell * context.least)};
-        const Affine formFromWorld = worldFromForm.inverse();
-        const Mat3 inverseRows = glm::transpose(formFromWorld.linear);
-        for (int row = 0; row < 3; ++row)
-            record.localFromWorld[row] = glm::vec4(inverseRows[row], formFromWorld.offset[row]);
-        if (hasPoints(node.shape))
-            record.sizes = glm::vec4(pointsOf(node), node.points.size(), record.sizes.z, record.sizes.w);
-        if (node.shape == Shape::Code) record.form += codeNumberOf(node);
-
-        const Hull& hull = geometry.hull;
-        const Mat3 rows = glm::transpose(worldFromForm.linear);
-        const Vec3 centre = context.worldFromLocal(localBounds(node).centre());
-        const double radius = (glm::length(hull.half + Vec3(hull.disc, 0, 0)) + hull.ball) * greatest;
-        const double span = radius + glm::length(centre);
-        if (span > maxWorldLength || least < 1 / maxWorldLength)
-            fail("the \"scale\" of \"{}\" and its groups makes it too large or too small to draw", labelOf(node));
-
-        const bool isExact = least > greatest * (1 - 1e-9);
-        const bool hasSphere = isExact && (how & step::opMask) != static_cast<uint32_t>(Op::Intersect);
-        if (context.cuts || (context.intersects && context.finish.isSelected != 0))
-            flat_.voids.push_back(flat_.records.size());
-        add(how, record, context.finish, glm::vec4(centre, hasSphere ? radius + blend : unboundedRadius));
-        ++flat_.shapeCount;
-        flat_.tightness = std::min(flat_.tightness, least / greatest);
-        const Vec3 extent = halfSizeOf(hull, rows, 0);
-        sumOfLogSizes_ += std::log(std::max(glm::dot(extent, Vec3(2.0 / 3)), minLength));
-        const Box point = {centre, centre};
-        return {point.grown(halfSizeOf(hull, rows, context.bulge / least)), point.grown(extent)};
-    }
-
-    size_t pointsOf(const Node& node) {
-        const auto [known, isNew] = firstPoints_.try_emplace(&node, flat_.points.size());
-        if (isNew) flat_.points.insert(flat_.points.end(), node.points.begin(), node.points.end());
-        return known->second;
-    }
-
-    uint32_t codeNumberOf(const Node& node) {
-        const CodeReference reference = {node.file, node.entry, node.lipschitz, node.bounds.centre()};
-        auto known = std::ranges::find(flat_.code, reference);
-        if (known == flat_.code.end()) known = flat_.code.insert(known, reference);
-        return known - flat_.code.begin();
+    // Points a polygon's record at the points that the old one had, if they are the same.
+    bool takeOutline(Record& record, const FlatScene& part, const Record& old) const {
+        if (static_cast<Form>(record.form) != Form::Extrude && static_cast<Form>(record.form) != Form::Revolve)
+            return true;
+        const auto outline = [](const FlatScene& flat, const Record& of) {
+            return std::span(flat.points).subspan(static_cast<size_t>(of.sizes.x), static_cast<size_t>(of.sizes.y));
+        };
+        const bool isSame = std::ranges::equal(outline(part, record), outline(flat_, old));
+        record.sizes.x = old.sizes.x;
+        return isSame;
     }
 
     FlatScene& flat_;
-    const std::vector<NodeId>& selected_;
-    std::map<const Node*, size_t> firstPoints_;
-    double sumOfLogSizes_ = 0;
+    const std::vector<NodeSpan>& spans_;
 };
 
 }  // namespace
@@ -293,27 +174,31 @@ size_t countShapes(const Nodes& nodes) {
 }
 
 FlatScene flatten(const Document& document, const std::vector<NodeId>& selected) {
-    const size_t count = countShapes(document.nodes);
-    if (count > maxShapes) {
+    if (countShapes(document.nodes) > maxShapes) {
         fail(
             R"(with the copies that "repeat", "radial" and "mirror" make, the scene has more than the limit of {} shapes)",
             maxShapes);
     }
-    FlatScene flat;
-    flat.records.reserve(count);
-    flat.finishes.reserve(count);
-    flat.spheres.reserve(count);
-    Flattener flattener(flat, selected);
-    const Coverage extent = flattener.addList(document.nodes, {});
-    flat.bounds = extent.surface;
-    flat.shapeBounds = extent.shapes.isEmpty() ? extent.surface : extent.shapes;
-    if (flat.bounds.isEmpty()) return flat;
-
-    const double longest = std::max(largest(flat.bounds.size()), minLength);
-    flat.typicalSize = std::min(flattener.typicalSize(), longest);
-    // Shadow rays advance by the reach, which must not be lost in the size of the scene.
-    flat.reach = std::clamp(document.softness.value_or(flat.typicalSize / 5), longest / 2000, longest);
+    FlatScene flat{.selected = selected};
+    Flattener flattener(flat);
+    flattener.addList(document.nodes, Context::outermost(document.unit));
+    flat.spans = std::make_shared<const std::vector<NodeSpan>>(std::move(flattener.spans));
+    measure(flat, document.softness);
     return flat;
+}
+
+FlatScene reflatten(const FlatScene& flat, const Document& before, const Document& document,
+                    const std::vector<NodeId>& selected) {
+    // An intersection with nothing leaves records that no step names.
+    if (selected == flat.selected && before.unit == document.unit && flat.records.size() == flat.steps.size()) {
+        FlatScene patched = flat;
+        uint32_t span = 0;
+        if (Patcher(patched).patchList(before.nodes, document.nodes, Context::outermost(document.unit), span)) {
+            measure(patched, document.softness);
+            return patched;
+        }
+    }
+    return flatten(document, selected);
 }
 
 }  // namespace kiln::scene

@@ -4,6 +4,7 @@
 #include <glm/ext/vector_float4.hpp>
 
 #include "scene/document.h"
+#include "scene/shared_vector.h"
 
 // A scene as the device reads it: every copy of every shape placed in the world, and one list of steps that folds them
 // into a distance. The layouts are those of kernels/field.glsl.
@@ -32,10 +33,48 @@ struct Record {
 struct Finish {
     // Linear colour, and roughness.
     glm::vec4 color{0};
+    float transmission = 0;
+    float ior = defaultIor;
+    float coat = 0;
+    float specular = 1;
+    float emission = 0;
+    float absorption = 1;
     float metalness = 0;
     NodeId node = 0;
     uint32_t isSelected = 0;
-    uint32_t unused = 0;
+    std::array<uint32_t, 3> unused = {};
+};
+
+// The room that a shape takes in the world.
+struct Footprint {
+    Vec3 centre{0};
+    // Of its box, and of that with room for blends to bulge.
+    Vec3 half{0};
+    Vec3 bulgedHalf{0};
+    double logSize = 0;
+    // Its distance is at least `tightness` times that to a sphere of this radius.
+    float radius = 0;
+    float tightness = 1;
+
+    // Whether its distance may be as little as this, somewhere in the box.
+    bool isWithin(double distance, const Box& box) const {
+        const Vec3 away = (glm::clamp(centre, box.low, box.high) - centre) * static_cast<double>(tightness);
+        const double range = distance + radius * tightness;
+        return glm::dot(away, away) <= range * range;
+    }
+};
+
+// The records that a node has made. There is one for each node in the order of the file, with a group's children once
+// for each of its copies.
+struct NodeSpan {
+    uint32_t firstRecord = 0;
+    uint32_t endRecord = 0;
+    // The number of the span after its children's.
+    uint32_t next = 0;
+    // How far the blends of its list can bulge.
+    double bulge = 0;
+
+    bool operator==(const NodeSpan&) const = default;
 };
 
 // A step is a record's number above these bits. Its two lowest bits are an Op.
@@ -63,15 +102,18 @@ struct CodeReference {
 
 struct FlatScene {
     std::vector<uint32_t> steps;
-    std::vector<Record> records;
-    std::vector<Finish> finishes;
+    SharedVector<Record> records;
+    SharedVector<Finish> finishes;
+    SharedVector<Footprint> footprints;
     // For each record, a centre and a radius: its distance less its blend is at least that to this sphere.
-    std::vector<glm::vec4> spheres;
+    SharedVector<glm::vec4> spheres;
     std::vector<glm::vec2> points;
     std::vector<CodeReference> code;
     // The records of shapes that cut, and of selected ones that intersect.
     std::vector<uint32_t> voids;
     size_t shapeCount = 0;
+    std::vector<NodeId> selected;
+    std::shared_ptr<const std::vector<NodeSpan>> spans;
 
     // Holds the whole surface. Empty if there can be none.
     Box bounds;
@@ -83,10 +125,17 @@ struct FlatScene {
     double reach = 0.25;
     // The least share of the true distance that a squashed shape reports.
     double tightness = 1;
+    // No blend is wider than the first, and the shells around no shape add up to more than the second.
+    double widestBlend = 0;
+    double mostWalls = 0;
 };
 
 // `selected` is sorted. Fails past maxShapes.
 FlatScene flatten(const Document& document, const std::vector<NodeId>& selected = {});
+// The same, given `flat` of the earlier version `before`. Where nodes have only been moved, resized or recoloured, it
+// redoes only those, and shares the rest with `flat`.
+FlatScene reflatten(const FlatScene& flat, const Document& before, const Document& document,
+                    const std::vector<NodeId>& selected = {});
 
 // Where each copy of a node goes, within its group. The first is the node itself.
 std::vector<Affine> copiesOf(const Node& node);

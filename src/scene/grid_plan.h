@@ -15,6 +15,9 @@ struct Pruning {
     double detail = 1;
     // For cells and lists together. Once it is spent, cells keep their parents' lists.
     size_t maxBytes = size_t{288} << 20;
+    // Leaves room round the scene, and a quarter more memory, so that an edit redoes only the cells that it can affect.
+    // The last bits of a picture then depend on the edits before it.
+    bool isEditable = false;
 };
 
 // As in kernels/extent.glsl.
@@ -23,6 +26,8 @@ struct Extent {
     float reach = 0;
     glm::vec3 high{0};
     float tightness = 1;
+    float rounding = 0;
+    std::array<float, 3> unused = {};
 };
 
 Extent extentOf(const FlatScene& flat);
@@ -32,13 +37,21 @@ struct GridPlan {
     // Multiples of 4, unless the root is one cell that holds the whole scene.
     glm::ivec3 rootCells{1};
     float rootCellSize = 1;
+    glm::vec3 low{0};
+    // Up to this far from the surface, its lists are exact.
+    float reach = 0;
     uint32_t lastLevel = 0;
     // Cells that can be divided, and steps that the pruned lists can hold.
     uint32_t maxJobs = 0;
     uint32_t maxSteps = 0;
+    // The same for edits.
+    uint32_t spareJobs = 0;
+    uint32_t spareSteps = 0;
 
     uint32_t rootCount() const { return rootCells.x * rootCells.y * rootCells.z; }
     bool isPruned() const { return rootCount() > 1; }
+    // Whether it is wide enough for this scene, and not much too wide.
+    bool suits(const FlatScene& flat) const;
 };
 
 GridPlan planGrid(const FlatScene& flat, const Pruning& pruning, const DeviceInfo& device);

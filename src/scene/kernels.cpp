@@ -12,21 +12,38 @@
 namespace kiln::scene {
 namespace {
 
+bool readsField(Task task) {
+    return task != Task::AlbedoTable && task != Task::Denoise && task != Task::Develop;
+}
+
 GlslText sourceOf(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPortable) {
     using namespace embedded;
     GlslText glsl;
     const auto append = [&](std::initializer_list<std::string_view> files) {
         for (const std::string_view file : files) glsl.append(file);
     };
-    glsl.append(fmt::format("#version 450\n#define GRID_ACCESS {}\n#define MAX_STEPS {}u\n",
-                            task == Task::Prune ? "" : "readonly", maxSteps));
+    glsl.append(fmt::format(
+        "#version 450\n#define GRID_ACCESS {}\n#define ALBEDO_ACCESS {}\n#define MAX_STEPS {}u\n"
+        "layout(local_size_x = 64) in;\n",
+        task == Task::Prune ? "" : "readonly", task == Task::AlbedoTable ? "writeonly" : "readonly", maxSteps));
     if (isPortable) glsl.append(portableMathLibrary());
-    append({prelude_glsl, group_slice_glsl, extent_glsl, shapes_glsl});
+    append({group_slice_glsl});
+    if (task == Task::AlbedoTable) append({microfacet_glsl, albedo_table_comp});
+    if (task == Task::Denoise) append({look_glsl, film_glsl, denoise_comp});
+    if (task == Task::Develop) append({look_glsl, film_glsl, tone_glsl, tile_glsl, develop_comp});
+    if (!readsField(task)) return glsl;
+
+    append({extent_glsl, prelude_glsl, shapes_glsl});
     glsl.append(code.glsl);
     append({task == Task::SampleCode ? sample_code_comp : records_glsl});
     if (task == Task::Prune) append({prune_comp});
     if (task == Task::Query) append({field_glsl, trace_glsl, query_comp});
-    if (task == Task::Draw) append({field_glsl, trace_glsl, look_glsl, picture_glsl, shading_glsl, draw_comp});
+    if (task == Task::Draw)
+        append({field_glsl, trace_glsl, look_glsl, picture_glsl, tone_glsl, shading_glsl, tile_glsl, draw_comp});
+    if (task == Task::Trace) {
+        append({field_glsl, trace_glsl, look_glsl, film_glsl, tone_glsl, shading_glsl, sampler_glsl, microfacet_glsl,
+                bsdf_glsl, lights_glsl, march_glsl, path_comp});
+    }
     return glsl;
 }
 
@@ -39,7 +56,7 @@ uint32_t maxStepsOfCode(const DeviceInfo& device) {
 
 TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPortable) {
     const GlslText glsl = sourceOf(task, code, maxSteps, isPortable);
-    if (code.files.empty()) {
+    if (code.files.empty() || !readsField(task)) {
         static std::mutex mutex;
         static std::map<std::pair<Task, bool>, Spirv> plain;
         const std::scoped_lock lock(mutex);

@@ -7,7 +7,7 @@
 
 namespace kiln::scene {
 
-enum class Task { Prune, Draw, Query, SampleCode };
+enum class Task { Prune, Draw, Query, SampleCode, Trace, AlbedoTable, Denoise, Develop };
 
 struct TaskKernel {
     Spirv spirv;

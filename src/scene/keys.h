@@ -10,6 +10,8 @@ struct Limits {
     double min = -maxLength;
     double max = maxLength;
     bool excludesZero = false;
+
+    bool operator==(const Limits&) const = default;
 };
 
 inline constexpr Limits anyNumber;
@@ -20,6 +22,10 @@ inline constexpr Limits share = {0, 1};
 inline constexpr Limits copyCount = {1, maxCopies};
 inline constexpr Limits fieldOfView = {1, 170};
 inline constexpr Limits strength = {0, 100};
+inline constexpr Limits refraction = {1, 4};
+inline constexpr Limits lightAngle = {0, 180};
+inline constexpr Limits stops = {-32, 32};
+inline constexpr Limits clipLength = {0.001, 86400};
 
 // All but "name", "shape" and "children".
 void forEachKey(auto& node, const Node& usual, auto& key) {
@@ -40,11 +46,18 @@ void forEachKey(auto& node, const Node& usual, auto& key) {
     key("position", node.position, usual.position, anyNumber);
     key("rotation", node.rotation, usual.rotation, anyNumber);
     key("scale", node.scale, usual.scale, notZero);
+    key("pivot", node.pivot, usual.pivot, anyNumber);
     key("op", node.op, usual.op);
     key("blend", node.blend, usual.blend, notNegative);
     key("color", node.color, usual.color);
     key("roughness", node.roughness, usual.roughness, share);
     key("metalness", node.metalness, usual.metalness, share);
+    key("specular", node.specular, usual.specular, share);
+    key("coat", node.coat, usual.coat, share);
+    key("transmission", node.transmission, usual.transmission, share);
+    key("ior", node.ior, usual.ior, refraction);
+    key("absorption", node.absorption, usual.absorption, notNegative);
+    key("emission", node.emission, usual.emission, notNegative);
     key("repeat", node.repeat, usual.repeat, copyCount);
     key("spacing", node.spacing, usual.spacing, anyNumber);
     key("radial", node.radial, usual.radial, copyCount);
@@ -58,12 +71,25 @@ void forEachKey(auto& camera, const Camera& usual, auto& key) {
     key("target", camera.target, usual.target, anyNumber);
     key("fov", camera.fov, usual.fov, fieldOfView);
     key("orthographic", camera.orthographic, usual.orthographic);
+    key("aperture", camera.aperture, usual.aperture, notNegative);
+    key("focus", camera.focus, usual.focus, positive);
 }
 
 void forEachKey(auto& light, const Light& usual, auto& key) {
     key("direction", light.direction, usual.direction, anyNumber);
     key("color", light.color, usual.color);
-    key("intensity", light.intensity, usual.intensity, strength);
+    key("intensity", light.intensity, usual.intensity, notNegative);
+    key("angle", light.angle, usual.angle, lightAngle);
+    key("position", light.position, usual.position, anyNumber);
+    key("radius", light.radius, usual.radius, positive);
+}
+
+void forEachKey(auto& environment, const EnvironmentLight& usual, auto& key) {
+    key("preset", environment.preset, usual.preset);
+    key("file", environment.file, usual.file);
+    key("color", environment.color, usual.color);
+    key("intensity", environment.intensity, usual.intensity, notNegative);
+    key("rotation", environment.rotation, usual.rotation, anyNumber);
 }
 
 void forEachKey(auto& ground, const Ground& usual, auto& key) {
@@ -77,9 +103,24 @@ void forEachKey(auto& ground, const Ground& usual, auto& key) {
 void forEachKey(auto& document, const Document& usual, auto& key) {
     key("title", document.title, usual.title);
     key("unit", document.unit, usual.unit);
+    key("renderer", document.renderer, usual.renderer);
+    key("denoise", document.denoise, usual.denoise);
+    key("length", document.length, usual.length, clipLength);
+    key("exposure", document.exposure, usual.exposure, stops);
     key("background", document.background, usual.background);
     key("fog", document.fog, usual.fog, strength);
     key("softness", document.softness, usual.softness, positive);
+}
+
+// But for its name, its id and its children.
+template <typename Part>
+bool hasSameKeys(const Part& a, const Part& b) {
+    bool isAlike = a.extras == b.extras && a.formulas == b.formulas;
+    auto compare = [&](std::string_view, const auto& first, const auto& second, Limits = {}) {
+        isAlike = isAlike && first == second;
+    };
+    forEachKey(a, b, compare);
+    return isAlike;
 }
 
 }  // namespace kiln::scene

@@ -32,7 +32,8 @@ glm::vec3 samplePoint(size_t index, const glm::vec3& halfSize) {
 std::vector<glm::vec3> halfSizesOfCode(const FlatScene& flat) {
     constexpr auto firstCode = static_cast<uint32_t>(Form::Code);
     std::vector<glm::vec3> halfSizes(flat.code.size(), glm::vec3(0));
-    for (const Record& record : flat.records) {
+    for (size_t number = 0; number < flat.records.size(); ++number) {
+        const Record& record = flat.records[number];
         if (record.form < firstCode) continue;
         glm::vec3& halfSize = halfSizes[record.form - firstCode];
         halfSize = glm::max(halfSize, glm::vec3(record.sizes));
@@ -74,11 +75,11 @@ void warnOfNan(const Scene& scene, const Reporter& report) {
         if (first == own.end()) continue;
         const CodeReference& function = functions[number];
         const Vec3 place = Vec3(glm::vec3(*first)) + function.centre;
-        const double share = static_cast<double>(std::ranges::count_if(own, isNan)) / samplesOfFunction;
+        const double part = static_cast<double>(std::ranges::count_if(own, isNan)) / samplesOfFunction;
         report({Severity::Warning,
                 fmt::format("`{}` in '{}' gives NaN in about {:.0f}% of its bounds, as at ({:.3g}, {:.3g}, {:.3g}); "
                             "that part counts as solid",
-                            function.entry, function.file, std::ceil(share * 100), place.x, place.y, place.z)});
+                            function.entry, function.file, std::ceil(part * 100), place.x, place.y, place.z)});
     }
 }
 

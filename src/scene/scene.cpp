@@ -3,8 +3,10 @@
 #include <algorithm>
 
 #include "dialect/glsl/folders.h"
+#include "scene/animation/pose.h"
 #include "scene/kernels.h"
 #include "scene/nan_search.h"
+#include "scene/path/presets.h"
 #include "scene/scene_file.h"
 
 namespace kiln::scene {
@@ -26,8 +28,32 @@ void checkCodeFiles(const Nodes& nodes, const std::string& path, const FlatScene
 
 }  // namespace
 
+Method methodOf(const Document& document, const SceneOptions& options) {
+    return options.method.value_or(document.renderer);
+}
+
+std::shared_ptr<const EnvironmentMap> loadEnvironment(const Document& document, const CodeOptions& options) {
+    if (!document.environment) return nullptr;
+    const std::string& name = document.environment->file;
+    if (name.empty()) return presetEnvironment(document.environment->preset);
+    try {
+        const auto path = glsl::Folders(options.origin, options.load).find(name, options.origin, {options.origin});
+        if (!path) fail("it is not beside the scene or in a folder named with -I");
+        return std::make_shared<const EnvironmentMap>(readEnvironment(*path));
+    } catch (const Error& error) {
+        failAt({options.origin}, R"(environment: "file" is "{}", but {})", name, error.diagnostics().front().message);
+    }
+}
+
+bool hasSameEnvironmentMap(const Document& a, const Document& b) {
+    if (!a.environment || !b.environment) return !a.environment && !b.environment;
+    return a.environment->file == b.environment->file && a.environment->preset == b.environment->preset;
+}
+
 Scene prepareScene(Document document, const CodeOptions& options) {
-    Scene scene{.flat = std::make_shared<const FlatScene>(flatten(document))};
+    Scene scene{.flat = std::make_shared<const FlatScene>(flatten(document)),
+                .environment = loadEnvironment(document, options),
+                .options = std::make_shared<const CodeOptions>(options)};
     if (!scene.flat->code.empty()) checkCodeFiles(document.nodes, "nodes", *scene.flat, options);
     scene.document = std::make_shared<const Document>(std::move(document));
     scene.code = std::make_shared<const ShapeCode>(loadShapeCode(scene.flat->code, options));
@@ -38,12 +64,40 @@ Scene prepareScene(Document document, const CodeOptions& options) {
 Scene loadScene(const std::filesystem::path& path, const LoadOptions& options, const Reporter& report) {
     Scene scene = prepareScene(readScene(path, report), {path, options});
     warnOfNan(scene, report);
+    if (scene.environment && !scene.environment->file.empty()) {
+        const auto [width, height] = scene.environment->size;
+        if (std::abs(width - 2 * height) > 2) {
+            report({Severity::Warning,
+                    fmt::format(R"(environment: "file" is "{}", which is not twice as wide as it is high, as a )"
+                                "panorama is; it is stretched all the way round",
+                                scene.document->environment->file),
+                    {path}});
+        }
+    }
     return scene;
 }
 
-Program describeScene(const Scene& scene, const std::filesystem::path& path) {
-    Program program{.entry = "scene", .kind = "scene", .alpha = Alpha::Ignored, .files = {path}};
-    program.episode.title = scene.document->title;
+Scene revised(Scene scene, Document document) {
+    const auto flat = std::make_shared<const FlatScene>(reflatten(*scene.flat, *scene.document, document));
+    if (flat->code != scene.flat->code)
+        scene.code = std::make_shared<const ShapeCode>(loadShapeCode(flat->code, *scene.options));
+    if (!hasSameEnvironmentMap(document, *scene.document))
+        scene.environment = loadEnvironment(document, *scene.options);
+    scene.flat = flat;
+    scene.document = std::make_shared<const Document>(std::move(document));
+    return scene;
+}
+
+Program describeScene(const Scene& scene, const std::filesystem::path& path, const SceneOptions& options) {
+    const Document& document = *scene.document;
+    Program program{.entry = "scene",
+                    .kind = std::string(methodOf(document, options) == Method::Path ? tracedSceneKind : "scene"),
+                    .parameters = parametersOf(document),
+                    .alpha = isTransparent(document) ? Alpha::Straight : Alpha::Ignored,
+                    .files = {path}};
+    program.episode.title = document.title;
+    program.episode.length = lengthOf(document);
+    if (scene.environment && !scene.environment->file.empty()) program.files.push_back(scene.environment->file);
     program.files.insert(program.files.end(), scene.code->files.begin(), scene.code->files.end());
     return program;
 }

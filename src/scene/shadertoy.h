@@ -1,14 +1,19 @@
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/animation/pose_code.h"
 
 namespace kiln::scene {
 
-// With every copy. Each is a line of map(), which a browser must compile.
-inline constexpr size_t maxShadertoyShapes = 256;
+struct SceneShader {
+    std::string glsl;
+    // The caller feeds them.
+    std::vector<FormulaUniform> uniforms;
+    // Keys with expressions that the shader cannot follow.
+    std::set<std::string> frozenKeys;
+};
 
 // One self-contained Shadertoy shader with a generated map(). It starts from the scene's camera, and dragging orbits.
-// Fails past the limit.
-std::string shadertoyOf(const Scene& scene, double turntableSeconds = 0);
+// Fails past maxShadertoyShapes.
+SceneShader shadertoyOf(const Scene& scene, double turntableSeconds = 0);
 
 }  // namespace kiln::scene

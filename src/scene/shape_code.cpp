@@ -152,7 +152,7 @@ Loaded loadMetalFunction(const SourceFile& source, const std::string& entry, con
         failAt(constant.position.locate(), "a shape cannot use the function constant '{}'", constant.name);
     });
     const std::string wrapper = "shape_distance";
-    Variable& point = builder.newVariable("point", floats(3), Variable::Storage::Parameter);
+    auto& point = builder.newVariable("point", floats(3), metal::Variable::Storage::Parameter);
     const Function& defined = builder.define({wrapper, function.result.type, {&point}}, [&] {
         const Value argument = builder.store(dataValue(use(point)), "place");
         builder.emit({.kind = Statement::Kind::Return, .value = lowering.call(function, {argument}).data});

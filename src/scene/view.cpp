@@ -12,31 +12,80 @@ double halfSlope(const Camera& camera) {
 
 }  // namespace
 
-double groundHeight(const Document& document, const FlatScene& flat) {
-    return document.ground.height.value_or(std::min(flat.shapeBounds.low.y, 0.0));
+std::vector<QuickLight> quickLightsOf(const Scene& scene) {
+    const Document& document = *scene.document;
+    const Vec3 middle = scene.bounds().isEmpty() ? Vec3(0) : scene.bounds().centre();
+    std::vector<QuickLight> lights;
+    for (const Light& light : document.lights) {
+        const Vec3 towards = light.position ? *light.position - middle : light.direction;
+        const double distance = light.position ? std::max(glm::length(towards), light.radius) : 1;
+        lights.push_back({glm::length(towards) > 0 ? glm::normalize(towards) : Vec3(0, 1, 0),
+                          brightnessOf(light) / (distance * distance), &light});
+    }
+    if (scene.environment) {
+        const EnvironmentLight& environment = *document.environment;
+        lights.push_back({rotationFromDegrees({0, environment.rotation, 0}) * scene.environment->keyDirection,
+                          scene.environment->keyColor * environment.color.linear() * environment.intensity});
+    }
+    if (scene.environment || lights.size() > 2)
+        std::ranges::sort(lights, {},
+                          [](const QuickLight& light) { return std::pair(-luminance(light.color), light.source); });
+    lights.resize(std::max<size_t>(lights.size(), 2));
+    return lights;
 }
 
-Look lookOf(const Document& document, const FlatScene& flat, const Camera& camera) {
-    const auto direction = [](const Light& light) { return glm::vec4(glm::normalize(light.direction), 0); };
-    const auto color = [](const Light& light) { return glm::vec4(light.color.linear() * light.intensity * 1.5, 0); };
+double groundHeight(const Scene& scene) {
+    return scene.document->ground.height.value_or(std::min(scene.bounds().low.y, 0.0));
+}
+
+std::optional<double> distanceToGround(const Scene& scene, const Ray& ray) {
+    const double above = ray.origin.y - groundHeight(scene);
+    if (!scene.document->ground.visible || above <= 0 || ray.direction.y > -1e-6) return std::nullopt;
+    return above / -ray.direction.y;
+}
+
+Vec3 brightnessOf(const Light& light) {
+    return light.color.linear() * light.intensity * 1.5;
+}
+
+Look lookOf(const Scene& scene, const Camera& camera) {
+    const Document& document = *scene.document;
+    const double exposure = std::exp2(document.exposure);
+    const std::vector<QuickLight> lights = quickLightsOf(scene);
+    Vec3 above(0);
+    Vec3 below(0);
+    if (scene.environment) {
+        const Vec3 tint = document.environment->color.linear() * document.environment->intensity;
+        above = scene.environment->above * tint;
+        below = scene.environment->below * tint;
+    }
+    // A light's mean over a ball is a quarter of its brightest.
+    for (const QuickLight& light : std::span(lights).subspan(2)) {
+        above += light.color * (0.25 * (1 + light.direction.y));
+        below += light.color * (0.25 * (1 - light.direction.y));
+    }
+
     // Fog begins behind the target, and is thin as far as the back of the scene.
     const double range = glm::distance(camera.position, camera.target);
-    const double across = flat.bounds.isEmpty() ? 0 : glm::length(flat.shapeBounds.size());
-    const bool hasGround = document.ground.visible && !flat.bounds.isEmpty();
-    const auto& [key, fill] = document.lights;
+    const double across = scene.bounds().isEmpty() ? 0 : glm::length(scene.bounds().size());
+    const bool hasGround = document.ground.visible && !scene.bounds().isEmpty();
+    const double backdrop = isTransparent(document) ? 1 : scene.environment && !document.background ? -1 : 0;
     return {glm::vec4(camera.position, halfSlope(camera)),
             glm::vec4(camera.target, camera.orthographic ? 1 : 0),
-            direction(key),
-            color(key),
-            direction(fill),
-            color(fill),
-            glm::vec4(document.background.linear(), document.fog / (1.5 * std::max(range, across))),
+            glm::vec4(lights[0].direction, 0),
+            glm::vec4(lights[0].color * exposure, 0),
+            glm::vec4(lights[1].direction, 0),
+            glm::vec4(lights[1].color * exposure, 0),
+            glm::vec4(document.background.value_or(Background()).color.linear(),
+                      document.fog / (1.5 * std::max(range, across))),
             glm::vec4(document.ground.color.linear(), hasGround ? 1 : 0),
-            glm::vec4(groundHeight(document, flat), document.ground.grid, range, 0)};
+            glm::vec4(groundHeight(scene), document.ground.grid, range, backdrop),
+            glm::vec4(above, scene.environment ? 1 : 0),
+            glm::vec4(below, exposure)};
 }
 
-Camera cameraOf(const Document& document, const FlatScene& flat, double aspect) {
-    return document.camera ? *document.camera : framing({}, flat.shapeBounds, aspect);
+Camera cameraOf(const Scene& scene, double aspect) {
+    return scene.document->camera ? *scene.document->camera : framing({}, scene.bounds(), aspect);
 }
 
 Camera framing(Camera camera, const Box& box, double aspect) {

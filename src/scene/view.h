@@ -1,20 +1,36 @@
 #pragma once
 
 #include "scene/field.h"
+#include "scene/scene.h"
 
 namespace kiln::scene {
 
 // As in kernels/look.glsl.
 struct Look {
-    glm::vec4 eye, target, keyDirection, keyColor, fillDirection, fillColor, background, groundColor, lengths;
+    glm::vec4 eye, target, keyDirection, keyColor, fillDirection, fillColor, background, groundColor, lengths, skyAbove,
+        skyBelow;
 };
 
+struct QuickLight {
+    Vec3 direction{0, 1, 0};
+    Vec3 color{0};
+    // Null for the environment's.
+    const Light* source = nullptr;
+};
+
+// As they fall on the middle of the scene: a key, a fill, and any others.
+std::vector<QuickLight> quickLightsOf(const Scene& scene);
+
 // An empty scene has no ground.
-Look lookOf(const Document& document, const FlatScene& flat, const Camera& camera);
-double groundHeight(const Document& document, const FlatScene& flat);
+Look lookOf(const Scene& scene, const Camera& camera);
+double groundHeight(const Scene& scene);
+// Along the ray. Nothing if it misses the ground.
+std::optional<double> distanceToGround(const Scene& scene, const Ray& ray);
+// Of a white surface that faces the light, at a distance of 1 from it if it has a position.
+Vec3 brightnessOf(const Light& light);
 
 // The scene's own, or one that shows all of it.
-Camera cameraOf(const Document& document, const FlatScene& flat, double aspect);
+Camera cameraOf(const Scene& scene, double aspect);
 // Looks the same way, from where all of `box` shows.
 Camera framing(Camera camera, const Box& box, double aspect);
 // About the target, in radians: anticlockwise seen from above, and upwards.

@@ -18,7 +18,7 @@ std::vector<Vec3> pointsIn(const Box& box, Dice& dice, size_t count) {
 std::optional<double> definedDistance(const Nodes& nodes, const Vec3& p);
 
 std::optional<double> definedDistance(const Node& node, Vec3 p) {
-    p -= node.position;
+    p -= node.position + node.pivot;
     for (const int axis : {2, 1, 0}) {
         const double angle = -node.rotation[axis] * radiansPerDegree;
         double& u = p[(axis + 1) % 3];
@@ -26,7 +26,7 @@ std::optional<double> definedDistance(const Node& node, Vec3 p) {
         std::tie(u, v) =
             std::pair(u * std::cos(angle) - v * std::sin(angle), u * std::sin(angle) + v * std::cos(angle));
     }
-    p /= node.scale;
+    p = p / node.scale + node.pivot;
     const Vec3 q = glm::abs(p) - node.size / 2.0 + node.rounding;
     std::optional<double> d = glm::length(glm::max(q, 0.0)) + std::min(largest(q), 0.0) - node.rounding;
     if (node.shape == Shape::Sphere) d = glm::length(p) - node.radius;

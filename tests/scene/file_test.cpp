@@ -13,8 +13,8 @@ TEST(SceneFiles, RoundTripExactly) {
         const Document document = randomDocument(dice);
         const Document again = parsed(formatScene(document));
         RC_ASSERT(formatScene(again) == formatScene(document));
-        const std::vector<Record> before = flatten(document).records;
-        const std::vector<Record> after = flatten(again).records;
+        const SharedVector<Record> before = flatten(document).records;
+        const SharedVector<Record> after = flatten(again).records;
         RC_ASSERT(before.size() == after.size());
         for (size_t i = 0; i < before.size(); ++i) {
             RC_ASSERT(before[i].localFromWorld == after[i].localFromWorld && before[i].sizes == after[i].sizes);
@@ -39,6 +39,28 @@ TEST(SceneFiles, KeepEveryKeyKnownOrNot) {
     {"shape": "code", "file": "a.metal", "entry": "f", "bounds": [[0, 0, 0], [1, 2, 3]], "lipschitz": 2, "hidden": true}]},
   {"shape": "torus", "radius": 0.30000000000000004, "tube": 1e-05, "op": "intersect", "roughness": 0.5, "repeat": [1, 2, 3], "spacing": [0, 1, 2], "radial": 5, "radialAxis": "z", "mirror": "xz"}]}
 )";
+    EXPECT_EQ(formatScene(parsed(text)), text);
+}
+
+TEST(SceneFiles, KeepExpressionsAndTheKeysOfThePathTracer) {
+    const std::string text = R"json({"kiln": 1,
+ "renderer": "path",
+ "denoise": false,
+ "length": 4,
+ "exposure": "keys(0: -1, 2: 1)",
+ "background": "transparent",
+ "variables": {
+  "lift": "wall * @time",
+  "tint": "#ff8800",
+  "wall": {"value": 2, "min": 1, "max": 5, "description": "Its thickness"},
+  "way": [1, 0, 0]},
+ "camera": {"position": ["wall", 2, 5], "target": "way", "fov": 45, "aperture": 0.1, "focus": "3 + lift"},
+ "environment": {"preset": "studio", "color": "tint", "rotation": 30},
+ "lights": [{}, {"angle": 40}, {"position": [1, 2, 3], "radius": 0.5}],
+ "nodes": [
+  {"shape": "box", "size": ["60 - 2 * wall", 25, 1], "scale": "wall", "pivot": [0, 1, 0], "color": "keys(0: #f00, 1: tint)", "specular": 0, "coat": 1, "transmission": 0.5, "ior": 1.33, "absorption": 2, "emission": 4, "repeat": [1, "wall", 1], "hidden": "@time > 3"},
+  {"shape": "extrude", "points": [[0, 0], ["wall", 0], "way.xy + 1"]}]}
+)json";
     EXPECT_EQ(formatScene(parsed(text)), text);
 }
 

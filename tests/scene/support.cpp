@@ -51,6 +51,7 @@ Node randomNode(Dice& dice, int depth, const std::vector<Shape>& shapes) {
     node.position = dice.vector(-1, 1) * (node.op == Op::Intersect ? 0.3 : 1.0);
     node.rotation = dice.vector(-180, 180);
     node.scale = dice.oneIn(3) ? dice.vector(0.5, 1.6) : Vec3(dice.between(0.6, 1.3));
+    if (dice.oneIn(5)) node.pivot = dice.vector(-0.3, 0.3);
     if (node.op == Op::Intersect) node.scale *= 2.5;
     if (dice.oneIn(10)) node.scale.x *= -1;
     if (hasSize(node.shape)) node.size = dice.vector(0.3, 1.3);

@@ -17,6 +17,8 @@ struct Encoding {
     int quality = 95;
     // Asks for transparency in the formats that leave it out otherwise, GIF and WebM.
     bool wantsAlpha = false;
+    // An EXR also holds albedo, normals and depth.
+    bool hasLayers = false;
     // How many copies of a video encoder run at once. 0 is as many as fill the machine.
     int encoders = 0;
     // Whether the picture has an alpha that means anything.

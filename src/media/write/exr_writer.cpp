@@ -13,9 +13,32 @@
 namespace kiln {
 namespace {
 
+// In the alphabetical order that the file has them in.
+struct ExrChannel {
+    const char* name;
+    size_t layer;
+    size_t component;
+};
+
+constexpr std::array<ExrChannel, 11> exrChannels = {{{"A", 0, 3},
+                                                     {"B", 0, 2},
+                                                     {"G", 0, 1},
+                                                     {"R", 0, 0},
+                                                     {"Z", 2, 3},
+                                                     {"albedo.B", 1, 2},
+                                                     {"albedo.G", 1, 1},
+                                                     {"albedo.R", 1, 0},
+                                                     {"normal.X", 2, 0},
+                                                     {"normal.Y", 2, 1},
+                                                     {"normal.Z", 2, 2}}};
+
 class ExrWriter : public FrameSink {
 public:
-    ExrWriter(OutputFile& file, Size size) : file_(file), size_(size) {}
+    ExrWriter(OutputFile& file, Size size, bool hasLayers)
+        : file_(file),
+          size_(size),
+          format_(hasLayers ? PixelFormat::LayeredFloat : PixelFormat::LinearFloat),
+          channels_(exrChannels.data(), hasLayers ? exrChannels.size() : 4) {}
     ExrWriter(const ExrWriter&) = delete;
     ExrWriter& operator=(const ExrWriter&) = delete;
     ~ExrWriter() override {
@@ -31,17 +54,17 @@ public:
         int part = 0;
         check(exr_add_part(context_, nullptr, EXR_STORAGE_SCANLINE, &part));
         check(exr_initialize_required_attr_simple(context_, part, size_.width, size_.height, EXR_COMPRESSION_ZIP));
-        for (const char* name : {"A", "B", "G", "R"}) {
-            check(exr_add_channel(context_, part, name, EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
+        for (const ExrChannel& channel : channels_) {
+            check(exr_add_channel(context_, part, channel.name, EXR_PIXEL_FLOAT, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
         }
         check(exr_write_header(context_));
     }
 
-    PixelFormat format() const override { return PixelFormat::LinearFloat; }
+    PixelFormat format() const override { return format_; }
 
     void write(std::span<const std::byte> rows) override {
-        const size_t rowBytes = size_.width * pixelBytes;
-        for (size_t at = 0; at < rows.size(); at += rowBytes) {
+        const size_t rowBytes = size_.width * channels_.size() * sizeof(float);
+        for (size_t at = 0; at < rows.size(); at += bytesOfFrame(format_, {size_.width, 1})) {
             const int firstRow = nextRow_ / rowsInBlock * rowsInBlock;
             block_.resize(std::min(rowsInBlock, size_.height - firstRow) * rowBytes);
             separateChannels(&rows[at], &block_[(nextRow_ - firstRow) * rowBytes]);
@@ -56,14 +79,13 @@ private:
     static constexpr int rowsInBlock = 16;
     static constexpr size_t pixelBytes = 4 * sizeof(float);
 
-    // A row of the file has its channels one after another, in alphabetical order.
+    // A row of the file has its channels one after another.
     void separateChannels(const std::byte* pixels, uint8_t* row) const {
         const size_t width = size_.width;
-        for (size_t x = 0; x < width; ++x) {
-            for (size_t channel = 0; channel < 4; ++channel) {
-                std::memcpy(&row[((3 - channel) * width + x) * sizeof(float)],
-                            &pixels[x * pixelBytes + channel * sizeof(float)], sizeof(float));
-            }
+        for (const ExrChannel& channel : channels_) {
+            const std::byte* first = &pixels[channel.layer * width * pixelBytes + channel.component * sizeof(float)];
+            for (size_t x = 0; x < width; ++x, row += sizeof(float))
+                std::memcpy(row, &first[x * pixelBytes], sizeof(float));
         }
     }
 
@@ -111,6 +133,8 @@ private:
 
     OutputFile& file_;
     Size size_;
+    PixelFormat format_;
+    std::span<const ExrChannel> channels_;
     exr_context_t context_ = nullptr;
     // An exception must not pass through the library, which holds a lock.
     std::exception_ptr failure_;
@@ -123,8 +147,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<FrameSink> makeExrWriter(OutputFile& file, Size size) {
-    auto writer = std::make_unique<ExrWriter>(file, size);
+std::unique_ptr<FrameSink> makeExrWriter(OutputFile& file, Size size, const Encoding& encoding) {
+    auto writer = std::make_unique<ExrWriter>(file, size, encoding.hasLayers);
     writer->begin();
     return writer;
 }

@@ -14,7 +14,7 @@ inline constexpr int maxWebpSide = 16383;
 std::unique_ptr<FrameSink> makePngWriter(OutputFile& file, Size size, const Encoding& encoding);
 std::unique_ptr<FrameSink> makeJpegWriter(OutputFile& file, Size size, int quality);
 std::unique_ptr<FrameSink> makeWebpWriter(OutputFile& file, Size size, const Encoding& encoding);
-std::unique_ptr<FrameSink> makeExrWriter(OutputFile& file, Size size);
+std::unique_ptr<FrameSink> makeExrWriter(OutputFile& file, Size size, const Encoding& encoding);
 
 // Animations, which repeat for ever.
 std::unique_ptr<FrameCompressor> openGif(const std::filesystem::path& path, Size size, FrameRate rate,

@@ -17,7 +17,7 @@ bool isJpegPath(const std::filesystem::path& path) {
 std::unique_ptr<FrameSink> makeWriter(OutputFile& file, Size size, const Encoding& encoding) {
     const std::string extension = extensionOf(file.destination());
     if (extension == ".png") return makePngWriter(file, size, encoding);
-    if (extension == ".exr") return makeExrWriter(file, size);
+    if (extension == ".exr") return makeExrWriter(file, size, encoding);
     if (extension == ".webp") return makeWebpWriter(file, size, encoding);
     return makeJpegWriter(file, size, encoding.quality);
 }

@@ -6,7 +6,6 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
-#include "render/program_source.h"
 #include "render/renderer.h"
 
 namespace kiln {
@@ -34,7 +33,7 @@ public:
     // Empty if the shader cannot finish with these settings.
     Glimpse at(double time, double progress, const std::vector<Parameter>& parameters) {
         const std::unique_ptr<FrameSource> source = compiled_->twin();
-        if (auto* program = dynamic_cast<ProgramSource*>(source.get())) program->setParameters(parameters);
+        source->setParameters(parameters);
         GlimpseSink sink;
         try {
             Renderer(device_).render(*source, {{.size = {64, 36}, .time = time, .progress = progress}, {10, 1}}, {},

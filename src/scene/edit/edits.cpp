@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/named.h"
+#include "scene/animation/formula.h"
 #include "scene/edit/transforms.h"
 #include "scene/keys.h"
 #include "scene/scene_file.h"
@@ -49,19 +51,20 @@ Nodes changedList(Nodes nodes, const Selection& selection, const std::function<v
     return nodes;
 }
 
-Nodes replacedList(const Nodes& nodes, Placed placed, const Selection& selection,
+// Nodes that stay are moved and not copied, since each copy would touch the node's memory.
+Nodes replacedList(Nodes nodes, const Placed& within, const Selection& selection,
                    const std::function<Nodes(const Placed&)>& replace) {
     Nodes result;
     result.reserve(nodes.size());
-    for (const NodePtr& node : nodes) {
-        placed.node = node;
+    for (NodePtr& node : nodes) {
         if (isSelected(selection, node->id)) {
-            for (NodePtr& replacement : replace(placed)) result.push_back(std::move(replacement));
+            for (NodePtr& replacement : replace({node, within.group, within.outer, within.depth}))
+                result.push_back(std::move(replacement));
         } else if (node->children.empty()) {
-            result.push_back(node);
+            result.push_back(std::move(node));
         } else {
-            const Placed within = {nullptr, node->id, placed.inner(), placed.depth + 1};
-            result.push_back(withChildren(node, replacedList(node->children, within, selection, replace)));
+            const Placed inner = {nullptr, node->id, within.outer.inside(*node), within.depth + 1};
+            result.push_back(withChildren(node, replacedList(node->children, inner, selection, replace)));
         }
     }
     return result;
@@ -116,10 +119,26 @@ bool hasCopies(const Node& node) {
     return node.repeat != Node().repeat || node.radial > 1 || node.mirror != Node().mirror;
 }
 
+void checkCanCarry(const Node& node, const Frame& from, const Frame& to) {
+    const Affine& a = from.worldFromLocal;
+    const Affine& b = to.worldFromLocal;
+    if (hasAnimatedPlace(node) && (a.linear != b.linear || a.offset != b.offset))
+        fail("\"{}\" would jump, since its place follows an expression and the two groups lie differently",
+             labelOf(node));
+}
+
+void checkCanUngroup(const Placed& placed) {
+    const Node& group = *placed.node;
+    if (!group.formulas.empty())
+        fail("ungrouping \"{}\" would lose the expression of its \"{}\"", labelOf(group), group.formulas[0].key);
+    for (const NodePtr& child : group.children) checkCanCarry(*child, placed.inner(), placed.outer);
+}
+
 void inherit(Node& child, const Node& group, bool isFirst) {
     if (!child.color) child.color = group.color;
-    if (!child.roughness) child.roughness = group.roughness;
-    if (!child.metalness) child.metalness = group.metalness;
+    for (const auto number : materialNumbers) {
+        if (!(child.*number)) child.*number = group.*number;
+    }
     child.hidden = child.hidden || group.hidden;
     if (child.op == Op::Add) {
         if (isFirst || (group.op == Op::Subtract && child.blend == 0)) child.blend = group.blend;
@@ -150,7 +169,7 @@ Document changed(Document document, const Selection& selection, const std::funct
 }
 
 Document replaced(Document document, const Selection& selection, const std::function<Nodes(const Placed&)>& replace) {
-    document.nodes = replacedList(document.nodes, {}, selection, replace);
+    document.nodes = replacedList(std::move(document.nodes), {}, selection, replace);
     return document;
 }
 
@@ -178,7 +197,9 @@ Document moved(Document document, const Selection& selection, Slot slot) {
     if (slot.target != 0 && !target) return document;
     const bool entersGroup = target && slot.side == Slot::Side::Inside && target->node->shape == Shape::Group;
     const Frame frame = entersGroup ? target->inner() : target.value_or(Placed()).outer;
-    return inserted(std::move(rest), carriedInto(outermost(document, selection), frame), slot);
+    const std::vector<Placed> members = outermost(document, selection);
+    for (const Placed& member : members) checkCanCarry(*member.node, member.outer, frame);
+    return inserted(std::move(rest), carriedInto(members, frame), slot);
 }
 
 Draft grouped(Document document, const Selection& selection) {
@@ -187,9 +208,13 @@ Draft grouped(Document document, const Selection& selection) {
     const Placed& first = members.front();
     Node group = defaultNode(Shape::Group);
     group.id = newNodeId();
-    // Copies are made about a group's origin, so that must not move from under them.
-    if (std::ranges::none_of(members, [](const Placed& member) { return hasCopies(*member.node); }))
+    // Copies and formulas go by a group's origin, so that must not move from under them.
+    const auto needsOrigin = [](const Placed& member) {
+        return hasCopies(*member.node) || hasAnimatedPlace(*member.node);
+    };
+    if (std::ranges::none_of(members, needsOrigin))
         group.position = tidied(first.outer.worldFromLocal.inverse()(pivotOf(members)));
+    for (const Placed& member : members) checkCanCarry(*member.node, member.outer, first.outer);
     group.children = carriedInto(members, first.outer.inside(group));
     if (std::ranges::all_of(members, [](const Placed& member) { return member.node->op == Op::Subtract; })) {
         group.op = Op::Subtract;
@@ -206,6 +231,7 @@ Draft ungrouped(Document document, const Selection& selection) {
     Nodes freed;
     document = replaced(std::move(document), selection, [&](const Placed& placed) {
         const Node& group = *placed.node;
+        if (group.shape == Shape::Group) checkCanUngroup(placed);
         Nodes children;
         if (group.shape != Shape::Group) children.push_back(placed.node);
         for (const NodePtr& node : group.children) {
@@ -220,12 +246,27 @@ Draft ungrouped(Document document, const Selection& selection) {
 }
 
 std::string copiedText(const Document& document, const Selection& selection) {
-    return formatScene({.nodes = carriedInto(outermost(document, selection), {})});
+    Document copied{.nodes = carriedInto(outermost(document, selection), {})};
+    bool readsVariables = false;
+    forEachFormula(copied, [&](const Formula& formula) {
+        for (const Variable& variable : document.variables)
+            readsVariables = readsVariables || reads(*formula.expression, variable.name);
+    });
+    if (readsVariables) copied.variables = document.variables;
+    return formatScene(copied);
 }
 
 Draft pasted(Document document, const std::string& text) {
     if (text.find("\"kiln\"") == std::string::npos) fail("the clipboard holds no shapes");
-    return added(std::move(document), parseScene({{}, "the clipboard", text}, [](const Diagnostic&) {}).nodes);
+    const Document copied = parseScene({{}, "the clipboard", text}, [](const Diagnostic&) {});
+    for (const Variable& variable : copied.variables) {
+        const Variable* own = findNamed(document.variables, variable.name);
+        if (own && own->value.size() != variable.value.size())
+            fail("the clipboard's variable \"{}\" has another number of components than this scene's", variable.name);
+        if (!own) document.variables.push_back(variable);
+    }
+    if (document.variables.size() > maxVariables) fail("a scene may have at most {} variables", maxVariables);
+    return added(std::move(document), copied.nodes);
 }
 
 }  // namespace kiln::scene

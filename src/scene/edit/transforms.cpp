@@ -3,6 +3,8 @@
 #include <cmath>
 #include <glm/matrix.hpp>
 
+#include "scene/key_numbers.h"
+
 namespace kiln::scene {
 namespace {
 
@@ -23,7 +25,7 @@ Document transformed(Document document, const Selection& selection, const Affine
     return replaced(std::move(document), selection, [&](const Placed& placed) {
         Node node = *placed.node;
         if (const Vec3 origin = change(placed.origin()); glm::distance(origin, placed.origin()) > 1e-12)
-            node.position = tidied(placed.outer.worldFromLocal.inverse()(origin));
+            node.position = tidied(placed.outer.worldFromLocal.inverse()(origin) - node.pivot);
         reshape(node, placed);
         return Nodes{sealed(std::move(node))};
     });
@@ -97,7 +99,19 @@ Document withFaceMoved(Document document, NodeId id, Face face, double distance)
     });
 }
 
+Node withPivot(Node node, const Vec3& pivot) {
+    if (!hasFormula(node.formulas, "position")) node.position = tidied(parentFromLocal(node)(pivot) - pivot);
+    node.pivot = pivot;
+    return node;
+}
+
+bool hasAnimatedPlace(const Node& node) {
+    return std::ranges::any_of(std::array{"position", "rotation", "scale", "pivot"},
+                               [&](const char* key) { return hasFormula(node.formulas, key); });
+}
+
 Node reframed(Node node, const Frame& from, const Frame& to) {
+    if (hasAnimatedPlace(node)) return node;
     const Affine change = to.worldFromLocal.inverse() * from.worldFromLocal;
     if (from.worldFromLocal.linear == to.worldFromLocal.linear) {
         if (from.worldFromLocal.offset != to.worldFromLocal.offset) node.position = tidied(change(node.position));
@@ -109,7 +123,7 @@ Node reframed(Node node, const Frame& from, const Frame& to) {
     if (glm::determinant(linear) < 0) scale.x = -scale.x;
     const Vec3 x = linear[0] / scale.x;
     const Vec3 z = glm::normalize(glm::cross(x, linear[1]));
-    node.position = tidied(placement.offset);
+    node.position = tidied(placement(node.pivot) - node.pivot);
     node.rotation = tidiedAngles({x, glm::cross(z, x), z});
     node.scale = tidied(scale);
     node.blend = tidiedNumber(node.blend * from.distanceScale / to.distanceScale);

@@ -28,7 +28,12 @@ std::vector<Face> facesOf(Shape shape);
 // Outwards, by a distance in the shape's own space. The opposite face stays, unless the two share a radius.
 Document withFaceMoved(Document document, NodeId id, Face face, double distance);
 
-// With the numbers that keep it where it is, when it goes from one frame into another.
+// The node stays where it is, unless its position has a formula.
+Node withPivot(Node node, const Vec3& pivot);
+
+bool hasAnimatedPlace(const Node& node);
+// With the numbers that keep it where it is, when it goes from one frame into another. Formulas cannot be converted, so
+// a node with an animated place keeps its numbers.
 Node reframed(Node node, const Frame& from, const Frame& to);
 
 // Without the digits that arithmetic leaves, so that a file says 0.3 and not 0.30000000000000004.

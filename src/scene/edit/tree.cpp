@@ -15,14 +15,16 @@ void visitList(const Nodes& nodes, Placed placed, const std::function<bool(const
     }
 }
 
-template <typename Part>
-bool hasSameKeys(const Part& a, const Part& b) {
-    bool isAlike = a.extras == b.extras;
-    auto compare = [&](std::string_view, const auto& first, const auto& second, Limits = {}) {
-        isAlike = isAlike && first == second;
-    };
-    forEachKey(a, b, compare);
-    return isAlike;
+void findSelected(const Nodes& nodes, const Placed& within, const Selection& selection, std::vector<Placed>& found) {
+    for (const NodePtr& node : nodes) {
+        if (found.size() == selection.size()) return;
+        if (isSelected(selection, node->id)) {
+            found.push_back({node, within.group, within.outer, within.depth});
+        } else if (!node->children.empty()) {
+            findSelected(node->children, {nullptr, node->id, within.outer.inside(*node), within.depth + 1}, selection,
+                         found);
+        }
+    }
 }
 
 bool isSame(const Nodes& first, const Nodes& second) {
@@ -68,11 +70,7 @@ std::optional<Placed> findNode(const Document& document, NodeId id) {
 
 std::vector<Placed> outermost(const Document& document, const Selection& selection) {
     std::vector<Placed> found;
-    forEachNode(document, [&](const Placed& placed) {
-        if (!isSelected(selection, placed.node->id)) return found.size() < selection.size();
-        found.push_back(placed);
-        return false;
-    });
+    findSelected(document.nodes, {}, selection, found);
     return found;
 }
 
@@ -101,8 +99,11 @@ Box worldBounds(const Placed& placed) {
 }
 
 bool isSame(const Document& a, const Document& b) {
-    return hasSameKeys(a, b) && a.camera == b.camera && hasSameKeys(a.ground, b.ground) &&
-           std::ranges::equal(a.lights, b.lights, hasSameKeys<Light>) && isSame(a.nodes, b.nodes);
+    const bool hasSameEnvironment =
+        a.environment && b.environment ? hasSameKeys(*a.environment, *b.environment) : !a.environment && !b.environment;
+    return hasSameKeys(a, b) && hasSameEnvironment && a.variables == b.variables && a.camera == b.camera &&
+           hasSameKeys(a.ground, b.ground) && std::ranges::equal(a.lights, b.lights, hasSameKeys<Light>) &&
+           isSame(a.nodes, b.nodes);
 }
 
 }  // namespace kiln::scene

@@ -34,7 +34,8 @@ struct Placed {
     int depth = 0;
 
     Frame inner() const { return outer.inside(*node); }
-    Vec3 origin() const { return outer.worldFromLocal(node->position); }
+    // Where its pivot is.
+    Vec3 origin() const { return outer.worldFromLocal(node->position + node->pivot); }
 };
 
 // In the order of the file. `visit` returns whether to go on into the node's children.

@@ -1,26 +1,9 @@
 // Shades a kiln::PixelTile of a scene.
 
-const uint storeFirstSample = 2u;
-const uint storeLaterSample = 3u;
-const uint storeLastSample = 4u;
 const uint unknownLoop = 0xFFFFu;
 const uint noRecord = 0xFFFFFFFFu;
 
-layout(binding = 60) uniform Tile {
-    ivec2 begin;
-    ivec2 end;
-    vec2 jitter;
-    int firstIndex;
-    int stride;
-    uint store;
-    uint alpha;
-    float weight;
-    float ceiling;
-    uint kernelNumber;
-} tile;
-
 layout(binding = 6) readonly buffer Spheres { vec4 spheres[]; };
-layout(binding = 61) buffer Colors { vec4 colors[]; };
 layout(binding = 62) buffer Status { uint fault; };
 
 // Tints the picture where the ray passes through a shape that cuts, most at its rim.
@@ -77,28 +60,20 @@ vec4 shadePixel(const vec2 pixel) {
     float toShape = trace(ray, isEditing ? missed : toGround);
     bool isGround = toShape == missed;
     uint record = noRecord;
-    vec3 color = shade(ray, isGround ? toGround : toShape, isGround, hasShadows, record);
-    if (!isEditing) return vec4(color, 1.0);
+    vec4 shaded = shade(ray, isGround ? toGround : toShape, isGround, hasShadows, record);
+    if (!isEditing) return shaded;
+    vec3 color = shaded.rgb;
     if (isGround) color = withGuides(color, ray, toGround);
     if (!isGround && toGround < toShape) color = mix(color, look.groundColor.rgb * 0.5, 0.35);
-    return vec4(withGhosts(color, ray), record != noRecord && finishes[record].isSelected != 0u ? 0.5 : 1.0);
+    return vec4(withGhosts(color, ray), 1.0) * (record != noRecord && finishes[record].isSelected != 0u ? 0.5 : 1.0);
 }
 
 void main() {
-    uint lane = gl_LocalInvocationIndex;
-    ivec2 pixel = (tile.begin & ~1) + ivec2(workGroupId()) * 8 + ivec2(lane & 7u, lane >> 3);
-    if (any(lessThan(pixel, tile.begin)) || any(greaterThanEqual(pixel, tile.end))) return;
-
-    if (!beginWork()) return;
+    ivec2 pixel;
+    if (!findTilePixel(pixel) || !beginWork()) return;
     keepsLight = tile.ceiling > 1.0;
     vec4 color = shadePixel(vec2(pixel) + 0.5 + tile.jitter);
     if (overrunLoop != 0u || kilnLoopsAreCut()) atomicMax(fault, tile.kernelNumber << 16 | unknownLoop);
     endWork();
-
-    int index = tile.firstIndex + pixel.y * tile.stride + pixel.x;
-    bool isSummed = tile.store >= storeFirstSample;
-    color = isSummed ? vec4(color.rgb, 1.0) * color.a * tile.weight : vec4(encodedAsSrgb(color.rgb), color.a);
-    if (tile.store >= storeLaterSample) color += colors[index];
-    if (tile.store == storeLastSample) color.rgb = encodedAsSrgb(color.rgb);
-    colors[index] = color;
+    storeColor(pixel, color);
 }

@@ -7,6 +7,8 @@ struct Extent {
     vec3 high;
     // The least share of the true distance that a squashed shape reports.
     float tightness;
+    // Distances that differ by less may be equal.
+    float rounding;
 };
 
 // Inside a solid, the field is a distance for this share of the reach. Normals are taken within it.

@@ -2,6 +2,8 @@
 
 struct Finish {
     vec4 color;
+    vec4 layers;
+    vec2 glow;
     float metalness;
     uint node;
     uint isSelected;
@@ -12,7 +14,7 @@ layout(binding = 5) readonly buffer Finishes { Finish finishes[]; };
 // Also gives the distance from the cell's centre.
 uvec2 cellAt(const vec3 p, out float offCentre) {
     float size = rootCellSize;
-    vec3 within = (p - extent.low) / size;
+    vec3 within = (p - gridLow) / size;
     ivec3 part = clamp(ivec3(within), ivec3(0), rootCells - 1);
     uvec2 cell = cells[rootIndex(part)];
     while (cell.y == cellIsDivided) {
@@ -59,14 +61,15 @@ float map(const vec3 p) {
 Surface surfaceAt(const vec3 p) {
     float offCentre;
     uvec2 cell = cellAt(p, offCentre);
-    Surface value = Surface(0.0, vec4(0.5), 0.0, 0u);
+    Surface value = plainSurface(vec4(0.5), 0u);
     Surface outer[maxDepth];
     int depth = 0;
     for (uint index = 0u; index < cell.y; ++index) {
         uint step = steps[cell.x + index];
         uint number = step >> stepRecordShift;
         Record record = records[number];
-        Surface operand = Surface(shapeDistance(record, p), finishes[number].color, finishes[number].metalness, number);
+        Finish finish = finishes[number];
+        Surface operand = Surface(shapeDistance(record, p), finish.color, finish.metalness, finish.layers, finish.glow, number);
         bool isFirst = (step & stepFirst) != 0u;
         if ((step & stepCloses) != 0u) {
             operand = value;

@@ -1,5 +1,6 @@
 // Drag to orbit.
 void mainImage(out vec4 fragColor, in vec2 fragCoord) {
+    pose();
     vec3 offset = look.eye.xyz - look.target.xyz;
     float yaw = atan(offset.x, offset.z + 1e-12) + turnsPerSecond * 6.2831853 * iTime;
     float pitch = atan(offset.y, length(offset.xz));
@@ -14,6 +15,6 @@ void mainImage(out vec4 fragColor, in vec2 fragCoord) {
     float toGround = groundDistance(ray);
     float toShape = trace(ray, toGround);
     uint record = 0u;
-    vec3 color = shade(ray, min(toShape, toGround), toShape == missed, true, record);
-    fragColor = vec4(encodedAsSrgb(color), 1.0);
+    vec4 color = shade(ray, min(toShape, toGround), toShape == missed, true, record);
+    fragColor = vec4(encodedAsSrgb(color.rgb + look.background.rgb * (1.0 - color.a)), 1.0);
 }

@@ -1,4 +1,9 @@
-layout(local_size_x = 64) in;
+layout(binding = 0) uniform Grid {
+    Extent extent;
+    ivec3 rootCells;
+    float rootCellSize;
+    vec3 gridLow;
+};
 
 layout(binding = 2) readonly buffer Points { vec2 points[]; };
 

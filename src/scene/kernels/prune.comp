@@ -21,17 +21,28 @@ layout(binding = 6) readonly buffer Spheres { vec4 spheres[]; };
 layout(binding = 7) buffer Jobs { Job jobs[]; };
 // The jobs asked for by each level, then the steps taken from each pool.
 layout(binding = 8) buffer Counters { uint counters[]; };
+// The field at the centre of each root cell.
+layout(binding = 23) writeonly buffer RootValues { float rootValues[]; };
+layout(binding = 24) readonly buffer EditedRoots { uint editedRoots[]; };
 
 layout(binding = 9) uniform Level {
     uint level;
     uint lastLevel;
     uint sceneLength;
+    uint firstStep;
     uint poolLength;
-    uint maxJobs;
+    uint firstJob;
+    uint endJob;
     // A cell with a list no longer than this is not divided.
     uint shortList;
     // A list as long as this is gone through in runs.
     uint longList;
+    float gridReach;
+    // What root cells are pruned from, and how many of them an edit has listed. With none, all are pruned.
+    uvec2 rootList;
+    uint editedCount;
+    // Where the field is no less than this, they are pruned from the whole scene instead. See scene/local_edit.h.
+    float trustedValue;
 };
 
 struct Fold {
@@ -127,27 +138,32 @@ Fold fold(const uint from, const uint end, const vec3 p, const float slack, cons
 
 // Where `count` steps may be written, or 0 if there is no room.
 uint takeSteps(const uint count, const uint group) {
-    uint pool = (group * 2654435769u) >> 27;
+    uint pool = editedCount > 0u ? 0u : (group * 2654435769u) >> 27;
     uint counter = (pool + 1u) * counterSpacing;
     if (count > longestCopy || counters[counter] > poolLength) return 0u;
     uint start = atomicAdd(counters[counter], count);
-    return start + count > poolLength ? 0u : sceneLength + pool * poolLength + start;
+    return start + count > poolLength ? 0u : firstStep + pool * poolLength + start;
 }
 
 void prune(const uint group) {
     uint lane = gl_LocalInvocationIndex;
     ivec3 part = ivec3(lane & 3u, (lane >> 2) & 3u, lane >> 4);
     uint rootCount = uint(rootCells.x * rootCells.y * rootCells.z);
-    uint jobsBefore = 0u;
-    uint jobsSoFar = 0u;
+    uint jobsBefore = firstJob;
+    uint jobsSoFar = firstJob;
     for (uint earlier = 0u; earlier < level; ++earlier) {
         jobsBefore = jobsSoFar;
-        jobsSoFar = min(jobsSoFar + counters[earlier], maxJobs);
+        jobsSoFar = min(jobsSoFar + counters[earlier], endJob);
     }
 
-    Job job = Job(extent.low, 4.0 * rootCellSize, uvec2(0u, sceneLength));
+    Job job = Job(gridLow, 4.0 * rootCellSize, rootList);
     uint cellIndex = rootCount + 64u * (jobsBefore + group) + lane;
-    if (level == 0u) {
+    if (level == 0u && editedCount > 0u) {
+        if (64u * group + lane >= editedCount) return;
+        cellIndex = editedRoots[64u * group + lane];
+        int number = int(cellIndex);
+        part = ivec3(number % rootCells.x, number / rootCells.x % rootCells.y, number / (rootCells.x * rootCells.y));
+    } else if (level == 0u) {
         ivec3 blocks = rootCells / 4;
         int number = int(group);
         part += 4 * ivec3(number % blocks.x, number / blocks.x % blocks.y, number / (blocks.x * blocks.y));
@@ -166,10 +182,16 @@ void prune(const uint group) {
     uvec2 list = job.list;
     Fold measured = Fold(0.0, 0u, 0u, list.x);
     uint target = 0u;
-    for (int pass = 0; pass < 2; ++pass) {
+    for (int pass = 0; pass < 3; ++pass) {
         measured = fold(measured.from, job.list.x + job.list.y, low + 0.5 * size, 2.0 * radius, target, measured.room);
-        if (pass == 1) break;
-        if (measured.value - radius > extent.reach || -measured.value - radius > extent.reach * innerReach) {
+        if (target != 0u) break;
+        if (level == 0u) rootValues[cellIndex] = measured.value;
+        if (level == 0u && pass == 0 && abs(measured.value) >= trustedValue) {
+            list = job.list = uvec2(0u, sceneLength);
+            measured = Fold(0.0, 0u, 0u, 0u);
+            continue;
+        }
+        if (measured.value - radius > gridReach || -measured.value - radius > gridReach * innerReach) {
             cells[cellIndex] = uvec2(floatBitsToUint(measured.value), cellIsFar);
             return;
         }
@@ -181,7 +203,7 @@ void prune(const uint group) {
     uvec2 cell = list;
     if (level < lastLevel && list.y > shortList) {
         uint number = jobsSoFar + atomicAdd(counters[level], 1u);
-        if (number < maxJobs) {
+        if (number < endJob) {
             jobs[number] = Job(low, size, list);
             cell = uvec2(rootCount + 64u * number, cellIsDivided);
         }

@@ -29,12 +29,6 @@ const int maxDepth = 66;
 const uint cellIsFar = 0u;              // with the distance at its centre
 const uint cellIsDivided = 0xFFFFFFFFu;  // with the number of the first of its 4x4x4 cells
 
-layout(binding = 0) uniform Grid {
-    Extent extent;
-    ivec3 rootCells;
-    float rootCellSize;
-};
-
 layout(binding = 1) readonly buffer Records { Record records[]; };
 // The whole scene's list comes first.
 layout(binding = 3) GRID_ACCESS buffer Steps { uint steps[]; };

@@ -1,15 +1,21 @@
 // Light on map() and surfaceAt(), and on the ground.
 
+bool isTransparent() { return look.lengths.w > 0.0; }
+bool showsEnvironment() { return look.lengths.w < 0.0; }
+
+vec2 cameraSpread(float height) {
+    float radius = look.eye.w / height;
+    return look.target.w == 0.0 ? vec2(0.0, radius) : vec2(radius * look.lengths.z, 0.0);
+}
+
 Ray cameraRay(vec3 eye, vec2 pixel, vec2 size) {
     vec3 forward = normalize(look.target.xyz - eye);
     vec3 level = vec3(-forward.z, 0.0, forward.x);
     vec3 right = dot(level, level) > 1e-14 ? normalize(level) : vec3(1.0, 0.0, 0.0);
     vec2 place = (2.0 * pixel - size) / size.y * look.eye.w;
     vec3 aside = right * place.x + cross(right, forward) * place.y;
-    float radius = look.eye.w / size.y;
-    if (look.target.w == 0.0) return Ray(eye, normalize(forward + aside), vec2(0.0, radius));
-    float range = distance(eye, look.target.xyz);
-    return Ray(eye + aside * range, forward, vec2(radius * range, 0.0));
+    if (look.target.w == 0.0) return Ray(eye, normalize(forward + aside), cameraSpread(size.y));
+    return Ray(eye + aside * distance(eye, look.target.xyz), forward, cameraSpread(size.y));
 }
 
 // The share of a light that arrives. `slope` is how fast the field rises from the surface here.
@@ -23,7 +29,7 @@ float lightShare(vec3 p, vec3 toLight, float slope) {
     float share = 1.0;
     for (int count = 8 * stepLimit(); count > 0 && t < span.y; --count) {
         float distance = map(p + toLight * t);
-        share = min(share, distance / min(penumbra * t * slope, reach));
+        if (distance < 0.0 || !isOnFilm(distance)) share = min(share, distance / min(penumbra * t * slope, reach));
         if (share < 0.02) return 0.0;
         t = distance < reach ? t + max(distance, 0.04 * reach) : (floor((t + distance) / reach + 0.001)) * reach;
     }
@@ -35,7 +41,8 @@ float openness(vec3 p, vec3 normal, float slope, bool isOnGround) {
     for (int tap = 1; tap <= 3; ++tap) {
         float height = extent.reach * float(tap) / 3.0;
         vec3 probe = p + normal * height;
-        float room = map(probe) / slope;
+        float distance = map(probe);
+        float room = distance >= 0.0 && isOnFilm(distance) ? height : distance / slope;
         if (!isOnGround && look.groundColor.w > 0.0) room = min(room, abs(probe.y - look.lengths.x));
         hidden += clamp(1.0 - room / height, 0.0, 1.0);
     }
@@ -45,7 +52,11 @@ float openness(vec3 p, vec3 normal, float slope, bool isOnGround) {
 vec3 skyLight(vec3 direction, float blur) {
     vec3 below = 0.06 + 0.5 * look.groundColor.rgb;
     vec3 above = vec3(0.36, 0.39, 0.45) * (1.0 + 0.5 * direction.y) + 0.25 * look.background.rgb;
-    return mix(below, above, smoothstep(-blur, blur, direction.y));
+    above = above * (1.0 - look.skyAbove.w) + look.skyAbove.rgb / 0.6;
+    below = below * (1.0 - look.skyAbove.w) + look.skyBelow.rgb / 0.6;
+    vec3 litGround = look.groundColor.rgb * (above + look.keyColor.rgb / look.skyBelow.w);
+    below = mix(below, litGround, look.skyAbove.w * look.groundColor.w);
+    return mix(below, above, smoothstep(-blur, blur, direction.y)) * look.skyBelow.w;
 }
 
 // Lambert, and a GGX highlight.
@@ -58,26 +69,36 @@ vec3 reflected(vec3 normal, vec3 toEye, vec3 toLight, vec3 diffuse, vec3 specula
     return (diffuse + specular * lobe * lobe / (facing * facing * (4.0 * roughness + 2.0))) * max(dot(normal, toLight), 0.0);
 }
 
-vec3 radiance(Surface surface, vec3 normal, vec3 toEye, float keyShare, float open) {
-    float roughness = surface.color.w;
-    vec3 diffuse = surface.color.rgb * (1.0 - surface.metalness);
-    vec3 specular = mix(vec3(0.04), surface.color.rgb, surface.metalness);
-    float grazing = 1.0 - clamp(dot(normal, toEye), 0.0, 1.0);
-    grazing *= grazing * grazing * grazing * (1.0 - roughness) * 0.6;
-    vec3 mirrored = skyLight(reflect(-toEye, normal), 0.05 + roughness) * mix(specular, vec3(1.0), grazing) * 1.6;
-    vec3 key = reflected(normal, toEye, look.keyDirection.xyz, diffuse, specular, roughness) * look.keyColor.rgb;
-    vec3 fill = reflected(normal, toEye, look.fillDirection.xyz, diffuse, specular, roughness) * look.fillColor.rgb;
-    return key * keyShare + (fill + diffuse * skyLight(normal, 1.2) * 0.6 + mirrored) * open;
+// Glass shows the sky and the ground as a ball of it would bend them, but not the shapes behind it.
+vec3 seenThrough(Surface surface, vec3 normal, vec3 toEye) {
+    vec3 inside = refract(-toEye, normal, 1.0 / surface.layers.y);
+    vec3 beyond = reflect(toEye, inside);
+    return surface.color.rgb * (0.6 * skyLight(beyond, 0.15 + surface.color.w) +
+                                0.15 * look.keyColor.rgb * pow(max(dot(beyond, look.keyDirection.xyz), 1e-6), 4.0));
 }
 
-// Set for an output that holds light, and not what a screen shows.
-bool keepsLight = false;
-
-// Nearly straight in the shadows, and never quite white.
-vec3 toneMapped(vec3 light) { return 1.0 - exp(-light * (1.0 + 0.35 * light)); }
-
-vec3 encodedAsSrgb(vec3 color) {
-    return mix(color * 12.92, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, greaterThan(color, vec3(0.0031308)));
+vec3 radiance(Surface surface, vec3 normal, vec3 toEye, float keyShare, float open) {
+    float roughness = surface.color.w;
+    float glass = surface.layers.x * (1.0 - surface.metalness);
+    vec3 diffuse = surface.color.rgb * (1.0 - surface.metalness - glass);
+    float contrast = (surface.layers.y - 1.0) / (surface.layers.y + 1.0);
+    float gloss = max(surface.layers.w, glass);
+    vec3 specular = mix(vec3(contrast * contrast * gloss), surface.color.rgb, surface.metalness);
+    float edge = 1.0 - clamp(dot(normal, toEye), 0.0, 1.0);
+    edge *= edge * edge * edge;
+    float grazing = edge * (1.0 - roughness) * 0.6 * max(gloss, surface.metalness);
+    vec3 toMirrored = reflect(-toEye, normal);
+    float mirroring = look.skyAbove.w > 0.0 ? 0.8 : 1.6;
+    vec3 mirrored = skyLight(toMirrored, 0.05 + roughness) * mix(specular, vec3(1.0), grazing) * mirroring;
+    vec3 key = reflected(normal, toEye, look.keyDirection.xyz, diffuse, specular, roughness) * look.keyColor.rgb;
+    vec3 fill = reflected(normal, toEye, look.fillDirection.xyz, diffuse, specular, roughness) * look.fillColor.rgb;
+    if (surface.layers.z > 0.0) {
+        key += reflected(normal, toEye, look.keyDirection.xyz, vec3(0.0), vec3(0.04 * surface.layers.z), 0.0) * look.keyColor.rgb;
+        mirrored += skyLight(toMirrored, 0.05) * mix(0.04, 0.6, edge) * surface.layers.z * mirroring;
+    }
+    vec3 light = key * keyShare + (fill + diffuse * skyLight(normal, 1.2) * 0.6 + mirrored) * open;
+    if (glass > 0.0) light += seenThrough(surface, normal, toEye) * glass * (1.0 - grazing);
+    return light + surface.color.rgb * surface.glow.x * look.skyBelow.w;
 }
 
 // The length along X and Z of the ground in one pixel.
@@ -102,20 +123,30 @@ float gridCover(Ray ray, float t) {
     return max(cover.x, cover.y);
 }
 
+vec3 linedGround(Ray ray, float t) {
+    return look.groundColor.rgb + (0.04 + 0.5 * look.groundColor.rgb) * gridCover(ray, t);
+}
+
 // The ground is seen only from above.
 float groundDistance(Ray ray) {
     float above = ray.origin.y - look.lengths.x;
     return look.groundColor.w > 0.0 && above > 0.0 && ray.direction.y < -1e-6 ? above / -ray.direction.y : missed;
 }
 
-// The colour, in linear light, of what is `t` along a ray. `record` is set if that is a shape.
-vec3 shade(Ray ray, float t, bool isGround, bool hasShadows, inout uint record) {
-    if (t == missed) return look.background.rgb;
+// The colour, linear and premultiplied, of what is `t` along a ray. `record` is set if that is a shape.
+vec4 shade(Ray ray, float t, bool isGround, bool hasShadows, inout uint record) {
+    vec4 background = isTransparent() ? vec4(0.0) : vec4(look.background.rgb, 1.0);
+    if (showsEnvironment()) {
+        vec3 around = mix(look.skyBelow.rgb, look.skyAbove.rgb, smoothstep(-0.5, 0.3, ray.direction.y)) * look.skyBelow.w;
+        background.rgb = keepsLight ? around : toneMapped(around);
+    }
+    if (t == missed) return background;
     vec3 p = ray.origin + ray.direction * t;
-    Surface surface = Surface(0.0, vec4(look.groundColor.rgb, 1.0), 0.0, 0u);
+    Surface surface = plainSurface(vec4(1.0), 0u);
     vec3 gradient = vec3(0.0, 1.0, 0.0);
     if (isGround) {
-        surface.color.rgb += (0.04 + 0.5 * surface.color.rgb) * gridCover(ray, t);
+        surface.color.rgb = linedGround(ray, t);
+        surface.layers.w = 1.0;
     } else {
         surface = surfaceAt(p);
         record = surface.record;
@@ -133,5 +164,10 @@ vec3 shade(Ray ray, float t, bool isGround, bool hasShadows, inout uint record) 
             keyShare = lightShare(p + normal * 0.02 * extent.reach, look.keyDirection.xyz, slope);
     }
     vec3 light = radiance(surface, normal, -ray.direction, keyShare, open);
-    return mix(look.background.rgb, keepsLight ? light : toneMapped(light), clarity(t));
+    if (isGround && isTransparent()) {
+        float unshadowed = radiance(surface, normal, -ray.direction, 1.0, 1.0).g;
+        return vec4(0.0, 0.0, 0.0, max(unshadowed - light.g, 0.0) / max(unshadowed, 1e-20) * clarity(t));
+    }
+    vec3 color = mix(background.rgb, keepsLight ? light : toneMapped(light), clarity(t));
+    return vec4(color, isTransparent() ? clarity(t) : 1.0);
 }

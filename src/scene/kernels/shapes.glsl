@@ -96,11 +96,20 @@ const uint opIntersect = 2u;
 // Every operation is a smooth minimum of its operands times these signs, and then times the first sign again.
 vec2 signsOf(uint op) { return vec2(op == opAdd ? 1.0 : -1.0, op == opIntersect ? -1.0 : 1.0); }
 
+// Where a void ends flush with a solid, or two solids just touch, the field falls to zero without changing sign: a film
+// of no thickness, which rays must pass. Near one, the operands of a join are opposite, and this is the join's result.
+float filmDistance = 1e30;
+
+// Of what map() has just returned.
+bool isOnFilm(float distance) { return distance == filmDistance; }
+
 float join(float a, float b, uint op, float blend) {
     vec2 signs = signsOf(op);
     vec2 rivals = vec2(a, b) * signs;
     float overlap = max(blend - abs(rivals.x - rivals.y), 0.0);
-    return signs.x * (min(rivals.x, rivals.y) - overlap * overlap / max(4.0 * blend, 1e-30));
+    float joined = signs.x * (min(rivals.x, rivals.y) - overlap * overlap / max(4.0 * blend, 1e-30));
+    if (abs(rivals.x + rivals.y) < extent.rounding) filmDistance = joined;
+    return joined;
 }
 
 struct Surface {
@@ -108,9 +117,18 @@ struct Surface {
     // Linear colour, and roughness.
     vec4 color;
     float metalness;
+    // Transmission, index of refraction, coat and specular.
+    vec4 layers;
+    // Emission, and absorption for each unit of length.
+    vec2 glow;
     // The shape that has the most say here.
     uint record;
 };
+
+// Purely diffuse.
+Surface plainSurface(vec4 color, uint record) {
+    return Surface(0.0, color, 0.0, vec4(0.0, 1.5, 0.0, 0.0), vec2(0.0), record);
+}
 
 Surface hollow(Surface surface, float wall) {
     surface.distance = hollow(surface.distance, wall);
@@ -121,5 +139,6 @@ Surface join(Surface a, Surface b, uint op, float blend, bool keepsFinish) {
     float lead = dot(vec2(a.distance, -b.distance), signsOf(op));
     float share = keepsFinish ? 0.0 : clamp(0.5 + 0.5 * lead / max(blend, 1e-20), 0.0, 1.0);
     return Surface(join(a.distance, b.distance, op, blend), mix(a.color, b.color, share),
-                   mix(a.metalness, b.metalness, share), lead > 0.0 ? b.record : a.record);
+                   mix(a.metalness, b.metalness, share), mix(a.layers, b.layers, share), mix(a.glow, b.glow, share),
+                   lead > 0.0 ? b.record : a.record);
 }

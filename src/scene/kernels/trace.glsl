@@ -32,8 +32,10 @@ float trace(Ray ray, float farthest) {
     for (int count = stepLimit(); count > 0 && t < end; --count) {
         float distance = map(ray.origin + ray.direction * t);
         t += distance;
-        float nearEnough = min(0.5 * pixelRadius(ray, t), 0.1 * extent.reach) * extent.tightness;
-        if (distance < max(nearEnough, 2e-7 * t)) break;
+        float least = max(min(0.5 * pixelRadius(ray, t), 0.1 * extent.reach) * extent.tightness, 2e-7 * t);
+        if (distance >= least) continue;
+        if (distance < 0.0 || !isOnFilm(distance)) break;
+        t += least;
     }
     return t < end ? max(t, 0.0) : missed;
 }

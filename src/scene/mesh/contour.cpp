@@ -248,7 +248,11 @@ private:
     void placeVertices() {
         std::vector<Probe> probes;
         probes.reserve(planes_.size());
-        for (const Planes& planes : planes_) probes.push_back({inWorld(planes.origin, planes.meeting())});
+        // Nor is any surface outside the scene's bounds, though a normal taken right beside an edge may suggest it.
+        const glm::vec3 low = field_.flat().bounds.low;
+        const glm::vec3 high = field_.flat().bounds.high;
+        for (const Planes& planes : planes_)
+            probes.push_back({glm::clamp(inWorld(planes.origin, planes.meeting()), low, high)});
         const std::vector<float> distances = field_.distances(queue_, probes);
         for (size_t vertex = 0; vertex < planes_.size(); ++vertex) {
             const Planes& planes = planes_[vertex];

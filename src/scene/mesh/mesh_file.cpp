@@ -19,7 +19,8 @@ double millimetresInFile(const std::string& extension, Unit unit) {
 void warnOfThinShells(const FlatScene& flat, int resolution, const Reporter& report) {
     const double cell = cellSize(flat, resolution);
     double thinnest = INFINITY;
-    for (const Record& record : flat.records) {
+    for (size_t number = 0; number < flat.records.size(); ++number) {
+        const Record& record = flat.records[number];
         if (record.shell > 0) thinnest = std::min<double>(thinnest, record.shell);
     }
     // A wall that the diagonal of a cell's face can span comes out with holes.

@@ -22,7 +22,9 @@ bool drawLight(const char* title, Light& light) {
 
 bool drawSurroundings(const Session& session, Document& document) {
     if (!fields::section("Surroundings")) return false;
-    bool isChanged = fields::color("Background", document.background);
+    Background background = document.background.value_or(Background());
+    bool isChanged = fields::color("Background", background.color);
+    if (isChanged) document.background = {background.color};
     isChanged |= fields::number("Fog", document.fog, {0.01, strength, "%.2f"});
     double softness = document.softness.value_or(session.scene().flat->reach);
     if (fields::number("Softness", softness, lengthDial(session, positive),
@@ -64,8 +66,8 @@ std::optional<Document> drawSceneForm(const Session& session) {
     isChanged |= fields::choice("Unit", document.unit, namesOf(Unit()), "What a length of 1 is in a mesh");
     isChanged |= drawCamera(session, document);
     isChanged |= drawSurroundings(session, document);
-    isChanged |= drawLight("Key light", document.lights[0]);
-    isChanged |= drawLight("Fill light", document.lights[1]);
+    for (size_t index = 0; index < document.lights.size(); ++index)
+        isChanged |= drawLight(fmt::format("Light {}", index + 1).c_str(), document.lights[index]);
     return isChanged ? std::optional(std::move(document)) : std::nullopt;
 }
 

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "program/chain.h"
-#include "render/program_source.h"
 #include "render/uniform_values.h"
 
 namespace kiln {
@@ -237,7 +236,7 @@ void Performance::show(const Viewing& viewing) {
     requested_ = request;
     requestedSettings_ = std::move(settings);
     request.prepare = [parameters = adjustments.parameters()](FrameSource& frames, bool) {
-        if (auto* source = dynamic_cast<ProgramSource*>(&frames)) source->setParameters(parameters);
+        frames.setParameters(parameters);
     };
     preview_.request(std::move(request));
 }
