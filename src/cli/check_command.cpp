@@ -59,18 +59,34 @@ Json describe(const Entry& entry, const std::filesystem::path& file) {
         if (!resource.isInternal)
             json["buffers"].push_back({{"name", resource.name}, {"size", sizeShown(resource, *entry.program)}});
     }
+    if (!entry.program->hostReason.empty()) {
+        json["reason"] = entry.program->hostReason;
+        json["given"] = Json::array();
+    }
+    for (const Explanation& each : entry.program->explanations) {
+        const Parameter* parameter = findNamed(entry.program->parameters, each.name);
+        json["given"].push_back({{"name", each.name},
+                                 {"type", parameter ? typeName(parameter->type) : each.type},
+                                 {"value", parameter ? formatValue(*parameter) : each.value},
+                                 {"why", each.why}});
+    }
     json["sound"] = entry.program->sound.has_value();
     return json;
 }
 
 void print(const Program& program, const std::filesystem::path& file) {
     fmt::print("{}: {} ({}{})\n", file.string(), program.entry, program.kind, program.sound ? ", with sound" : "");
+    if (!program.hostReason.empty()) fmt::print("  The host is {} because {}.\n", program.kind, program.hostReason);
     std::vector<std::array<std::string, 5>> rows;
     for (const Parameter& parameter : program.parameters) {
         const std::string range =
             parameter.range ? fmt::format("{} to {}", parameter.range->min, parameter.range->max) : "";
-        rows.push_back(
-            {parameter.name, typeName(parameter.type), formatValue(parameter), range, parameter.description});
+        const Explanation* explanation = findNamed(program.explanations, parameter.name);
+        rows.push_back({parameter.name, typeName(parameter.type), formatValue(parameter), range,
+                        parameter.description.empty() && explanation ? explanation->why : parameter.description});
+    }
+    for (const Explanation& each : program.explanations) {
+        if (!each.type.empty()) rows.push_back({each.name, each.type, each.value, "", each.why});
     }
     for (const Input& input : program.inputs)
         rows.push_back({input.name, "input", input.path.empty() ? "a stand-in" : input.path.string()});

@@ -21,10 +21,6 @@ namespace {
 constexpr std::string_view workerOption = "--worker";
 constexpr rlim_t workerBytes = rlim_t{2} << 30;
 
-// A worker ends each of its messages with one of these. A request ends with its limit in seconds.
-constexpr std::string_view questionMark = "question";
-constexpr std::string_view replyMark = "reply";
-
 // The number of parts, then the length and bytes of each.
 std::string encodeMessage(const Message& message) {
     std::string bytes;
@@ -86,17 +82,10 @@ void exitWhenCallerGoes() {
     service.prepare();
     setSoftLimit(RLIMIT_AS, os::addressSpaceBytes() + workerBytes);
 
-    const auto exchange = [&](Message message, std::string_view mark) {
-        message.emplace_back(mark);
-        std::optional<Message> next = sendMessage(output, message) ? receiveMessage(input) : std::nullopt;
-        if (!next) _exit(0);
-        return std::move(*next);
-    };
-    const MessageHandler askCaller = [&](const Message& question) { return exchange(question, questionMark); };
-    std::optional<Message> request = receiveMessage(input);
-    while (request) {
+    // A request ends with its limit in seconds.
+    while (std::optional<Message> request = receiveMessage(input)) {
         setSoftLimit(RLIMIT_CPU, std::clock() / CLOCKS_PER_SEC + 1 + std::stoi(takeLast(*request)));
-        request = exchange(service.answer(*request, askCaller), replyMark);
+        if (!sendMessage(output, service.answer(*request))) break;
     }
     _exit(0);
 }
@@ -143,18 +132,14 @@ void prestartWorker() {
     workerPool.put(workerPool.take());
 }
 
-Message askWorker(Message request, int cpuSeconds, const std::string& whenStopped,
-                  const MessageHandler& answerQuestion) {
+Message askWorker(Message request, int cpuSeconds, const std::string& whenStopped) {
     std::unique_ptr<Process> worker = workerPool.take();
     request.push_back(std::to_string(cpuSeconds));
-    for (Message next = std::move(request); sendMessage(worker->input(), next);) {
-        std::optional<Message> message = receiveMessage(worker->output());
-        if (!message) break;
-        if (takeLast(*message) == replyMark) {
-            workerPool.put(std::move(worker));
-            return std::move(*message);
-        }
-        next = answerQuestion(*message);
+    std::optional<Message> reply =
+        sendMessage(worker->input(), request) ? receiveMessage(worker->output()) : std::nullopt;
+    if (reply) {
+        workerPool.put(std::move(worker));
+        return std::move(*reply);
     }
     throwIfInterrupted();
     throw Error(whenStopped);

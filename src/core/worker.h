@@ -10,13 +10,11 @@
 namespace kiln {
 
 using Message = std::vector<std::string>;
-using MessageHandler = std::function<Message(const Message&)>;
 
 struct WorkerService {
     // Runs once, before the first request and outside its limits.
     std::function<void()> prepare;
-    // Returns the reply. Through `askCaller` it can put questions to the process that sent the request.
-    std::function<Message(const Message& request, const MessageHandler& askCaller)> answer;
+    std::function<Message(const Message& request)> answer;
 };
 
 // Comes first in main(). In a worker it never returns.
@@ -26,7 +24,6 @@ void serveIfWorker(int argumentCount, const char* const* arguments, const Worker
 void prestartWorker();
 
 // If the worker crashes, or passes `cpuSeconds` or 2 GiB, the error is `whenStopped`. An interrupt kills it.
-Message askWorker(Message request, int cpuSeconds, const std::string& whenStopped,
-                  const MessageHandler& answerQuestion = {});
+Message askWorker(Message request, int cpuSeconds, const std::string& whenStopped);
 
 }  // namespace kiln

@@ -5,12 +5,13 @@
 #include "core/abandonable.h"
 #include "core/text.h"
 #include "dialect/glsl/dialects.h"
-#include "dialect/glsl/tokens.h"
+#include "dialect/glsl/recognition.h"
 #include "dialect/graph_directives.h"
 #include "dialect/history_directives.h"
 #include "dialect/input_directive.h"
 #include "dialect/metal/metal_dialect.h"
 #include "dialect/stage_links.h"
+#include "glsl/lexer.h"
 #include "program/chain.h"
 
 namespace kiln {
@@ -24,49 +25,29 @@ bool isJson(const SourceFile& source) {
            (text.starts_with('[') && !text.starts_with("[["));
 }
 
-bool hasIsfHeader(const SourceFile& source) {
-    const size_t comment = source.text.find("/*");
-    const std::string_view text = source.text;
-    return comment != std::string::npos && glsl::tokenize(text.substr(0, comment)).empty() &&
-           trim(text.substr(comment + 2)).starts_with('{');
+Program loadForHost(const SourceFile& source, const LoadOptions& options) {
+    if (isJson(source) && (options.dialect.empty() || options.dialect == "shadertoy")) {
+        Program program = glsl::loadShadertoyExport(source, options);
+        program.hostReason = "it is JSON";
+        return program;
+    }
+    const auto [host, reason, doubt] = glsl::recogniseHost(source, options);
+    const auto load = host->entry == "main"        ? glsl::loadMainShader
+                      : host->entry == "mainImage" ? glsl::loadShadertoy
+                      : host->entry == "isf"       ? glsl::loadIsf
+                                                   : glsl::loadTransition;
+    Program program = load(source, options, *host);
+    program.hostReason = reason;
+    if (doubt) program.warnings.push_back(*doubt);
+    return program;
 }
 
-std::string recognise(const SourceFile& source) {
-    if (extensionOf(source.path) == ".metal") return "metal";
-    if (isJson(source)) return "shadertoy";
-    if (hasIsfHeader(source)) return "isf";
-    const glsl::Tokens tokens = glsl::tokenize(source.text);
-    const auto has = [&](std::initializer_list<std::string_view> run) {
-        return !std::ranges::search(tokens, run, {}, &glsl::Token::text).empty();
-    };
-    if (has({"metal_stdlib"}) || has({"float4", "shade", "("}) || has({"stitchable"})) return "metal";
-    // Shaders that were ported often keep their old entry point, and call it from `main`.
-    const bool hasMain =
-        has({"void", "main", "("}) && (has({"gl_FragColor"}) || has({"gl_FragCoord"}) || !has({"mainImage"}));
-    if (hasMain) return "webgl";
-    const bool hasTransition = has({"transition", "("});
-    if (hasTransition && (has({"getFromColor"}) || has({"getToColor"}))) return "transition";
-    if (has({"mainImage"})) return "shadertoy";
-    return hasTransition ? "transition" : "webgl";
-}
-
-Program loadGlslDialect(const std::string& dialect, const SourceFile& source, const LoadOptions& options) {
-    if (dialect == "shadertoy")
-        return isJson(source) ? glsl::loadShadertoyExport(source, options) : glsl::loadShadertoy(source, options);
-    if (dialect == "isf") return glsl::loadIsf(source, options);
-    return dialect == "transition" ? glsl::loadTransition(source, options) : glsl::loadWebGl(source, options);
-}
-
-Program loadGlsl(const std::string& dialect, const SourceFile& source, const LoadOptions& options) {
-    Program program = loadGlslDialect(dialect, source, options);
+Program loadGlsl(const SourceFile& source, const LoadOptions& options) {
+    Program program = loadForHost(source, options);
     for (const BufferDirective& buffer : readGraphDirectives(source).buffers)
         program.warnings.push_back(
             {Severity::Warning, "@buffer is for Metal, and is ignored; use @feedback", buffer.location});
     return program;
-}
-
-std::string dialectOf(const SourceFile& source, const LoadOptions& options) {
-    return options.dialect.empty() ? recognise(source) : options.dialect;
 }
 
 void applyCommonDirectives(const SourceFile& source, const LoadOptions& options, Program& program) {
@@ -81,8 +62,7 @@ void applyCommonDirectives(const SourceFile& source, const LoadOptions& options,
 }
 
 Program loadStage(const SourceFile& source, const LoadOptions& options) {
-    const std::string dialect = dialectOf(source, options);
-    Program program = dialect == "metal" ? loadMetalProgram(source, options) : loadGlsl(dialect, source, options);
+    Program program = isMetal(source, options) ? loadMetalProgram(source, options) : loadGlsl(source, options);
     applyCommonDirectives(source, options, program);
     return program;
 }
@@ -157,8 +137,24 @@ std::string compilingOf(const std::filesystem::path& path) {
 }  // namespace
 
 const std::vector<std::string>& dialectNames() {
-    static const std::vector<std::string> names = {"metal", "webgl", "glslviewer", "shadertoy", "transition", "isf"};
+    static const std::vector<std::string> names = [] {
+        std::vector<std::string> hosts = namesOf(glsl::allHosts());
+        std::ranges::sort(hosts);
+        hosts.insert(hosts.begin(), "metal");
+        return hosts;
+    }();
     return names;
+}
+
+bool isMetal(const SourceFile& source, const LoadOptions& options) {
+    if (!options.dialect.empty()) return options.dialect == "metal";
+    if (extensionOf(source.path) == ".metal") return true;
+    if (isJson(source)) return false;
+    const glsl::Tokens tokens = glsl::lex(std::make_shared<SourceFile>(source));
+    const auto has = [&](std::initializer_list<std::string_view> run) {
+        return !std::ranges::search(tokens, run, {}, &glsl::Token::text).empty();
+    };
+    return has({"metal_stdlib"}) || has({"float4", "shade", "("}) || has({"stitchable"});
 }
 
 Program loadProgram(const std::filesystem::path& path, const LoadOptions& options) {
@@ -183,12 +179,11 @@ void appendStages(Program& program, const std::filesystem::path& path, const Loa
 std::vector<Entry> loadEntries(const std::filesystem::path& path, const LoadOptions& options) {
     return runAbandonably(compilingOf(path), [=]() -> std::vector<Entry> {
         const SourceFile source = readSource(path);
-        const std::string dialect = dialectOf(source, options);
         std::vector<Entry> entries;
-        if (dialect == "metal") {
+        if (isMetal(source, options)) {
             entries = loadMetalEntries(source, options);
         } else {
-            const Program program = loadGlsl(dialect, source, options);
+            const Program program = loadGlsl(source, options);
             entries = {{program.entry, program.kind, program}};
         }
         for (Entry& entry : entries) {

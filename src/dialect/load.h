@@ -51,6 +51,8 @@ struct Entry {
 // What LoadOptions::dialect may be.
 const std::vector<std::string>& dialectNames();
 
+bool isMetal(const SourceFile& source, const LoadOptions& options);
+
 // The entry point that `options` names, or the only one. With several and no choice, the error lists them.
 Program loadProgram(const std::filesystem::path& path, const LoadOptions& options);
 

@@ -5,6 +5,6 @@ kiln_folder(program PUBLIC kiln_expression
                     SPIRV-Tools-static)
 kiln_embed(program TEXT group_slice.glsl library/texture_state.glsl library/texels.glsl library/cube.glsl
                         library/sampling.glsl library/portable_math.glsl library/packing.glsl
-                        library/transcendental.glsl copy_picture.glsl view_resource.glsl
+                        library/transcendental.glsl copy_picture.glsl view_resource.glsl glslang_messages.txt
            KERNELS pixel_kernel.comp portable_pixel_kernel.comp compute_kernel.comp portable_compute_kernel.comp
                    library/flat_texture.comp library/cube_texture.comp library/volume_texture.comp)

@@ -13,12 +13,17 @@ namespace {
 
 GlslangResult runCompiler(GlslangTask task, const std::string& text) {
     constexpr int cpuSeconds = 20;
-    return runGlslang(task, text, cpuSeconds, "the shader is too large or nests too deeply for the GLSL compiler");
+    return runGlslang(task, text, cpuSeconds,
+                      "the GLSL compiler ran out of time or memory, and was stopped: the shader is too large or nests "
+                      "too deeply");
 }
 
 Spirv compile(const GlslText& glsl, GlslangTask task) {
     const auto [succeeded, body] = runCompiler(task, glsl.text());
-    if (!succeeded) throw compileError(body, glsl);
+    if (!succeeded) {
+        const GlslText apart = glsl.withTokensApart();
+        throw compileError(apart.text() == glsl.text() ? body : runCompiler(task, apart.text()).body, apart);
+    }
     Spirv words(body.size() / sizeof(uint32_t));
     std::memcpy(words.data(), body.data(), body.size());
     return words;
@@ -37,10 +42,11 @@ Spirv withoutDeadCode(const Spirv& words) {
     return optimizer.Run(words.data(), words.size(), &pruned, options) ? pruned : words;
 }
 
-Pass compileAndReflect(std::string name, GlslText glsl, GlslangTask task) {
+Pass compileAndReflect(std::string name, GlslText glsl, GlslangTask task, bool dropsUnused = false) {
     spirv::Module module(compile(glsl, task));
     spirv::checkSizeLimits(module);
-    if (spirv::textureCountOf(module) > spirv::maxTextures) module = spirv::Module(withoutDeadCode(module.words()));
+    if (dropsUnused || spirv::textureCountOf(module) > spirv::maxTextures)
+        module = spirv::Module(withoutDeadCode(module.words()));
     if (const size_t count = spirv::textureCountOf(module); count > spirv::maxTextures) {
         failAt({glsl.firstFileName()}, "the pass '{}' reads {} textures, and the limit is {}", name, count,
                spirv::maxTextures);
@@ -53,8 +59,8 @@ Pass compileAndReflect(std::string name, GlslText glsl, GlslangTask task) {
 
 }  // namespace
 
-Pass compilePass(std::string name, GlslText glsl) {
-    return compileAndReflect(std::move(name), std::move(glsl), GlslangTask::CompileFragment);
+Pass compilePass(std::string name, GlslText glsl, bool dropsUnused) {
+    return compileAndReflect(std::move(name), std::move(glsl), GlslangTask::CompileFragment, dropsUnused);
 }
 
 Pass compileComputePass(std::string name, GlslText glsl, const Grid& grid) {

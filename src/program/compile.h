@@ -9,8 +9,8 @@ inline constexpr uint32_t passUniformSlot = 0;
 
 // Compiles a "#version 450" fragment shader with loose uniforms and samplers, and lists them. It may read
 // gl_FragCoord, whose origin is the bottom left, and writes one `out vec4`. The caller then says what feeds each
-// uniform and texture.
-Pass compilePass(std::string name, GlslText glsl);
+// uniform and texture. With `dropsUnused`, textures and buffers that `main` never reaches are left out.
+Pass compilePass(std::string name, GlslText glsl, bool dropsUnused = false);
 
 // Storage buffers have bindings of their own choice, from this one on.
 inline constexpr uint32_t firstBufferSlot = 20;

@@ -11,11 +11,12 @@ void GlslText::append(std::string_view lines) {
 }
 
 void GlslText::appendTranslated(std::string_view lines, const std::shared_ptr<const SourceFile>& file, int line) {
-    appendLines(lines, {file, line, false});
+    appendLines(lines, {file, line});
 }
 
-void GlslText::appendWritten(std::string_view lines, const std::shared_ptr<const SourceFile>& file, int firstLine) {
-    appendLines(lines, {file, firstLine, true});
+void GlslText::appendMapped(std::string_view line, const SourcePlace& first, std::vector<Column> columns) {
+    text_.append(line).push_back('\n');
+    origins_.push_back({first, first.isWritten ? std::move(columns) : std::vector<Column>()});
 }
 
 void GlslText::append(const GlslText& other) {
@@ -23,37 +24,47 @@ void GlslText::append(const GlslText& other) {
     origins_.insert(origins_.end(), other.origins_.begin(), other.origins_.end());
 }
 
-void GlslText::appendInPlaceOf(std::string_view line, const GlslText& other, int otherLine) {
-    const Origin* found = other.find(otherLine);
-    appendLines(line, found ? *found : Origin{});
-}
-
-void GlslText::appendLines(std::string_view lines, Origin first) {
+void GlslText::appendLines(std::string_view lines, const SourcePlace& place) {
     if (lines.ends_with('\n')) lines.remove_suffix(1);
-    for (const std::string_view line : split(lines, '\n')) {
-        text_.append(line).push_back('\n');
-        origins_.push_back(first);
-        if (first.isWritten) ++first.line;
-    }
+    for (const std::string_view line : split(lines, '\n')) appendMapped(line, place, {});
 }
 
-const GlslText::Origin* GlslText::find(int line) const {
-    return line >= 1 && line <= std::ssize(origins_) && origins_[line - 1].file ? &origins_[line - 1] : nullptr;
+SourcePlace GlslText::placeAt(int line, int column) const {
+    if (line < 1 || line > std::ssize(origins_)) return {};
+    const auto& [first, columns] = origins_[line - 1];
+    SourcePlace place = first;
+    const auto after = std::ranges::upper_bound(columns, column, {}, &Column::inText);
+    if (after != columns.begin()) place.column = after[-1].inSource;
+    return place;
 }
 
 Location GlslText::origin(int line) const {
-    const Origin* found = find(line);
-    return found ? found->file->locate(found->line) : Location{};
-}
-
-std::string GlslText::firstFileName() const {
-    const auto first = std::ranges::find_if(origins_, [](const Origin& each) { return each.file != nullptr; });
-    return first == origins_.end() ? "" : first->file->name;
+    return placeAt(line, 1).locate();
 }
 
 bool GlslText::isWrittenByUser(int line) const {
-    const Origin* found = find(line);
-    return found && found->isWritten;
+    return placeAt(line, 1).isWritten;
+}
+
+GlslText GlslText::withTokensApart() const {
+    const std::vector<std::string_view> lines = split(text_, '\n');
+    GlslText apart;
+    for (size_t i = 0; i < origins_.size(); ++i) {
+        const auto& [first, columns] = origins_[i];
+        if (columns.empty()) apart.appendMapped(lines[i], first, {});
+        for (size_t token = 0; token < columns.size(); ++token) {
+            const size_t begin = columns[token].inText - 1;
+            const size_t end = token + 1 < columns.size() ? columns[token + 1].inText - 1 : lines[i].size();
+            apart.appendMapped(trim(lines[i].substr(begin, end - begin)),
+                               {first.file, first.line, columns[token].inSource, true}, {});
+        }
+    }
+    return apart;
+}
+
+std::string GlslText::firstFileName() const {
+    const auto first = std::ranges::find_if(origins_, [](const Origin& each) { return each.first.file != nullptr; });
+    return first == origins_.end() ? "" : first->first.file->name;
 }
 
 }  // namespace kiln

@@ -4,8 +4,6 @@
 #include <glslang/Public/ShaderLang.h>
 #include <glslang/SPIRV/GlslangToSpv.h>
 
-#include <deque>
-
 namespace kiln {
 namespace {
 
@@ -22,44 +20,6 @@ void configureForVulkan(glslang::TShader& shader, const char* const* text) {
     shader.setNanMinMaxClamp(true);
     shader.setAutoMapBindings(true);
     shader.setAutoMapLocations(true);
-}
-
-// Asks the calling process for each file.
-class RemoteIncluder : public glslang::TShader::Includer {
-public:
-    explicit RemoteIncluder(const MessageHandler& askCaller) : askCaller_(askCaller) {}
-
-    IncludeResult* includeLocal(const char* name, const char* from, size_t depth) override {
-        return ask({name, from, std::to_string(depth), "local"});
-    }
-    IncludeResult* includeSystem(const char* name, const char* from, size_t depth) override {
-        // glslang also asks here after a local include has failed.
-        if (!results_.empty() && results_.back().headerName.empty()) return &results_.back();
-        return ask({name, from, std::to_string(depth), "system"});
-    }
-    void releaseInclude(IncludeResult*) override {}
-
-private:
-    IncludeResult* ask(const Message& question) {
-        const Message& file = files_.emplace_back(askCaller_(question));
-        return &results_.emplace_back(file[0], file[1].data(), file[1].size(), nullptr);
-    }
-
-    const MessageHandler& askCaller_;
-    std::deque<Message> files_;
-    std::deque<IncludeResult> results_;
-};
-
-GlslangResult preprocessHere(const char* text, const MessageHandler& askCaller) {
-    glslang::TShader shader(EShLangFragment);
-    const char* name = "host";
-    configureForVulkan(shader, &text);
-    shader.setStringsWithLengthsAndNames(&text, nullptr, &name, 1);
-    RemoteIncluder includer(askCaller);
-    std::string output;
-    const bool succeeded =
-        shader.preprocess(GetDefaultResources(), glslVersion, ENoProfile, false, false, glslRules, &output, includer);
-    return {succeeded, succeeded ? output : shader.getInfoLog()};
 }
 
 GlslangResult compileHere(const char* text, EShLanguage stage, bool keepsUncalled = false) {
@@ -86,9 +46,8 @@ GlslangResult checkWebGlHere(const char* text) {
     return {isValid, shader.getInfoLog()};
 }
 
-GlslangResult performTask(GlslangTask task, const char* text, const MessageHandler& askCaller) {
+GlslangResult performTask(GlslangTask task, const char* text) {
     switch (task) {
-        case GlslangTask::Preprocess: return preprocessHere(text, askCaller);
         case GlslangTask::CompileFragment: return compileHere(text, EShLangFragment);
         case GlslangTask::CompileKernel: return compileHere(text, EShLangCompute);
         case GlslangTask::CompileKernelWithLibrary: return compileHere(text, EShLangCompute, true);
@@ -106,21 +65,15 @@ void buildTablesOfBuiltIns() {
 }  // namespace
 
 void serveGlslangIfWorker(int argumentCount, const char* const* arguments) {
-    const auto answer = [](const Message& request, const MessageHandler& askCaller) -> Message {
-        GlslangResult result =
-            performTask(static_cast<GlslangTask>(std::stoi(request[0])), request[1].c_str(), askCaller);
+    const auto answer = [](const Message& request) -> Message {
+        GlslangResult result = performTask(static_cast<GlslangTask>(std::stoi(request[0])), request[1].c_str());
         return {result.succeeded ? "succeeded" : "failed", std::move(result.body)};
     };
     serveIfWorker(argumentCount, arguments, {buildTablesOfBuiltIns, answer});
 }
 
-GlslangResult runGlslang(GlslangTask task, const std::string& text, int cpuSeconds, const std::string& whenStopped,
-                         const GlslangIncluder& include) {
-    const auto findInclude = [&](const Message& question) -> Message {
-        auto [name, contents] = include({question[0], question[1], std::stoul(question[2]), question[3] == "system"});
-        return {std::move(name), std::move(contents)};
-    };
-    Message reply = askWorker({std::to_string(static_cast<int>(task)), text}, cpuSeconds, whenStopped, findInclude);
+GlslangResult runGlslang(GlslangTask task, const std::string& text, int cpuSeconds, const std::string& whenStopped) {
+    Message reply = askWorker({std::to_string(static_cast<int>(task)), text}, cpuSeconds, whenStopped);
     return {reply[0] == "succeeded", std::move(reply[1])};
 }
 

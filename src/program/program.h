@@ -40,7 +40,16 @@ struct Uniform {
 enum class StandIn { Black, TestCard, FirstCard, SecondCard, IdentityLookup, Marble, Noise, GreyNoise, Sky, Music };
 
 // The rows of the texture that a sound becomes.
-enum class SoundRows { SpectrumAndWave, Spectrum, Wave };
+enum class SoundRows {
+    // As a browser gives them.
+    SpectrumAndWave,
+    Spectrum,
+    Wave,
+    // As Bonzomatic gives them: render/amplitude_spectrum.h.
+    Amplitudes,
+    SmoothedAmplitudes,
+    SummedAmplitudes,
+};
 
 // A picture, video or sound that passes read as a texture. --input NAME=PATH sets the path.
 struct Input {
@@ -52,6 +61,8 @@ struct Input {
     // Said, as a warning, when the stand-in is used.
     std::string standInNotice;
     SoundRows soundRows = SoundRows::SpectrumAndWave;
+    // Of a browser's rows, if they are to be fewer than 512.
+    int soundColumns = 0;
     // The file holds data, and its numbers are not converted as colours are.
     bool isRaw = false;
     // Its index in Program::stages.
@@ -165,6 +176,14 @@ struct Stage {
     double stepsPerSecond = 0;
 };
 
+// What a uniform or a varying was given, for `kiln check`. Of a parameter it has only the name and the reason.
+struct Explanation {
+    std::string name;
+    std::string type;
+    std::string value;
+    std::string why;
+};
+
 // A shader of any dialect, or a chain of them, as plain data: a graph of passes and the resources that they share.
 struct Program {
     // The entry point, and its kind as `kiln check` shows it: "episode", "color", "fragment", "shadertoy".
@@ -191,6 +210,9 @@ struct Program {
     // Every source file that was read, the main one first.
     std::vector<std::filesystem::path> files;
     std::vector<Diagnostic> warnings;
+    // Of GLSL, whose host is `kind`: why it was taken for that.
+    std::string hostReason;
+    std::vector<Explanation> explanations;
 };
 
 bool writes(const Pass& pass, std::string_view resource);

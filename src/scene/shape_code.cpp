@@ -3,35 +3,28 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "dialect/glsl/definitions.h"
 #include "dialect/glsl/loose_uniforms.h"
 #include "dialect/glsl/program_builder.h"
 #include "dialect/metal/kinds.h"
 #include "dialect/metal/pass_builder.h"
+#include "glsl/library.h"
 #include "render/source_values.h"
 #include "scene/embedded.h"
 
 namespace kiln::scene {
 namespace {
 
-using glsl::Tokens;
-
 // Without uniforms, and without the functions that `entry` does not lead to.
-Tokens neededBy(const std::string& entry, std::string_view code) {
-    std::vector<Definition> definitions = splitDefinitions(code);
-    std::erase_if(definitions, [](const Definition& each) {
-        return !each.isFunction && (each.mentions("uniform") || each.mentions("precision") || each.mentions("layout"));
-    });
-    std::vector<std::string> roots = {entry};
-    for (const Definition& each : definitions) {
-        if (!each.isFunction && !each.isPrototype()) roots.push_back(each.name);
+GlslText neededBy(const std::string& entry, const GlslText& code) {
+    const glsl::SyntaxTree tree = glsl::parseCompiled(code);
+    glsl::Words roots = initializedGlobals(tree);
+    roots.insert(entry);
+    glsl::Tokens kept;
+    for (const glsl::Node* definition : definitionsReachedFrom(tree, roots)) {
+        if (tree.globalsOf(*definition).back()->storage != glsl::Storage::Uniform)
+            std::ranges::copy(tree.tokensOf(definition->range), std::back_inserter(kept));
     }
-    const std::set<std::string> reached = namesReachedFrom(definitions, roots);
-    Tokens kept;
-    for (const Definition& each : definitions) {
-        if (reached.contains(each.name)) kept.insert(kept.end(), each.tokens.begin(), each.tokens.end());
-    }
-    return kept;
+    return glsl::print(kept);
 }
 
 std::string constantFor(const Parameter& parameter, const Program& program, double time) {
@@ -45,12 +38,13 @@ std::string constantsOf(const glsl::Unit& unit, const SourceFile& source, const 
     Program program;
     for (const auto& [name, type] :
          {std::pair{"iTime", "float"}, {"iFrame", "int"}, {"iMouse", "vec4"}, {"iResolution", "vec3"}}) {
-        if (unit.needs(name)) program.parameters.push_back(glsl::parameterFor(name, *glsl::valueTypeNamed(type), {}));
+        if (unit.needs(name))
+            program.parameters.push_back(glsl::parameterFor(name, *glsl::valueTypeNamed(type), {}).parameter);
     }
     for (const glsl::Declaration& uniform : unit.declarations()) {
         if (uniform.storage != glsl::Storage::Uniform) continue;
         if (const auto type = glsl::valueTypeNamed(uniform.type); type && uniform.arrayLength.empty())
-            program.parameters.push_back(glsl::parameterFor(uniform.name, *type, &uniform));
+            program.parameters.push_back(glsl::parameterFor(uniform.name, *type, &uniform).parameter);
     }
     for (Parameter& undeclared : applyDirectives(readDirectives(source), program)) {
         if (unit.needs(undeclared.name)) program.parameters.push_back(std::move(undeclared));
@@ -77,16 +71,9 @@ Loaded extract(const GlslText& whole, const std::string& constants, const std::s
                std::vector<std::filesystem::path> files) {
     GlslText needed;
     needed.append(constants);
-    needed.append(glsl::print(neededBy(entry, whole.text()), whole));
-    const glsl::Unit unit(needed, suffix);
-    Tokens tokens = glsl::tokenize(unit.glsl().text());
-    std::set<std::string> structures;
-    for (size_t at = 1; at < tokens.size(); ++at) {
-        std::string& word = tokens[at].text;
-        if (tokens[at - 1] == "struct" && !word.ends_with(suffix)) structures.insert(word);
-        if (structures.contains(word) && tokens[at - 1] != ".") word += suffix;
-    }
-    return {glsl::print(tokens, unit.glsl()), unit.find(entry)->compiledName, std::move(files)};
+    needed.append(neededBy(entry, whole));
+    const glsl::Unit unit(glsl::preprocess(needed), suffix);
+    return {unit.glsl(), unit.find(entry)->compiledName, std::move(files)};
 }
 
 [[noreturn]] void failToFind(const SourceFile& source, const std::string& entry, std::string_view point, bool hasName,
@@ -107,19 +94,16 @@ SourceFile readCodeFile(const std::string& name, const CodeOptions& options) {
 
 Loaded loadGlslFunction(const SourceFile& source, const std::string& entry, const std::string& suffix,
                         const CodeOptions& options) {
-    glsl::ProgramBuilder builder(source, options.load, "shape", options.load.entry);
-    const glsl::Unit unit = builder.read({std::make_shared<const SourceFile>(source)});
-    if (unit.hasEntry(entry) && !unit.find(entry))
-        failAt({source.name}, "there is a syntax error above `{}`, such as a missing ';'", entry);
+    glsl::SourceReader reader(source.path, options.load);
+    const glsl::Unit unit(reader.read({std::make_shared<const SourceFile>(source)}));
     std::vector<std::string> candidates;
     bool hasName = false;
     for (const glsl::Declaration& function : unit.declarations()) {
-        hasName = hasName || (function.storage == glsl::Storage::Function && function.name == entry);
-        if (function.storage != glsl::Storage::Function || function.parameterCount != 1) continue;
+        hasName = hasName || (function.parameterTypes && function.name == entry);
+        if (!function.parameterTypes || function.parameterTypes->size() != 1) continue;
         candidates.push_back(function.name);
         if (function.name != entry) continue;
-        return extract(unit.glsl(), constantsOf(unit, source, options), function.compiledName, suffix,
-                       builder.program().files);
+        return extract(unit.glsl(), constantsOf(unit, source, options), function.compiledName, suffix, reader.files());
     }
     failToFind(source, entry, "vec3", hasName, candidates);
 }
@@ -144,7 +128,8 @@ Loaded loadMetalFunction(const SourceFile& source, const std::string& entry, con
     using namespace metal;
     if (!options.settings.empty()) failUsage("--set applies to GLSL; a Metal shape has no parameters, but takes -D");
     Library library(source, {options.load.includeFolders, options.load.defines,
-                             episodeHostLines(source, readDirectives(source), false)});
+                             episodeHostLines(source, {options.load.includeFolders, options.load.defines},
+                                              readDirectives(source), false)});
     const Signature& function = findMetalFunction(library, source, entry);
     Module module;
     Builder builder(module);

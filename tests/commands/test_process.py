@@ -50,8 +50,10 @@ def test_the_next_run_clears_what_a_killed_one_left_and_spares_a_living_one(kiln
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_the_compilers_worker_ends_with_its_caller(kiln, stop):
-    macros = "".join(f"#define M{level + 1} M{level} M{level}\n" for level in range(60))
-    with start(kiln, "check", kiln.write("a.frag", f"#define M0\n{macros}void main() {{ M60 }}")) as process:
+    # glslang walks all 2^60 members.
+    structures = "".join(f"struct S{level + 1} {{ S{level} a, b; }};\n" for level in range(60))
+    source = f"struct S0 {{ float a; }};\n{structures}void main() {{ S60 s; }}"
+    with start(kiln, "check", kiln.write("a.frag", source)) as process:
         worker = Path(f"/proc/{wait_for(lambda: children_of(process))[0]}")
         process.send_signal(stop)
         assert process.wait(60) == (130 if stop == signal.SIGINT else -stop)

@@ -7,7 +7,7 @@
 #include "cli/values.h"
 #include "core/output_file.h"
 #include "dialect/directives.h"
-#include "dialect/glsl/definitions.h"
+#include "dialect/glsl/unit.h"
 #include "dialect/graph_directives.h"
 #include "dialect/load.h"
 #include "dialect/stage_links.h"
@@ -62,10 +62,15 @@ void parseValues(const std::string& text) {
 }
 
 void parseTokens(const std::string& text) {
-    glsl::findUnclosed(glsl::tokenize(text));
     readGlslangErrors(text);
     highlighted(text);
-    namesReachedFrom(splitDefinitions(text), {"main"});
+}
+
+// The preprocessor, the parser and the rewrites, without glslang.
+void parseGlslSyntax(const std::string& text) {
+    const glsl::Unit unit(glsl::preprocess({std::make_shared<SourceFile>(SourceFile{.text = text})}));
+    definitionsReachedFrom(unit.tree(), {"main"});
+    unit.glsl().withTokensApart();
 }
 
 void parseScene(const std::string& text) {
@@ -92,6 +97,7 @@ const std::map<std::string, Parser> parsers = {
     {"directives", parseDirectives},
     {"values", parseValues},
     {"tokens", parseTokens},
+    {"syntax", parseGlslSyntax},
     {"scene", parseScene},
     {"records", parseRecords},
     {"pictures", parsePictureHeaders},

@@ -64,11 +64,8 @@ Parameter readParameter(const json& input, const std::string& name, ValueType ty
 
 class IsfReader {
 public:
-    IsfReader(const SourceFile& source, const LoadOptions& options, json header)
-        : source_(source),
-          header_(std::move(header)),
-          builder_(source, options, "isf", "main"),
-          program_(builder_.program()) {}
+    IsfReader(const SourceFile& source, const LoadOptions& options, const Host& host, json header)
+        : source_(source), header_(std::move(header)), builder_(source, options, host), program_(builder_.program()) {}
 
     Program build() {
         for (const json& input : header_.value("INPUTS", json::array())) readInput(input);
@@ -84,7 +81,7 @@ public:
         }
 
         const Unit unit = builder_.read({std::make_shared<SourceFile>(source_)}, defines());
-        if (!unit.hasEntry("main")) failAt({source_.name}, "there is no function `main`");
+        if (!unit.find("main")) failAt({source_.name}, "there is no function `main`");
         const std::optional<Unit> vertex = readVertexShader();
         for (size_t i = 0; i < passes.size(); ++i) {
             const std::string target = passes[i].value("TARGET", "");
@@ -170,10 +167,9 @@ private:
         return names;
     }
 
-    // Older names, and those of one host's that shaders have come to use.
+    // Names of one host's that shaders have come to use.
     std::vector<std::string> defines() const {
-        std::vector<std::string> macros = {"vv_FragNormCoord=isf_FragNormCoord", "vv_vertShaderInit=isf_vertShaderInit",
-                                           "gl_Position=kiln_Position", "ftransform=kiln_transform"};
+        std::vector<std::string> macros;
         for (const std::string& name : textureNames()) {
             macros.insert(macros.end(), {fmt::format("_{0}_imgSize=IMG_SIZE({0})", name),
                                          fmt::format("_{0}_imgRect=vec4(0.0, 0.0, IMG_SIZE({0}))", name),
@@ -197,7 +193,7 @@ private:
         std::string text = "void kiln_addVaryings(float kiln_weight) {\n";
         for (const Declaration& varying : unit.declarations()) {
             const Declaration* from = vertex.find(varying.name);
-            if (!from || (varying.storage != Storage::In && varying.storage != Storage::Varying)) continue;
+            if (!from || !varying.isVarying()) continue;
             const bool isArray = !varying.arrayLength.empty();
             if (isArray) text += fmt::format("    for (int kiln_i = 0; kiln_i < {}; ++kiln_i)\n", varying.arrayLength);
             text += fmt::format("    {0}{2} += kiln_weight * {1}{2};\n", varying.compiledName, from->compiledName,
@@ -209,12 +205,7 @@ private:
     Wrapper wrapperFor(const Unit& unit, const std::optional<Unit>& vertex, size_t index) const {
         Wrapper wrapper{fmt::format("const int PASSINDEX = {};\n{}", index, embedded::isf_before_glsl),
                         std::string(embedded::isf_after_glsl),
-                        {{"vec2", "kiln_size", Source{Signal::PixelSize}},
-                         {"vec2", "RENDERSIZE", Source{Signal::PixelSize}},
-                         {"float", "TIME", Source{Signal::Time}},
-                         {"float", "TIMEDELTA", Source{Signal::TimeDelta}},
-                         {"vec4", "DATE", Source{Signal::Date}},
-                         {"int", "FRAMEINDEX", Source{Signal::Frame}}}};
+                        {sizeUniform()}};
         const auto declare = [&](const std::string& type, const std::string& name) {
             if (!unit.find(name) && (unit.mentions(name) || (vertex && vertex->needs(name)))) {
                 wrapper.before += fmt::format("uniform {} {};\n", type, compiledNameOf(name));
@@ -223,7 +214,7 @@ private:
         for (const Parameter& parameter : program_.parameters) declare(glslName(parameter.type), parameter.name);
         for (const std::string& name : textureNames()) declare("sampler2D", name);
         if (!vertex) return wrapper;
-        for (const Wrapper::HostUniform& uniform : wrapper.uniforms) {
+        for (const HostUniform& uniform : builder_.host().uniforms) {
             if (!unit.mentions(uniform.name)) declare(uniform.type, uniform.name);
         }
         wrapper.before += embedded::isf_vertex_before_glsl;
@@ -258,12 +249,12 @@ private:
 
 }  // namespace
 
-Program loadIsf(const SourceFile& source, const LoadOptions& options) {
+Program loadIsf(const SourceFile& source, const LoadOptions& options, const Host& host) {
     const size_t begin = source.text.find("/*");
     const size_t end = source.text.find("*/", begin);
     if (end == std::string::npos) failAt({source.name}, "an ISF file begins with a comment that holds its JSON header");
     try {
-        return IsfReader(source, options, parseJson(source, begin + 2, end)).build();
+        return IsfReader(source, options, host, parseJson(source, begin + 2, end)).build();
     } catch (const json::exception& error) {
         failAt({source.name}, "the ISF header is malformed: {}", causeOf(error));
     }

@@ -1,59 +1,26 @@
 #include "dialect/glsl/loose_uniforms.h"
 
-#include <map>
-
 #include "core/text.h"
+#include "dialect/names.h"
+#include "expression/evaluate.h"
 
 namespace kiln::glsl {
 namespace {
 
-std::optional<Signal> signalNamed(const std::string& name, const ValueType& type) {
-    struct Guess {
-        Signal signal;
-        bool isVector;
-    };
-    static const std::map<std::string, Guess> guesses = {
-        {"time", {Signal::Time, false}},
-        {"globaltime", {Signal::Time, false}},
-        {"elapsedtime", {Signal::Time, false}},
-        {"delta", {Signal::TimeDelta, false}},
-        {"timedelta", {Signal::TimeDelta, false}},
-        {"deltatime", {Signal::TimeDelta, false}},
-        {"frame", {Signal::Frame, false}},
-        {"progress", {Signal::Progress, false}},
-        {"aspect", {Signal::Aspect, false}},
-        {"pixelratio", {Signal::Scale, false}},
-        {"pixeldensity", {Signal::Scale, false}},
-        {"size", {Signal::Size, true}},
-        {"resolution", {Signal::Size, true}},
-        {"res", {Signal::Size, true}},
-        {"screensize", {Signal::Size, true}},
-        {"mouse", {Signal::PixelMouse, true}},
-        {"date", {Signal::Date, true}},
-    };
+std::optional<Source> sourceSuggestedBy(const std::string& name, const ValueType& type) {
+    if (type.columns > 1 || type.arrayLength > 0) return std::nullopt;
     const std::string plain = replaceAll(lowerCase(name), "_", "");
-    auto found = guesses.find(plain);
-    if (found == guesses.end() && (plain.starts_with('u') || plain.starts_with('i')))
-        found = guesses.find(plain.substr(1));
-    if (found == guesses.end() || type.columns > 1 || type.arrayLength > 0 || found->second.isVector != (type.rows > 1))
-        return std::nullopt;
-    return found->second.signal;
+    std::string_view source = sourceForName("glsl", plain, type.rows);
+    if (source.empty() && (plain.starts_with('u') || plain.starts_with('i')))
+        source = sourceForName("glsl", plain.substr(1), type.rows);
+    return sourceNamed(source);
 }
 
-std::optional<Numbers> afterEqualsSign(std::string_view comment) {
-    comment = trim(comment);
-    return comment.starts_with('=') ? parseGlslConstant(comment.substr(1, comment.find("*/") - 1)) : std::nullopt;
-}
-
-// "name /* = 1 */" speaks of one name, and a comment after the semicolon of all on the line.
 std::optional<Numbers> commentedDefault(const Declaration& declaration) {
-    const std::string_view line = declaration.location.lineText;
-    for (size_t at = line.find("/*"); at != std::string_view::npos; at = line.find("/*", at + 1)) {
-        const Tokens before = tokenize(line.substr(0, at));
-        if (before.empty() || (before.back() != declaration.name && before.back() != ";")) continue;
-        if (const std::optional<Numbers> value = afterEqualsSign(line.substr(at + 2))) return value;
+    for (const std::string_view comment : declaration.comments) {
+        if (auto value = comment.starts_with('=') ? parseGlslConstant(comment.substr(1)) : std::nullopt) return value;
     }
-    return afterEqualsSign(trailingComment(declaration));
+    return std::nullopt;
 }
 
 std::optional<Numbers> writtenDefault(const Declaration& declaration, const ValueType& type) {
@@ -62,20 +29,16 @@ std::optional<Numbers> writtenDefault(const Declaration& declaration, const Valu
     if (numbers && numbers->size() == 1) numbers->resize(type.components(), numbers->front());
     if (numbers && std::ssize(*numbers) == type.components()) return numbers;
     if (declaration.initializer.empty()) return std::nullopt;
-    failAt(declaration.location, "the default of the uniform '{}' must be written out in numbers", declaration.name);
+    failAt(declaration.place.locate(), "the default of the uniform '{}' must be written out in numbers",
+           declaration.name);
 }
 
 }  // namespace
 
-std::string_view trailingComment(const Declaration& declaration) {
-    const std::string_view line = declaration.location.lineText;
-    const size_t start = line.find("//");
-    return start == std::string_view::npos ? "" : trim(line.substr(start + 2));
-}
-
-Parameter parameterFor(const std::string& name, ValueType type, const Declaration* declaration) {
-    if (declaration && (declaration->type == "bool" || declaration->type.starts_with("bvec")))
-        type.scalar = Scalar::Bool;
+ExplainedParameter parameterFor(const std::string& name, ValueType type, const Declaration* declaration,
+                                const HostUniform* hosted) {
+    const std::string written = declaration ? declaration->type : hosted ? hosted->type : "";
+    if (written == "bool" || written.starts_with("bvec")) type.scalar = Scalar::Bool;
     Numbers blank(type.components());
     for (int i = 0; type.columns > 1 && i < type.components(); ++i)
         blank[i] = i % type.rows == i / type.rows % type.columns ? 1 : 0;
@@ -83,14 +46,20 @@ Parameter parameterFor(const std::string& name, ValueType type, const Declaratio
     const std::string lower = lowerCase(name);
     parameter.isColor = type.scalar == Scalar::Float && type.rows >= 3 && type.columns == 1 &&
                         (lower.find("col") != std::string::npos || lower.find("tint") != std::string::npos);
-    if (const std::optional<Numbers> written = declaration ? writtenDefault(*declaration, type) : std::nullopt) {
-        parameter.value = *written;
-    } else if (const std::optional<Signal> signal = signalNamed(name, type)) {
-        parameter.value = Source{*signal};
-    } else {
-        parameter.isUnset = type.columns == 1;
+    if (const std::optional<Numbers> numbers = declaration ? writtenDefault(*declaration, type) : std::nullopt) {
+        parameter.value = *numbers;
+        return {parameter, declaration->initializer.empty() ? "from its comment" : "from its initializer"};
     }
-    return parameter;
+    if (hosted && hosted->value) {
+        parameter.value = isConstant(*hosted->value) ? Setting(evaluateConstant(*hosted->value)) : *hosted->value;
+        return {parameter, "from the host"};
+    }
+    if (const std::optional<Source> source = sourceSuggestedBy(name, type)) {
+        parameter.value = *source;
+        return {parameter, "by its name"};
+    }
+    parameter.isUnset = type.columns == 1;
+    return {parameter, "nothing gives it a value"};
 }
 
 std::optional<Source> textureSizeSource(const std::string& name, const Pass& pass) {

@@ -5,32 +5,40 @@
 #include "core/text.h"
 #include "dialect/embedded.h"
 #include "dialect/glsl/loose_uniforms.h"
+#include "dialect/glsl/name_errors.h"
+#include "glsl/library.h"
 #include "program/compile.h"
 
 namespace kiln::glsl {
 namespace {
 
-Pass compileAsWritten(std::string name, GlslText glsl) {
+Pass compileAsWritten(std::string name, GlslText glsl, const Unit& unit, const Host& host) {
     try {
-        return compilePass(std::move(name), std::move(glsl));
+        return compilePass(std::move(name), std::move(glsl), host.dropsUnused);
     } catch (const Error& error) {
         std::vector<Diagnostic> diagnostics = error.diagnostics();
-        for (Diagnostic& diagnostic : diagnostics) diagnostic.message = withWrittenNames(diagnostic.message);
+        for (Diagnostic& diagnostic : diagnostics)
+            diagnostic.message = withAdvice(withWrittenNames(diagnostic.message), unit.tree(), namesOf(host.uniforms));
         throw Error(diagnostics);
     }
 }
 
-// Of three.js's chunks, those that a shader for a plain ShaderMaterial includes.
-std::optional<std::string_view> threeChunk(const std::string& name) {
-    if (name == "common") return embedded::three_common_glsl;
-    if (name == "colorspace_fragment" || name == "encodings_fragment") return embedded::three_colorspace_glsl;
-    for (const char* feature : {"tonemapping_", "fog_", "dithering_", "logdepthbuf_", "clipping_planes_"}) {
-        if (name.starts_with(feature)) return "";
-    }
-    return std::nullopt;
+std::string typeAsWritten(const ValueType& type) {
+    return glslName(type) + (type.arrayLength > 0 ? fmt::format("[{}]", type.arrayLength) : "");
+}
+
+std::string describeFeed(const Expression& value) {
+    const bool isOfTextures = value.kind == Expression::Kind::Source && !value.source.subject.empty();
+    if (!isOfTextures) return reads(value, Signal::SampleRate) ? "the sound's sample rate" : format(value);
+    return fmt::format("the {} of {}", value.source.signal == Signal::TextureSize ? "size" : "time",
+                       withWrittenNames(replaceAll(value.source.subject, ",", ", ")));
 }
 
 }  // namespace
+
+HostUniform sizeUniform() {
+    return {"vec2", "kiln_size", Source{Signal::PixelSize}};
+}
 
 std::string glslName(const ValueType& type) {
     if (type.rows == 1) return typeName({type.scalar});
@@ -52,15 +60,15 @@ std::optional<ValueType> valueTypeNamed(std::string_view name) {
     return std::nullopt;
 }
 
-ProgramBuilder::ProgramBuilder(const SourceFile& source, const LoadOptions& options, std::string kind,
-                               std::string entry)
-    : options_(options), folders_(source.path, options), directives_(readDirectives(source)) {
+ProgramBuilder::ProgramBuilder(const SourceFile& source, const LoadOptions& options, const Host& host)
+    : options_(options), host_(host), reader_(source.path, options), directives_(readDirectives(source)) {
+    const std::string entry = host.entry == "isf" ? "main" : host.entry;
     if (!options.entry.empty() && options.entry != entry)
         fail("no entry point is named '{}'{}", options.entry, suggestion(options.entry, {entry}));
     if (!options.effect.empty()) failUsage("--effect applies to SwiftUI functions, and '{}' is GLSL", source.name);
-    program_.kind = std::move(kind);
-    program_.entry = std::move(entry);
-    program_.files = {source.path};
+    program_.kind = host.name;
+    program_.entry = entry;
+    program_.alpha = host.alpha;
 }
 
 void ProgramBuilder::addDirectivesOf(const SourceFile& source) {
@@ -69,38 +77,45 @@ void ProgramBuilder::addDirectivesOf(const SourceFile& source) {
     }
 }
 
-SourceFile ProgramBuilder::resolveInclude(const IncludeRequest& request) const {
-    if (const auto chunk = threeChunk(request.name); chunk && request.isSystem) {
-        return {{}, fmt::format("<{}>", request.name), std::string(*chunk)};
-    }
-    return readSource(folders_.require(request.name, request.from->path));
+Unit ProgramBuilder::read(const SourceFiles& files, const std::vector<std::string>& defines, std::string_view suffix) {
+    return Unit(reader_.readFor(host_, files, defines), suffix);
 }
 
-Unit ProgramBuilder::read(const SourceFiles& files, std::vector<std::string> defines, std::string_view suffix) {
-    defines.insert(defines.end(), options_.defines.begin(), options_.defines.end());
-    Preprocessed result = preprocess(files, defines, std::bind_front(&ProgramBuilder::resolveInclude, this));
-    for (const auto& file : files) result.includedFiles.push_back(file->path);
-    for (const std::filesystem::path& path : result.includedFiles) {
-        if (std::ranges::count(program_.files, path) == 0) program_.files.push_back(path);
-    }
-    return Unit(result.glsl, suffix);
+const HostUniform* ProgramBuilder::hostUniformFor(const std::string& name, const Unit& unit,
+                                                  const Wrapper& wrapper) const {
+    if (const HostUniform* own = findNamed(wrapper.uniforms, name)) return own;
+    const Declaration* declared = unit.find(name);
+    const auto applies = [&](const HostUniform& row) {
+        if (row.name != name) return false;
+        if (row.isDeclaredByHost) return !declared || !row.isParameter;
+        return declared && declared->type == row.type.substr(0, row.type.find('['));
+    };
+    const auto found = std::ranges::find_if(host_.uniforms, applies);
+    return found == host_.uniforms.end() ? nullptr : &*found;
 }
 
 std::string ProgramBuilder::declareNeeded(const Unit& unit, const Wrapper& wrapper) const {
     std::string text;
-    for (const Wrapper::HostUniform& uniform : wrapper.uniforms) {
-        if (!unit.needs(uniform.name) && !uniform.name.starts_with("kiln_")) continue;
-        text += fmt::format("uniform {} {};\n", uniform.type, uniform.name);
+    Words needed = unit.tree().unboundNames();
+    std::erase_if(needed, [&](const std::string& name) { return !unit.needs(name); });
+    const auto declare = [&](const std::string& type, const std::string& name) {
+        if (needed.erase(name) > 0 || name.starts_with("kiln_"))
+            text += fmt::format("uniform {} {};\n", type, compiledNameOf(name));
+    };
+    // In the order of the host's file.
+    for (auto row = host_.uniforms.rbegin(); row != host_.uniforms.rend(); ++row) {
+        if (hostUniformFor(row->name, unit, {}) == &*row) declare(row->type, row->name);
+    }
+    for (const HostUniform& uniform : wrapper.uniforms) declare(uniform.type, uniform.name);
+    for (const HostTexture& texture : host_.textures) {
+        if (texture.isDeclaredByHost) declare("sampler2D", texture.name);
+    }
+    for (const Symbol& symbol : parseCompiled(wrapper.before).symbols) {
+        if (symbol.isGlobal()) needed.erase(withWrittenNames(symbol.name));
     }
     // As in an episode, an @param line is enough to make a parameter.
-    for (const Parameter& parameter : directives_.parameters) {
-        if (!unit.needs(parameter.name) || findNamed(wrapper.uniforms, parameter.name)) continue;
-        const std::vector<Token> hosted = tokenize(wrapper.before);
-        if (std::ranges::count(hosted, parameter.name, &Token::text) > 0) continue;
-        const int length = parameter.type.arrayLength;
-        text += fmt::format("uniform {} {}{};\n", glslName(parameter.type), compiledNameOf(parameter.name),
-                            length > 0 ? fmt::format("[{}]", length) : "");
-    }
+    for (const Parameter& parameter : directives_.parameters) declare(typeAsWritten(parameter.type), parameter.name);
+    for (const std::string& library : host_.libraries) text += join(definitionsFrom(*hostFile(library), needed), "");
     return text;
 }
 
@@ -111,24 +126,34 @@ Pass ProgramBuilder::compile(std::string name, const Unit& unit, const Wrapper& 
     glsl.append(unit.glsl());
     glsl.append(companion);
     glsl.append(wrapper.after);
-    Pass pass = compileAsWritten(std::move(name), std::move(glsl));
-    for (Uniform& uniform : pass.uniforms) feed(uniform, pass, unit, wrapper);
+    Pass pass = compileAsWritten(std::move(name), std::move(glsl), unit, host_);
+
+    Words roots = initializedGlobals(unit.tree());
+    roots.insert(program_.entry);
+    const Words used = host_.dropsUnused ? namesReachedFrom(unit.tree(), roots) : Words();
+    for (Uniform& uniform : pass.uniforms) {
+        const std::string written = withWrittenNames(uniform.name);
+        if (!host_.dropsUnused || !unit.find(written) || used.contains(written)) feed(uniform, pass, unit, wrapper);
+    }
     return pass;
 }
 
 void ProgramBuilder::feed(Uniform& uniform, const Pass& pass, const Unit& unit, const Wrapper& wrapper) {
     const std::string name = withWrittenNames(uniform.name);
-    if (const Wrapper::HostUniform* hosted = findNamed(wrapper.uniforms, name)) {
-        uniform.feed = hosted->value;
-        return;
-    }
+    const auto follow = [&](const Expression& value, const std::string& why) {
+        uniform.feed = value;
+        if (!name.starts_with("kiln_")) explain({name, typeAsWritten(uniform.type), describeFeed(value), why});
+    };
+    const HostUniform* hosted = hostUniformFor(name, unit, wrapper);
+    if (hosted && !hosted->isParameter) return follow(hosted->value.value_or(0.0), "from the host");
+
     uniform.feed = ParameterName{name};
     if (findNamed(program_.parameters, name)) return;
-    if (const std::optional<Source> size = textureSizeSource(name, pass)) {
-        uniform.feed = *size;
-    } else {
-        program_.parameters.push_back(parameterFor(name, uniform.type, unit.find(name)));
-    }
+    if (const std::optional<Source> size = hosted ? std::nullopt : textureSizeSource(name, pass))
+        return follow(*size, "by its name");
+    auto [parameter, why] = parameterFor(name, uniform.type, unit.find(name), hosted);
+    program_.parameters.push_back(std::move(parameter));
+    if (!findNamed(directives_.parameters, name)) explain({.name = name, .why = std::move(why)});
 }
 
 void ProgramBuilder::wire(TextureUse& use, const Input& input) {
@@ -147,7 +172,17 @@ void ProgramBuilder::show(const std::string& target) {
     program_.passes.push_back(std::move(pass));
 }
 
+void ProgramBuilder::explain(Explanation explanation) {
+    if (!findNamed(program_.explanations, explanation.name)) program_.explanations.push_back(std::move(explanation));
+}
+
+void ProgramBuilder::warnOnce(std::string message, const Location& location) {
+    if (std::ranges::count(program_.warnings, message, &Diagnostic::message) == 0)
+        program_.warnings.push_back({Severity::Warning, std::move(message), location});
+}
+
 Program ProgramBuilder::finish() {
+    program_.files = reader_.files();
     for (const Parameter& unused : applyDirectives(directives_, program_)) {
         program_.warnings.push_back(
             {Severity::Warning, fmt::format("the shader has no use for '{}'", unused.name), unused.location});

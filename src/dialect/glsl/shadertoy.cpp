@@ -42,7 +42,7 @@ public:
     // Adds the passes that a file reads, and then the file's own.
     void addFile(const SourceFile& source, bool isMain) {
         const auto file = std::make_shared<SourceFile>(source);
-        const Unit unit = builder_.read({file}, {"GL_ES", "HW_PERFORMANCE=1"});
+        const Unit unit = builder_.read({file});
         const size_t index = nodes_.size();
         nodes_.push_back({source.name, std::filesystem::canonical(source.path), !isMain && unit.find("mainCubemap")});
         builder_.addDirectivesOf(source);
@@ -94,9 +94,10 @@ private:
         std::string_view text = directive.text;
         const std::string_view number = takeWord(text);
         const int index = number.size() == 1 ? number[0] - '0' : -1;
-        if (index < 0 || index >= channelCount || text.empty()) {
+        if (index < 0 || index >= builder_.host().channels || text.empty()) {
             failAt(directive.location,
-                   "expected @channel N SOURCE, where N is 0 to 3 and SOURCE is a file, self or keyboard");
+                   "expected @channel N SOURCE, where N is 0 to {} and SOURCE is a file, self or keyboard",
+                   builder_.host().channels - 1);
         }
         if (tab.channels.at(index)) failAt(directive.location, "channel {} is already wired", index);
         const std::vector<std::string> options = takeReadOptions(text, {"cube", "volume"});
@@ -110,7 +111,7 @@ private:
                    text == "self" || isShaderPath(path)) {
             channel.use = readPass(path, directive.location);
         } else {
-            channel = pictureChannel(inputName(node, index));
+            channel = pictureChannel(builder_.host(), inputName(node, index));
             channel.input.path = path;
             if (isSoundPath(path)) channel.use.sampler = {};
         }
@@ -136,13 +137,14 @@ private:
     // Pasted code does not say whether a channel was a picture or a cube, so each way is tried until one compiles.
     void addWithStandIns(Tab& tab, const Unit& unit, size_t node) {
         std::vector<int> loose;
-        for (int i = 0; i < channelCount; ++i) {
+        for (int i = 0; i < builder_.host().channels; ++i) {
             if (!tab.channels.at(i) && unit.mentions(fmt::format("iChannel{}", i))) loose.push_back(i);
         }
         std::optional<Error> furthest;
         for (unsigned cubes = 0; cubes < 1U << loose.size(); ++cubes) {
             for (size_t i = 0; i < loose.size(); ++i) {
-                Channel& channel = tab.channels.at(loose[i]).emplace(pictureChannel(inputName(node, loose[i])));
+                Channel& channel =
+                    tab.channels.at(loose[i]).emplace(pictureChannel(builder_.host(), inputName(node, loose[i])));
                 if ((cubes >> i & 1) != 0) setShape(channel.use, TextureShape::Cube);
             }
             try {
@@ -161,8 +163,8 @@ private:
 
 }  // namespace
 
-Program loadShadertoy(const SourceFile& source, const LoadOptions& options) {
-    ProgramBuilder builder(source, options, "shadertoy", "mainImage");
+Program loadShadertoy(const SourceFile& source, const LoadOptions& options, const Host& host) {
+    ProgramBuilder builder(source, options, host);
     Wiring(builder).addFile(source, true);
     return builder.finish();
 }

@@ -77,7 +77,7 @@ public:
         const auto image =
             std::ranges::find_if(tabs_, [](const Wired& wired) { return wired.tab.kind == Tab::Kind::Image; });
         if (image == tabs_.end()) failAt({source_.name}, "there is no image pass");
-        ProgramBuilder builder(*image->tab.files.front(), options, "shadertoy", "mainImage");
+        ProgramBuilder builder(*image->tab.files.front(), options, hostNamed("shadertoy"));
         for (const auto& file : common_) builder.addDirectivesOf(*file);
         // The image's channels come first, so that media that it shares with a buffer get its short names.
         wire(builder, *image);
@@ -114,7 +114,8 @@ private:
         tab.files.insert(tab.files.begin(), common_.begin(), common_.end());
         for (const json& input : wired.inputs) {
             const int index = input.at("channel").get<int>();
-            if (index < 0 || index >= channelCount) failAt({tab.files.back()->name}, "there is no channel {}", index);
+            if (index < 0 || index >= builder.host().channels)
+                failAt({tab.files.back()->name}, "there is no channel {}", index);
             tab.channels.at(index) = channelFor(builder, tab, index, input);
         }
     }
@@ -151,7 +152,7 @@ private:
     static Input inputFor(const ProgramBuilder& builder, const std::string& name, const std::string& type,
                           const std::string& file) {
         const std::string fileName = file.substr(file.find_last_of("/\\") + 1);
-        Input input = pictureChannel(name).input;
+        Input input = pictureChannel(builder.host(), name).input;
         input.standInNotice =
             fmt::format("{0} shows a stand-in for Shadertoy's {1} '{2}'; use --media FOLDER or --input {0}=PATH", name,
                         type, fileName);

@@ -4,7 +4,7 @@
 
 namespace kiln::glsl {
 
-inline constexpr int channelCount = 4;
+inline constexpr int maxChannels = 10;
 
 // What an iChannel is wired to. The name and slot of `use` are left empty.
 struct Channel {
@@ -21,11 +21,11 @@ struct Tab {
     std::string name;
     // Common, if there is one, then its own code.
     SourceFiles files;
-    std::array<std::optional<Channel>, channelCount> channels;
+    std::array<std::optional<Channel>, maxChannels> channels;
 };
 
-// A picture that Shadertoy would repeat and give mipmaps, with no file yet.
-Channel pictureChannel(std::string name);
+// A picture as the host reads it, with no file yet.
+Channel pictureChannel(const Host& host, const std::string& name);
 
 // Compiles the tab, and adds it to the Program as a pass or as the sound.
 void addTab(ProgramBuilder& builder, const Tab& tab);

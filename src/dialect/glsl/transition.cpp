@@ -4,17 +4,17 @@
 
 namespace kiln::glsl {
 
-Program loadTransition(const SourceFile& source, const LoadOptions& options) {
-    ProgramBuilder builder(source, options, "transition", "transition");
-    const Unit unit = builder.read({std::make_shared<SourceFile>(source)}, {"GL_ES"});
-    if (!unit.hasEntry("transition")) failAt({source.name}, "there is no function `vec4 transition(vec2 uv)`");
+Program loadTransition(const SourceFile& source, const LoadOptions& options, const Host& host) {
+    ProgramBuilder builder(source, options, host);
+    const Unit unit = builder.read({std::make_shared<SourceFile>(source)});
+    if (!unit.find("transition")) failAt({source.name}, "there is no function `vec4 transition(vec2 uv)`");
 
     builder.program().parameters.push_back(
         {"progress", {}, Source{Signal::Progress}, Range{0, 1}, "From the first picture to the second"});
     const Wrapper wrapper = {
         (unit.find("progress") ? "" : "uniform float progress;\n") + std::string(embedded::transition_before_glsl),
         std::string(embedded::transition_after_glsl),
-        {{"vec2", "kiln_size", Source{Signal::PixelSize}}, {"float", "ratio", Source{Signal::Aspect}}}};
+        {sizeUniform()}};
     Pass pass = builder.compile("transition", unit, wrapper);
     for (TextureUse& use : pass.textures) {
         use.bottomRowFirst = true;

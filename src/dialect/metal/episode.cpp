@@ -6,7 +6,7 @@
 #include "dialect/embedded.h"
 #include "dialect/metal/arguments.h"
 #include "dialect/metal/kinds.h"
-#include "metal/words.h"
+#include "metal/outline.h"
 
 namespace kiln::metal {
 namespace {
@@ -88,23 +88,26 @@ Sound buildSound(Library& library, const Signature& function, Precision precisio
 
 }  // namespace
 
-std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, const Directives& directives,
-                                                     bool hasPasses) {
-    const std::vector<std::string_view> words = wordsOfCode(source.text);
+std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, const ParseOptions& options,
+                                                     const Directives& directives, bool hasPasses) {
+    const PreprocessedWords words = preprocessedWordsOf(source, options);
     const auto has = [&](std::initializer_list<std::string_view> run) {
-        return !std::ranges::search(words, run).empty();
+        return !std::ranges::search(words.ofFile, run).empty();
     };
-    const bool leavesParamsToHost =
-        has({"float4", "shade"}) && has({"constant", "Params"}) && !has({"struct", "Params"}) && !has({"typedef"}) &&
-        source.text.find("#include \"") == std::string::npos && source.text.find("#import") == std::string::npos;
+    const auto declares = [&](std::string_view structure) {
+        return !std::ranges::search(words.all, std::array<std::string_view, 2>{"struct", structure}).empty();
+    };
+    const bool leavesParamsToHost = has({"float4", "shade"}) && has({"constant", "Params"}) && !declares("Params") &&
+                                    !has({"typedef"}) && source.text.find("#include \"") == std::string::npos &&
+                                    source.text.find("#import") == std::string::npos;
     const bool hasOtherEntries = has({"stitchable"}) || has({"fragment"}) || has({"vertex"}) ||
                                  (has({"kernel"}) && !(hasPasses && has({"shade"})) && !leavesParamsToHost);
     if (hasOtherEntries || (!has({"shade"}) && !has({"Uniforms"}) && !has({"Params"}))) return {};
 
     const std::vector<std::string_view> host = split(embedded::episode_host_metal, '\n');
     std::vector<ParseOptions::HostLine> lines = {{std::string(host[0])}};
-    if (!has({"struct", "Uniforms"})) lines.push_back({std::string(host[1])});
-    if (has({"struct", "Params"})) return lines;
+    if (!declares("Uniforms")) lines.push_back({std::string(host[1])});
+    if (declares("Params")) return lines;
     lines.push_back({"struct Params {"});
     for (const Parameter& parameter : directives.parameters)
         lines.push_back({memberFor(parameter), parameter.location});

@@ -7,6 +7,7 @@
 
 #include "core/text.h"
 #include "dialect/embedded.h"
+#include "dialect/names.h"
 
 namespace kiln::metal {
 namespace {
@@ -37,6 +38,7 @@ const std::vector<Rule>& rules() {
 // The whole name counts most, then its words from the last, which is the noun in "glowRadius".
 std::string_view lookUp(std::string_view name, int lanes) {
     std::vector<std::string> keys = wordsOfName(name);
+    if (const std::string_view source = sourceForName("metal", join(keys, ""), lanes); !source.empty()) return source;
     keys.push_back("=" + join(keys, ""));
     keys.insert(keys.begin(), "*");
     for (auto key = keys.rbegin(); key != keys.rend(); ++key) {

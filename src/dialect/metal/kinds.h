@@ -7,8 +7,8 @@
 namespace kiln::metal {
 
 // What the host of an episode declares, where the source looks like one and does not declare it itself.
-std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, const Directives& directives,
-                                                     bool hasPasses);
+std::vector<ParseOptions::HostLine> episodeHostLines(const SourceFile& source, const ParseOptions& options,
+                                                     const Directives& directives, bool hasPasses);
 bool takesHostArguments(const Signature& function);
 bool isHostsUniforms(const Slot& slot);
 Value bindHostsUniforms(PassBuilder& pass, const Slot& uniforms, Signal resolution);

@@ -31,9 +31,9 @@ public:
           options_(options),
           directives_(readDirectives(source, !looksLikeEpisode(source))),
           graph_(readGraphDirectives(source)),
-          library_(source,
-                   {options.includeFolders, options.defines,
-                    metal::episodeHostLines(source, directives_, !graph_.isEmpty() || !graph_.faults.empty())}) {
+          library_(source, {options.includeFolders, options.defines,
+                            metal::episodeHostLines(source, {options.includeFolders, options.defines}, directives_,
+                                                    !graph_.isEmpty() || !graph_.faults.empty())}) {
         findEntryPoints();
         settleGraph();
     }

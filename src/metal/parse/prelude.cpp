@@ -37,7 +37,7 @@ std::vector<PreludeFile> preludeFiles() {
         {"/<kiln>/matrix.metal", embedded::matrix_metal},   {"/<kiln>/array.metal", embedded::array_metal},
         {"/<kiln>/math.metal", embedded::math_metal},       {"/<kiln>/bits.metal", embedded::bits_metal},
         {"/<kiln>/texture.metal", embedded::texture_metal}, {"/<kiln>/unsupported.metal", embedded::unsupported_metal},
-        {"/<kiln>/threads.metal", embedded::threads_metal}};
+        {"/<kiln>/threads.metal", embedded::threads_metal}, {"/<kiln>/platform.metal", embedded::platform_metal}};
 }
 
 std::vector<std::string> swizzleMacros() {

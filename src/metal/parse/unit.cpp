@@ -13,6 +13,7 @@
 #include <algorithm>
 
 #include "core/folder.h"
+#include "metal/outline.h"
 #include "metal/parse/error_log.h"
 #include "metal/parse/normal_path.h"
 #include "metal/parse/prelude.h"
@@ -85,6 +86,21 @@ class InstanceCounter : public clang::ASTConsumer {
     int instances_ = 0;
 };
 
+class MissingHeaderSkipper : public clang::PPCallbacks {
+public:
+    explicit MissingHeaderSkipper(TokenLog& tokens) : tokens_(tokens) {}
+
+    bool FileNotFound(llvm::StringRef) override { return true; }
+
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
+                      const clang::MacroArgs*) override {
+        tokens_.noteMacro(name);
+    }
+
+private:
+    TokenLog& tokens_;
+};
+
 void configure(clang::CompilerInstance& compiler, bool withAddressSpaces) {
     // The target only fixes the sizes of types, which on this one are Metal's.
     std::vector<const char*> arguments = {"-triple",
@@ -135,7 +151,41 @@ void supplyFiles(clang::PreprocessorOptions& preprocessor, const SourceFile& sou
     preprocessor.Includes = {prelude[0].path, hostFile};
 }
 
+clang::Preprocessor& startPreprocessor(clang::CompilerInstance& compiler, const SourceFile& source) {
+    compiler.createTarget();
+    compiler.createSourceManager(*compiler.createFileManager());
+    compiler.createPreprocessor(clang::TU_Complete);
+    compiler.InitializeSourceManager(clang::FrontendInputFile(source.path.string(), clang::Language::CXX));
+    return compiler.getPreprocessor();
+}
+
 }  // namespace
+
+PreprocessedWords preprocessedWordsOf(const SourceFile& source, const ParseOptions& options) {
+    clang::IgnoringDiagConsumer silence;
+    clang::CompilerInstance compiler;
+    compiler.createDiagnostics(&silence, false);
+    configure(compiler, false);
+    searchIn(compiler.getHeaderSearchOpts(), options.includeFolders);
+    supplyFiles(compiler.getPreprocessorOpts(), source, {.defines = options.defines});
+    compiler.getPreprocessorOpts().Includes = {"/<kiln>/platform.metal", hostFile};
+    clang::Preprocessor& preprocessor = startPreprocessor(compiler, source);
+    TokenLog limits(preprocessor);
+    preprocessor.addPPCallbacks(std::make_unique<MissingHeaderSkipper>(limits));
+
+    PreprocessedWords words;
+    const clang::SourceManager& sources = compiler.getSourceManager();
+    llvm::thread(std::optional(parserStackBytes), [&] {
+        preprocessor.EnterMainSourceFile();
+        clang::Token token;
+        for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
+            if (token.isAnnotation() || !token.getIdentifierInfo()) continue;
+            words.all.emplace_back(token.getIdentifierInfo()->getName());
+            if (sources.isInMainFile(token.getLocation())) words.ofFile.push_back(words.all.back());
+        }
+    }).join();
+    return words;
+}
 
 Unit::Unit(SourceFile source, const ParseOptions& options) : source_(std::make_shared<SourceFile>(std::move(source))) {
     parse(options, false);
@@ -158,11 +208,7 @@ void Unit::parse(const ParseOptions& options, bool withAddressSpaces) {
     searchIn(compiler.getHeaderSearchOpts(), projectFolders_);
     supplyFiles(compiler.getPreprocessorOpts(), *source_, options);
 
-    compiler.createTarget();
-    compiler.createSourceManager(*compiler.createFileManager());
-    compiler.createPreprocessor(clang::TU_Complete);
-    compiler.InitializeSourceManager(clang::FrontendInputFile(source_->path.string(), clang::Language::CXX));
-    clang::Preprocessor& preprocessor = compiler.getPreprocessor();
+    clang::Preprocessor& preprocessor = startPreprocessor(compiler, *source_);
     preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(), compiler.getLangOpts());
     tokens_ = std::make_unique<TokenLog>(preprocessor);
     errors_->tokens = tokens_.get();

@@ -5,14 +5,7 @@
 
 #pragma clang system_header
 
-#define __METAL_VERSION__ 310
-#define __METAL__ 1
-#define __METAL_IOS__ 1
-#define METAL_FUNC inline
-#define TARGET_OS_IPHONE 1
-#define TARGET_OS_IOS 1
-#define TARGET_OS_OSX 0
-#define TARGET_OS_SIMULATOR 0
+#include "platform.metal"
 
 // The token log notes where these expand, so that they work both as keywords and as attributes.
 #define vertex

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "dialect/glsl/definitions.h"
+#include "glsl/lexer.h"
 
 namespace kiln {
 namespace {
@@ -15,48 +15,61 @@ std::string excerpt(std::string_view source, const std::vector<Definition>& defi
     std::string text;
     int next = 1;
     for (const Definition& definition : definitions) {
-        if (!isWanted(definition)) continue;
-        const int first = std::max(firstCommentLine(lines, definition.tokens.front().line), next);
+        if (!isWanted(definition) || definition.lastLine < next) continue;
+        const int first = std::max(firstCommentLine(lines, definition.firstLine), next);
         if (!text.empty() && first > next) text += '\n';
-        for (next = first; next <= definition.tokens.back().line; ++next) text.append(lines[next - 1]).push_back('\n');
+        for (next = first; next <= definition.lastLine; ++next) text.append(lines[next - 1]).push_back('\n');
     }
     return text;
 }
 
-bool isAmong(const Definition& definition, const std::vector<Definition>& others) {
-    return std::ranges::any_of(others, [&](const Definition& other) {
-        return std::ranges::equal(definition.tokens, other.tokens, {}, &glsl::Token::text, &glsl::Token::text);
-    });
+std::string codeOf(const Definition& definition, const glsl::Tokens& file) {
+    std::string code;
+    auto token = std::ranges::lower_bound(file, definition.firstLine, {}, &glsl::Token::line);
+    for (; token != file.end() && token->line <= definition.lastLine; ++token) {
+        if (token->kind != glsl::Token::Kind::Comment) code += token->text + " ";
+    }
+    return code;
 }
 
 }  // namespace
 
-std::set<int> newLines(std::string_view source, std::string_view earlier) {
-    const std::vector<std::string_view> lines = split(source, '\n');
-    const std::vector<Definition> old = splitDefinitions(earlier);
+// A scene or a Shadertoy export has none to show.
+std::vector<Definition> Excerpts::definitionsOf(const SourceFile& source) const {
+    try {
+        return outlineOf(source, options_);
+    } catch (const Error&) {
+        return {};
+    }
+}
+
+std::set<int> Excerpts::addStage(const SourceFile& stage) {
+    const std::vector<std::string_view> lines = split(stage.text, '\n');
+    const glsl::Tokens tokens = glsl::lex(std::make_shared<SourceFile>(stage));
+    const std::set<std::string> earlier = known_;
     std::set<int> numbers;
-    for (const Definition& each : splitDefinitions(source)) {
-        if (old.empty() || isAmong(each, old)) continue;
-        for (int line = firstCommentLine(lines, each.tokens.front().line); line <= each.tokens.back().line; ++line) {
-            numbers.insert(line);
-        }
+    for (const Definition& each : definitionsOf(stage)) {
+        const std::string& code = *known_.insert(codeOf(each, tokens)).first;
+        if (earlier.empty() || earlier.contains(code)) continue;
+        for (int line = firstCommentLine(lines, each.firstLine); line <= each.lastLine; ++line) numbers.insert(line);
     }
     return numbers;
 }
 
-std::string newPictureCode(const Program& program, std::string_view source, std::string_view earlier) {
-    const std::vector<Definition> definitions = splitDefinitions(source);
-    const std::vector<Definition> old = splitDefinitions(earlier);
+std::string Excerpts::newPictureCode(const Program& program, const SourceFile& source) const {
+    const std::vector<Definition> definitions = definitionsOf(source);
+    const glsl::Tokens tokens = glsl::lex(std::make_shared<SourceFile>(source));
     const std::set<std::string> used = namesReachedFrom(definitions, {program.entry});
-    return excerpt(source, definitions,
-                   [&](const Definition& each) { return used.contains(each.name) && !isAmong(each, old); });
+    return excerpt(source.text, definitions, [&](const Definition& each) {
+        return used.contains(each.name) && !known_.contains(codeOf(each, tokens));
+    });
 }
 
-std::string soundCode(const Program& program, std::string_view source) {
-    const std::vector<Definition> definitions = splitDefinitions(source);
+std::string Excerpts::soundCode(const Program& program, const SourceFile& source) const {
+    const std::vector<Definition> definitions = definitionsOf(source);
     const std::set<std::string> seen = namesReachedFrom(definitions, {program.entry});
     const std::set<std::string> heard = namesReachedFrom(definitions, {"sound", "mainSound"});
-    return excerpt(source, definitions,
+    return excerpt(source.text, definitions,
                    [&](const Definition& each) { return heard.contains(each.name) && !seen.contains(each.name); });
 }
 

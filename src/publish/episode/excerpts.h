@@ -1,19 +1,28 @@
 // The parts of an episode's source that its page shows by themselves.
 #pragma once
 
-#include <set>
-
-#include "program/program.h"
+#include "dialect/outline.h"
 
 namespace kiln {
 
-// The lines, from 1, of definitions that `earlier` does not have. None if it has no code.
-std::set<int> newLines(std::string_view source, std::string_view earlier);
+// The files of an episode, in the order of its stages.
+class Excerpts {
+public:
+    explicit Excerpts(LoadOptions options) : options_(std::move(options)) {}
 
-// What the picture uses that is new or changed since `earlier`, the stages' source.
-std::string newPictureCode(const Program& program, std::string_view source, std::string_view earlier);
+    // The lines, from 1, of the definitions that no stage before it has. None for the first.
+    std::set<int> addStage(const SourceFile& stage);
+    // What the picture uses that is new or changed since the stages.
+    std::string newPictureCode(const Program& program, const SourceFile& source) const;
+    // What only the sound uses.
+    std::string soundCode(const Program& program, const SourceFile& source) const;
 
-// What only the sound uses.
-std::string soundCode(const Program& program, std::string_view source);
+private:
+    std::vector<Definition> definitionsOf(const SourceFile& source) const;
+
+    LoadOptions options_;
+    // Each definition of the stages, without its spacing and comments.
+    std::set<std::string> known_;
+};
 
 }  // namespace kiln

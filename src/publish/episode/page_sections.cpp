@@ -84,7 +84,8 @@ public:
           publication_(episode.publication),
           program_(episode.artwork.program()),
           material_(material),
-          ledger_(ledger) {}
+          ledger_(ledger),
+          excerpts_(episode.artwork.options().load) {}
 
     FieldList sections() {
         addVideos();
@@ -132,21 +133,19 @@ private:
     }
 
     void addStages() {
-        std::string earlierCode;
         for (size_t i = 0; i < publication_.stages.size(); ++i) {
             const StageFile& stage = publication_.stages[i];
             const std::string name = stage.path.filename();
-            const std::string code = readSource(stage.path).text;
+            const SourceFile source = readSource(stage.path);
             addStage(stage.number, stage.title, stage.text, i + 1, stillNameOf(stage))
-                .listings.push_back(listingOf(name, code, name, newLines(code, earlierCode)));
-            earlierCode += code + "\n";
+                .listings.push_back(listingOf(name, source.text, name, excerpts_.addStage(source)));
         }
         const Episode& episode = publication_.episode;
         if (publication_.stages.empty() && episode.finalTitle.empty()) return;
         addStage(publication_.stages.empty() ? 1 : publication_.stages.back().number + 1,
                  episode.finalTitle.empty() ? "The finished shader" : episode.finalTitle, episode.finalText, 0,
                  finishedStillName);
-        if (const std::string code = newPictureCode(program_, publication_.source.text, earlierCode); !code.empty()) {
+        if (const std::string code = excerpts_.newPictureCode(program_, publication_.source); !code.empty()) {
             sections_.back().listings.push_back(listingOf("What is new, from the finished shader", code));
         }
     }
@@ -156,7 +155,7 @@ private:
         if (!program_.sound) return;
         section.prose = paragraphOf("The sound is a function of time in the same file, and follows the same sliders.");
         section.hasSoundButton = material_.shaders[0].has_value();
-        if (const std::string code = soundCode(program_, publication_.source.text); !code.empty()) {
+        if (const std::string code = excerpts_.soundCode(program_, publication_.source); !code.empty()) {
             section.listings.push_back(listingOf("The sound, from the finished shader", code));
         }
     }
@@ -247,6 +246,7 @@ private:
     const Program& program_;
     const PageMaterial& material_;
     const Ledger& ledger_;
+    Excerpts excerpts_;
     std::vector<PageSection> sections_;
 };
 

@@ -4,8 +4,9 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
-#include "dialect/glsl/definitions.h"
 #include "dialect/glsl/program_builder.h"
+#include "dialect/outline.h"
+#include "glsl/library.h"
 #include "publish/translate/webgl_shader.h"
 
 namespace kiln {
@@ -71,8 +72,9 @@ public:
           options_(options),
           comments_(program),
           renamings_(options.renamings),
-          values_(program, pass, options.textures, options.supplied) {
-        if (options.isCrossed) crossed_.append(plainWebGlShader(pass));
+          values_(program, pass, options.textures, options.supplied),
+          tree_(options.isCrossed ? glsl::parseCompiled(plainWebGlShader(pass)) : glsl::parseCompiled(pass.glsl)),
+          edits_(tree_) {
         for (const TextureUse& use : pass.textures) {
             if (!options.textures.contains(use.name)) continue;
             renamings_[options.isCrossed ? fmt::format("host_texture{}", use.slot) : use.name] =
@@ -82,17 +84,14 @@ public:
     }
 
     Rehosted run() {
-        std::vector<Definition> definitions = splitDefinitions(code().text());
-        std::vector<std::string> roots = {isNative() ? options_.nativeEntry : "main"};
-        for (const Definition& each : definitions) {
-            if (!each.isFunction && each.mentions("=")) roots.push_back(each.name);
+        for (size_t at = 0; at < tree_.tokens.size(); ++at) {
+            const std::string& word = tree_.tokens[at].text;
+            if (tree_.tokens[at].isName() && renamed(word) != word) edits_.replace(at, renamed(word));
         }
-        const std::set<std::string> reached = namesReachedFrom(definitions, roots);
+        glsl::Words roots = initializedGlobals(tree_);
+        roots.insert(isNative() ? options_.nativeEntry : "main");
         if (!isNative()) result_.definitions = "vec4 host_FragCoord;\n";
-        for (Definition& each : definitions) {
-            const bool declaresSeveral = !each.isFunction && !each.isPrototype() && each.mentions(",");
-            if (reached.contains(each.name) || declaresSeveral) add(each);
-        }
+        for (const glsl::Node* definition : definitionsReachedFrom(tree_, roots)) add(*definition);
         for (const Uniform& uniform : pass_.uniforms) {
             const std::string root = uniform.name.substr(0, uniform.name.find_first_of(".["));
             if (!declared_.contains(options_.isCrossed ? "host_uniforms" : root) || settled_.contains(root)) continue;
@@ -106,7 +105,6 @@ public:
 
 private:
     bool isNative() const { return !options_.nativeEntry.empty(); }
-    const GlslText& code() const { return options_.isCrossed ? crossed_ : pass_.glsl; }
 
     std::string renamed(const std::string& name) const {
         if (const auto known = renamings_.find(name); known != renamings_.end()) return known->second;
@@ -117,11 +115,7 @@ private:
         return isTaken && !isNative() ? "my_" + name : name;
     }
 
-    std::string printed(std::span<const glsl::Token> original) {
-        glsl::Tokens tokens(original.begin(), original.end());
-        for (glsl::Token& token : tokens) token.text = renamed(token.text);
-        return comments_.withComments(glsl::print(tokens, code()));
-    }
+    std::string printed(glsl::TokenRange range) { return comments_.withComments(glsl::print(edits_.tokens(range))); }
 
     std::string valueOf(const Uniform& uniform) {
         const Parameter* parameter = parameterFeeding(program_, uniform);
@@ -130,54 +124,58 @@ private:
         return values_.valueOf(uniform, type);
     }
 
-    void add(Definition& definition) {
-        glsl::Tokens& tokens = definition.tokens;
-        if (definition.isFunction) {
-            variables_.insert(definition.name);
-            result_.definitions += (result_.definitions.ends_with("\n\n") ? "" : "\n") + printed(tokens) + "\n";
-            return;
+    // GLSL ES starts a global only with a constant.
+    bool varies(glsl::TokenRange initializer) const {
+        for (size_t at = initializer.begin; at < initializer.end; ++at) {
+            const glsl::Symbol* used = tree_.symbolAt(at);
+            if (used && used->kind != glsl::Symbol::Kind::Structure && used->storage != glsl::Storage::Const)
+                return true;
         }
-        if (tokens[0] == "precision") return;
-        if (tokens[0] == "layout") tokens.erase(tokens.begin(), std::ranges::find(tokens, ")", &glsl::Token::text) + 1);
-        const bool isUniform = tokens[0] == "uniform";
-        if (tokens[0] == "out") result_.output = renamed(definition.name);
-        if (isUniform || tokens[0] == "out") tokens.erase(tokens.begin());
-        if (!definition.mentions("const") && !definition.mentions("struct")) variables_.insert(definition.name);
-        if (isUniform) return addUniform(definition);
-
-        // GLSL ES starts a global only with a constant.
-        const auto equals = std::ranges::find(tokens, "=", &glsl::Token::text);
-        const auto varies = [&](const glsl::Token& token) { return variables_.contains(token.text); };
-        const bool isAlone = glsl::findOutsideBrackets(tokens, 0, {","}) == tokens.size();
-        if (isAlone && std::any_of(equals, tokens.end(), varies) && !definition.mentions("const")) {
-            movedInitializers_ += fmt::format("    {} {}", renamed(definition.name), printed({equals, tokens.end()}));
-            tokens.erase(equals, tokens.end() - 1);
-        }
-        result_.definitions += printed(tokens);
+        return false;
     }
 
-    void addUniform(const Definition& definition) {
-        const auto isSampler = [](const glsl::Token& token) {
-            return token == "sampler2D" || token == "sampler3D" || token == "samplerCube";
-        };
-        if (std::ranges::any_of(definition.tokens, isSampler) || (isNative() && isShadertoysOwn(definition.name)))
+    void add(const glsl::Node& definition) {
+        if (definition.kind == glsl::Node::Kind::Function) {
+            result_.definitions +=
+                (result_.definitions.ends_with("\n\n") ? "" : "\n") + printed(definition.range) + "\n";
             return;
-        for (const glsl::Token& token : definition.tokens) declared_.insert(token.text);
+        }
+        for (const size_t child : definition.children) {
+            const glsl::Node& qualifier = tree_.nodes[child];
+            const glsl::Token& word = tree_.tokens[qualifier.token];
+            if (word == "layout" || word == "uniform" || word == "out") edits_.erase(qualifier.range);
+        }
+        const std::vector<const glsl::Symbol*> symbols = tree_.globalsOf(definition);
+        if (symbols.back()->storage == glsl::Storage::Uniform) return addUniform(definition, symbols);
+        for (const glsl::Symbol* symbol : symbols) {
+            if (symbol->storage == glsl::Storage::Out) result_.output = renamed(symbol->name);
+            if (symbol->storage == glsl::Storage::Const || !varies(symbol->initializer)) continue;
+            movedInitializers_ += fmt::format("    {} = {};\n", renamed(symbol->name),
+                                              trim(glsl::print(edits_.tokens(symbol->initializer)).text()));
+            edits_.erase({symbol->initializer.begin - 1, symbol->initializer.end});
+        }
+        result_.definitions += printed(definition.range);
+    }
 
-        const Uniform* uniform = findNamed(pass_.uniforms, definition.name);
+    void addUniform(const glsl::Node& definition, const std::vector<const glsl::Symbol*>& symbols) {
+        const std::string& name = symbols.back()->name;
+        if (symbols.back()->type.starts_with("sampler") || (isNative() && isShadertoysOwn(name))) return;
+        for (const glsl::Symbol* symbol : symbols) declared_.insert(symbol->name);
+
+        const Uniform* uniform = findNamed(pass_.uniforms, name);
         const Parameter* parameter = uniform ? parameterFeeding(program_, *uniform) : nullptr;
-        if (!parameter || definition.mentions(",") || definition.mentions("=") ||
-            !std::holds_alternative<Numbers>(parameter->value) || options_.supplied.contains(parameter->name)) {
-            result_.definitions += printed(definition.tokens);
+        if (!parameter || symbols.size() > 1 || !std::holds_alternative<Numbers>(parameter->value) ||
+            options_.supplied.contains(parameter->name)) {
+            result_.definitions += printed(definition.range);
             return;
         }
         // A parameter gets its value where it is declared, which is where people will look to change it.
-        settled_.insert(definition.name);
+        settled_.insert(name);
         ValueType type = uniform->type;
         if (parameter->type.scalar == Scalar::Bool) type.scalar = Scalar::Bool;
         std::string note = parameter->description;
         if (parameter->range) note += fmt::format(" ({} to {})", parameter->range->min, parameter->range->max);
-        result_.definitions += fmt::format("{} {}{} = {};{}\n", glsl::glslName(type), renamed(definition.name),
+        result_.definitions += fmt::format("{} {}{} = {};{}\n", glsl::glslName(type), renamed(name),
                                            type.arrayLength > 0 ? fmt::format("[{}]", type.arrayLength) : "",
                                            valueOf(*uniform), note.empty() ? "" : "  // " + CommentCarrier::safe(note));
     }
@@ -188,13 +186,12 @@ private:
     CommentCarrier comments_;
     Renamings renamings_;
     UniformCode values_;
-    GlslText crossed_;
+    glsl::SyntaxTree tree_;
+    glsl::Edits edits_;
     Rehosted result_;
-    // The words of the uniforms' declarations, and the uniforms that need no more than that.
+    // The uniforms that have been declared, and those that need no more than that.
     std::set<std::string> declared_;
     std::set<std::string> settled_;
-    // Globals and functions that a constant expression cannot use.
-    std::set<std::string> variables_;
     std::string movedInitializers_;
 };
 

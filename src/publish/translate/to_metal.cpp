@@ -3,9 +3,9 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
-#include "dialect/glsl/definitions.h"
 #include "dialect/glsl/program_builder.h"
 #include "dialect/glsl/unit.h"
+#include "dialect/outline.h"
 #include "program/compile.h"
 #include "publish/embedded.h"
 #include "publish/translate/cross.h"
@@ -30,17 +30,24 @@ std::optional<fs::path> includedName(std::string_view line) {
     return rest.substr(0, rest.find_first_of("\">"));
 }
 
+std::vector<Definition> outlineAmong(const SourceFile& source, const std::vector<fs::path>& files,
+                                     const std::vector<std::string>& defines) {
+    LoadOptions options{.dialect = "metal", .defines = defines};
+    for (const fs::path& file : files) options.includeFolders.push_back(fs::absolute(file).parent_path());
+    return outlineOf(source, options);
+}
+
 // Joins the files that a program was read from into one text. Each goes in once, in place of its #include.
 class Inliner {
 public:
     explicit Inliner(const std::vector<fs::path>& files) : files_(files) {}
 
-    std::string wholeText() {
+    std::string wholeText(const std::vector<std::string>& defines) {
         std::string text = textOf(files_[0]);
         // The other Metal files define what a header only declares, but for stages, which were merely searched.
         for (const fs::path& file : files_) {
-            if (extensionOf(file) != ".metal") continue;
-            const std::vector<Definition> definitions = splitDefinitions(readSource(file).text);
+            if (extensionOf(file) != ".metal" || done_.contains(file)) continue;
+            const std::vector<Definition> definitions = outlineAmong(readSource(file), files_, defines);
             if (!findNamed(definitions, "shade")) text += textOf(file);
         }
         return text;
@@ -83,11 +90,11 @@ private:
 std::string hostArgumentsOf(const std::vector<Definition>& definitions, std::string_view function) {
     std::string arguments;
     for (const Definition& each : definitions) {
-        if (!each.isFunction || each.name != function || arguments.find('p') != std::string::npos) continue;
+        if (each.parameterTypes.empty() || each.name != function || arguments.find('p') != std::string::npos) continue;
         arguments.clear();
-        for (size_t at = 0; each.tokens[at] != "{"; ++at) {
-            if (each.tokens[at] == "Uniforms") arguments += ", u";
-            if (each.tokens[at] == "Params") arguments += ", p";
+        for (const std::string& type : each.parameterTypes) {
+            if (type == "Uniforms") arguments += ", u";
+            if (type == "Params") arguments += ", p";
         }
     }
     return arguments;
@@ -113,8 +120,9 @@ std::string paramsStructure(const std::vector<Parameter>& parameters) {
 }
 
 std::string wrapEpisode(const Program& program, const std::vector<std::string>& defines) {
-    const std::string source = Inliner(program.files).wholeText();
-    const std::vector<Definition> definitions = splitDefinitions(source);
+    const std::string source = Inliner(program.files).wholeText(defines);
+    const std::vector<Definition> definitions =
+        outlineAmong({program.files[0], program.files[0].string(), source}, program.files, defines);
 
     std::string text(embedded::standalone_head_metal);
     for (const std::string& define : defines) {
@@ -122,7 +130,7 @@ std::string wrapEpisode(const Program& program, const std::vector<std::string>& 
         text += fmt::format("#define {} {}\n", define.substr(0, equals),
                             equals == std::string::npos ? "1" : define.substr(equals + 1));
     }
-    const auto readsMouse = [](const Definition& each) { return each.mentions("mouse"); };
+    const auto readsMouse = [](const Definition& each) { return each.uses.contains("mouse"); };
     if (std::ranges::any_of(definitions, readsMouse) && !findNamed(program.parameters, "mouse")) text += restingMouse;
     if (!findNamed(definitions, "Uniforms")) text += embedded::standalone_uniforms_metal;
     if (!findNamed(definitions, "Params")) text += paramsStructure(declaredParameters(program));
@@ -212,9 +220,9 @@ std::string paramsAsFloats(const Program& program) {
 
 std::string translateToMetal(const Program& program, const std::vector<std::string>& defines) {
     if (!program.isSelfContainedEpisode) return crossCompiledMetal(program);
-    const std::string source = readSource(program.files[0]).text;
-    const std::vector<Definition> definitions = splitDefinitions(source);
-    return findNamed(definitions, "rk_fragment") ? source : wrapEpisode(program, defines);
+    const SourceFile source = readSource(program.files[0]);
+    const bool isStandalone = source.text.find("rk_fragment") != std::string::npos;
+    return isStandalone ? source.text : wrapEpisode(program, defines);
 }
 
 }  // namespace kiln

@@ -8,7 +8,7 @@
 #include <cstring>
 
 #include "core/text.h"
-#include "dialect/glsl/definitions.h"
+#include "glsl/library.h"
 #include "program/compile.h"
 #include "program/spirv/passes.h"
 #include "program/spirv/rewriter.h"
@@ -103,21 +103,9 @@ void usePlainOrderings(spirv::Module& module) {
 }  // namespace
 
 std::string laterFunctionsFor(std::string_view code) {
-    const std::vector<std::string_view> lines = split(embedded::later_functions_glsl, '\n');
-    const std::vector<Definition> later = splitDefinitions(embedded::later_functions_glsl);
-    std::set<std::string> called;
-    const glsl::Tokens tokens = glsl::tokenize(code);
-    for (size_t at = 1; at < tokens.size(); ++at) {
-        if (tokens[at] == "(") called.insert(tokens[at - 1].text);
-    }
-    const std::set<std::string> needed = namesReachedFrom(later, {called.begin(), called.end()});
     std::string text;
-    for (const Definition& definition : later) {
-        if (!needed.contains(definition.name)) continue;
-        std::string generic;
-        for (int line = definition.tokens.front().line; line <= definition.tokens.back().line; ++line) {
-            generic.append(lines[line - 1]).push_back('\n');
-        }
+    for (const std::string& generic :
+         glsl::definitionsFrom(embedded::later_functions_glsl, glsl::parseCompiled(code).unboundNames())) {
         text += replaceAll(replaceAll(replaceAll(generic, "FLOAT", "float"), "UINT", "uint"), "INT", "int");
         for (const std::string lanes : {"2", "3", "4"}) {
             if (generic.find("INT") == std::string::npos && generic.find("FLOAT") == std::string::npos) break;

@@ -1,0 +1,2 @@
+void st_assert(bool holds) {}
+void st_assert(bool holds, int code) {}

@@ -1,0 +1,78 @@
+#include <algorithm>
+
+#include "core/text.h"
+#include "dialect/glsl/modernize.h"
+
+namespace kiln::glsl {
+namespace {
+
+constexpr std::string_view renamedMark = "_kiln";
+
+// Empty if it has kept its name.
+std::string_view newNameOfBuiltIn(const std::string& name) {
+    const Words& pairs = wordsOf("renamed functions");
+    const auto pair = pairs.lower_bound(name + "=");
+    return pair != pairs.end() && pair->starts_with(name + "=") ? std::string_view(*pair).substr(name.size() + 1) : "";
+}
+
+// A built-in function's parameters are all floats, or all the same kind of float vector.
+bool redefinesBuiltIn(const Symbol& function) {
+    const std::vector<std::string>& types = function.parameterTypes;
+    const auto isLikeFirst = [&](const std::string& type) { return type == types.front(); };
+    return wordsOf("redefined functions").contains(fmt::format("{}/{}", function.name, types.size())) &&
+           (types.front() == "float" || types.front().starts_with("vec")) && std::ranges::all_of(types, isLikeFirst);
+}
+
+Words functionsThatClash(const SyntaxTree& tree) {
+    Words names;
+    for (const Symbol& symbol : tree.symbols) {
+        if (symbol.kind == Symbol::Kind::Function &&
+            (redefinesBuiltIn(symbol) || wordsOf("later functions").contains(symbol.name) ||
+             !newNameOfBuiltIn(symbol.name).empty()))
+            names.insert(symbol.name);
+    }
+    return names;
+}
+
+std::string marked(const std::string& name) {
+    return name + std::string(renamedMark);
+}
+
+}  // namespace
+
+void renameSymbols(const SyntaxTree& tree, std::string_view suffix, Edits& edits) {
+    using Role = Reference::Role;
+    const Words clashing = functionsThatClash(tree);
+    const auto nameFor = [&](const std::string& name, Role role, const Symbol* symbol) -> std::string {
+        // glslang takes any member named `length` for an array's method.
+        if (role == Role::Member || (symbol && symbol->kind == Symbol::Kind::Member))
+            return name == "length" ? marked(name) : compiledNameOf(name);
+        if (!symbol && role == Role::Callee && !newNameOfBuiltIn(name).empty())
+            return std::string(newNameOfBuiltIn(name));
+        if (!symbol) return role == Role::Variable ? compiledNameOf(name) : name;
+        const bool isFunction = symbol->kind == Symbol::Kind::Function;
+        if (!suffix.empty() && (symbol->isGlobal() || isFunction) && symbol->storage != Storage::Uniform)
+            return name + std::string(suffix);
+        if (!isFunction) return compiledNameOf(name);
+        if (name == "main") return "kiln_main";
+        return clashing.contains(name) || isLaterKeyword(name) ? marked(name) : name;
+    };
+    for (size_t at = 0; at < tree.tokens.size(); ++at) {
+        const Role role = tree.references[at].role;
+        if (role == Role::NotName) continue;
+        std::string name = nameFor(tree.tokens[at].text, role, tree.symbolAt(at));
+        if (name != tree.tokens[at].text) edits.replace(at, std::move(name));
+    }
+}
+
+std::string compiledNameOf(const std::string& name) {
+    if (name == "gl_FragColor" || name == "gl_FragData") return "kiln" + name.substr(2);
+    // A variable named `texture` would hide the function that texture2D has become.
+    return name == "texture" || isLaterKeyword(name) ? marked(name) : name;
+}
+
+std::string withWrittenNames(std::string_view text) {
+    return replaceAll(replaceAll(replaceAll(text, renamedMark, ""), "kiln_Frag", "gl_Frag"), "kiln_main", "main");
+}
+
+}  // namespace kiln::glsl
