@@ -7,7 +7,7 @@ if(NOT CPACK_GENERATOR STREQUAL "TXZ")
   return()
 endif()
 
-set(own "^lib(3MF|3mf|cmark|fmt|heif|Iex|IlmThread|imagequant|Imath|isal|jpeg|kissfft|OpenEXR|spirv|stb|tbb|tinygltf|zip)")
+set(own "^lib(3MF|3mf|cmark|fmt|heif|Iex|IlmThread|imagequant|Imath|isal|jpeg|kissfft|lo\\.|OpenEXR|rtmidi|spirv|stb|tbb|tinygltf|zip)")
 set(runtime "^(ld-linux|lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so)")
 set(top ${CPACK_TEMPORARY_DIRECTORY})
 set(notices ${top}/share/doc/kiln/notices)

@@ -10,6 +10,7 @@
 #include "core/system/system.h"
 #include "media/read/footage.h"
 #include "media/read/media_info.h"
+#include "program/picture_passes.h"
 #include "render/program_source.h"
 
 namespace kiln {
@@ -76,7 +77,7 @@ public:
           tasks_(tasks),
           options_(options),
           supervisor_(supervisor),
-          compiled_(device, filter.program(), filter.options().kernel) {}
+          compiled_(device, withTitlePass(filter.program()), filter.options().kernel) {}
 
     size_t run() {
         std::vector<const ApplyTask*> stills;
@@ -133,7 +134,11 @@ private:
         const ExportPlan plan = planExport(options, filter_.program(), reporter());
 
         if (!worker || compiled_.hasHistory()) {
-            worker = {compiled_.twinFor(filter_.program()), std::make_unique<Renderer>(device_, supervisor_.stop)};
+            // A photo has no sound of its own to follow.
+            Artwork artwork = filter_;
+            artwork.filter({});
+            const Program& program = artwork.program();
+            worker = {compiled_.twinFor(withTitlePass(program)), std::make_unique<Renderer>(device_, supervisor_.stop)};
         }
         worker->source->textures().showStill(filter_.filteredInput(), std::move(picture));
         const std::unique_ptr<FrameSink> sink = openStill(plan.output, options.size, plan.encoding);
@@ -149,7 +154,7 @@ private:
                                     : optionsForClip(options_, task, reporter());
         if (!options_.isSizeGiven) makeSizeEven(options, reporter());
         Artwork artwork = filter_;
-        setInput(artwork.program(), filter_.filteredInput(), task.input);
+        artwork.filter(task.input);
         ExportPlan plan = planExport(options, artwork.program(), reporter());
         if (kind == MediaKind::NumberedFrames)
             plan.firstNumber = listNumberedFrames(task.input).firstNumber + plan.clip.framesBeforeStart();
@@ -157,7 +162,7 @@ private:
             if (supervisor_.progress)
                 supervisor_.progress((static_cast<double>(done_) + share) / static_cast<double>(tasks_.size()), frames);
         };
-        exportFrames(device_, artwork, *compiled_.twinFor(artwork.program()), plan,
+        exportFrames(device_, artwork, *compiled_.twinFor(withTitlePass(artwork.program())), plan,
                      {reporter(), progress, supervisor_.stop});
     }
 

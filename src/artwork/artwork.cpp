@@ -4,11 +4,12 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
+#include "dialect/title_directives.h"
 #include "media/numbered_path.h"
 #include "media/read/footage.h"
-#include "media/read/frame_index.h"
 #include "media/read/picture_reader.h"
 #include "program/chain.h"
+#include "program/picture_passes.h"
 #include "program/read_options.h"
 #include "render/program_sound.h"
 #include "render/program_source.h"
@@ -27,13 +28,6 @@ Input& chooseFilteredInput(Program& program, const ArtworkOptions& options, cons
                                 : "has no input left for the picture, since --input has given each a file");
 }
 
-// A video repeats, and its sound with it.
-std::unique_ptr<SoundSource> soundOfInput(const Input& input) {
-    if (input.path.empty() || mediaKindOf(input.path) != MediaKind::Stream) return nullptr;
-    const MediaInfo info = probeMedia(input.path);
-    return info.hasSound() ? openSoundFile(input.path, info.video ? FrameIndex(info).length() : 0) : nullptr;
-}
-
 }  // namespace
 
 Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Reporter& report)
@@ -46,6 +40,21 @@ Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Repor
     options_.scene.isPortable = options_.kernel.math == Math::Portable;
     program_ = loadWith(options_.load);
     for (const Diagnostic& diagnostic : program_.warnings) report(diagnostic);
+    applyOptions(report);
+    if (!options_.isFilter || !soundtrack().empty()) followMusic();
+    // A piece that was made for its music lasts as long. With --audio alone, the usual length is a promise to scripts.
+    const bool isMadeForMusic = !program_.soundtrack.empty() || program_.cues.music;
+    if (isMadeForMusic && !soundtrack().empty() && !program_.episode.length) {
+        if (const double seconds = soundtrackIn(soundtrack()).seconds; seconds > 0)
+            program_.episode.length = std::min(seconds, maxSeconds);
+    }
+}
+
+void Artwork::applyOptions(const Reporter& report) {
+    program_.listening = options_.listening.over(program_.listening);
+    if (options_.taps) program_.cues.taps = *options_.taps;
+    if (!options_.subtitles.empty()) addSubtitles(program_, options_.subtitles, report);
+    for (const auto& [name, text] : options_.texts) setText(program_, name, text);
     for (const auto& [name, value] : options_.settings) setParameter(program_, name, value, report);
     if (scene_) scene::checkAnimation(*scene_, program_, report);
     for (const auto& [name, file] : options_.inputs) setInput(program_, name, file);
@@ -57,8 +66,10 @@ Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Repor
         filteredInput_ = filtered.name;
     }
     for (Input& input : program_.inputs) {
-        if (input.path.empty() && input.standIn == StandIn::Music) input.path = options_.audio;
-        if (input.path.empty() && !input.standInNotice.empty()) report(warning("{}", input.standInNotice));
+        if (input.path.empty() && input.standIn == StandIn::Music)
+            input.path = options_.hasMicrophone ? "" : soundtrack();
+        const bool isHeard = input.standIn == StandIn::Music && options_.hasMicrophone;
+        if (input.path.empty() && !isHeard && !input.standInNotice.empty()) report(warning("{}", input.standInNotice));
     }
     std::vector<std::string> unset;
     for (const Parameter& parameter : program_.parameters) {
@@ -66,6 +77,52 @@ Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Repor
     }
     if (!unset.empty())
         report({Severity::Note, fmt::format("left at zero, for want of --set or @param: {}", join(unset, ", "))});
+}
+
+void Artwork::followMusic() {
+    const std::vector<Source> sources = musicSourcesOf(program_);
+    if (sources.empty() || options_.hasMicrophone) return;
+    program_.cues.music = music();
+    if (!program_.cues.music) {
+        fail("{} follows a soundtrack, and '{}' has none; give one with --audio FILE or @music FILE",
+             format(sources.front()), path_.string());
+    }
+}
+
+void Artwork::filter(const std::filesystem::path& footage) {
+    setInput(program_, filteredInput_, footage);
+    followMusic();
+}
+
+std::optional<SoundtrackFile> Artwork::soundtrackFile(bool hasOwnSound) const {
+    if (!options_.audio.empty()) return soundtrackIn(options_.audio);
+    if (const Input* filtered = findNamed(program_.inputs, filteredInput_)) {
+        if (auto file = soundtrackOf(*filtered)) return file;
+    }
+    if (!program_.soundtrack.empty()) return soundtrackIn(program_.soundtrack);
+    for (const Input& input : program_.inputs) {
+        if (auto file = hasOwnSound ? std::nullopt : soundtrackOf(input)) return file;
+    }
+    return std::nullopt;
+}
+
+std::shared_ptr<const Music> Artwork::music() const {
+    if (const std::optional<SoundtrackFile> file = soundtrackFile(true))
+        return listenTo(recordingOf(*file), program_.listening);
+    Program audible = program_;
+    // A still leaves the sound out, and a translation has it in single precision.
+    if (program_.mayHaveSound && options_.load.sound != SoundPrecision::Double) {
+        LoadOptions withSound = options_.load;
+        withSound.sound = SoundPrecision::Double;
+        Program loaded = loadWith(withSound);
+        audible.sound = std::move(loaded.sound);
+        for (Parameter& parameter : loaded.parameters) {
+            if (!findNamed(audible.parameters, parameter.name)) audible.parameters.push_back(std::move(parameter));
+        }
+    }
+    if (audible.sound) return listenTo(recordingOfSound(std::move(audible), options_.kernel), program_.listening);
+    const std::optional<SoundtrackFile> ofInput = soundtrackFile(false);
+    return ofInput ? listenTo(recordingOf(*ofInput), program_.listening) : nullptr;
 }
 
 Program Artwork::loadWith(const LoadOptions& options) const {
@@ -78,24 +135,13 @@ Program Artwork::loadWith(const LoadOptions& options) const {
 std::unique_ptr<FrameSource> Artwork::frames(Device& device) const {
     std::unique_ptr<FrameSource> first;
     if (scene_) first = std::make_unique<scene::SceneSource>(device, *scene_, options_.scene, program_);
-    if (program_.passes.empty()) return first;
-    return std::make_unique<ProgramSource>(device, program_, options_.kernel, std::move(first));
+    if (program_.passes.empty() && program_.titles.empty()) return first;
+    return std::make_unique<ProgramSource>(device, withTitlePass(program_), options_.kernel, std::move(first));
 }
 
 std::unique_ptr<SoundSource> Artwork::sound(Device& device, const Clip& clip, const Reporter& report) const {
-    if (!options_.audio.empty()) {
-        if (!probeMedia(options_.audio).hasSound()) fail("'{}' has no sound", options_.audio.string());
-        return openSoundFile(options_.audio);
-    }
-    for (const Input& input : program_.inputs) {
-        if (auto sound = input.name == filteredInput_ ? soundOfInput(input) : nullptr) return sound;
-    }
-    if (!program_.sound) {
-        for (const Input& input : program_.inputs) {
-            if (auto sound = soundOfInput(input)) return sound;
-        }
-        return nullptr;
-    }
+    if (const std::optional<SoundtrackFile> file = soundtrackFile(program_.sound.has_value())) return file->open();
+    if (!program_.sound) return nullptr;
 
     Program playable = program_;
     if (program_.sound->usesDoubles && !device.info().hasDoubles) {
@@ -113,7 +159,8 @@ std::unique_ptr<SoundSource> Artwork::sound(Device& device, const Clip& clip, co
 std::vector<std::filesystem::path> filesOf(const Artwork& artwork) {
     std::vector<std::filesystem::path> files = artwork.program().files;
     files.insert(files.begin(), artwork.path());
-    files.push_back(artwork.options().audio);
+    files.push_back(artwork.soundtrack());
+    std::ranges::copy(artwork.program().subtitleFiles, std::back_inserter(files));
     for (const Input& input : artwork.program().inputs) {
         if (namesNumberedFrames(input.path)) {
             std::ranges::move(listNumberedFrames(input.path).files, std::back_inserter(files));
@@ -135,7 +182,7 @@ std::vector<std::filesystem::path> filesOf(const Artwork& artwork) {
 }
 
 double lengthOfInputs(const Artwork& artwork, FrameRate outputRate) {
-    std::vector<std::filesystem::path> paths = {artwork.options().audio};
+    std::vector<std::filesystem::path> paths = {artwork.soundtrack()};
     for (const Input& input : artwork.program().inputs) paths.push_back(input.path);
     double longest = 0;
     for (const std::filesystem::path& path : paths) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "artwork/soundtrack.h"
 #include "dialect/load.h"
 #include "media/sound_source.h"
 #include "render/clip.h"
@@ -20,6 +21,14 @@ struct ArtworkOptions {
     bool isFilter = false;
     // Played instead of the artwork's own sound.
     std::filesystem::path audio;
+    MusicSettings listening;
+    // The live view gives the music, so none need be found.
+    bool hasMicrophone = false;
+    // In place of @taps.
+    std::optional<std::vector<double>> taps;
+    // A SubRip file, and NAME and TEXT of each --text.
+    std::filesystem::path subtitles;
+    std::vector<std::pair<std::string, std::string>> texts;
     KernelOptions kernel;
     scene::SceneOptions scene;
 };
@@ -42,12 +51,27 @@ public:
 
     std::unique_ptr<FrameSource> frames(Device& device) const;
 
-    // The first that there is of --audio, the sound of the filtered input, the shader's own sound, and the sound of
-    // another input. Null if there is none.
+    // Gives the filtered input its file, and follows that file's sound.
+    void filter(const std::filesystem::path& footage);
+
+    // The first that there is of --audio, the sound of the filtered input, @music, the shader's own sound, and the
+    // sound of another input. Null if there is none.
     std::unique_ptr<SoundSource> sound(Device& device, const Clip& clip, const Reporter& report) const;
+
+    // The same, for expressions to follow. It is read when it is first needed. Fails if it is the shader's own sound,
+    // and that follows it.
+    std::shared_ptr<const Music> music() const;
+    // That of --audio or @music, if there is one.
+    const std::filesystem::path& soundtrack() const {
+        return options_.audio.empty() ? program_.soundtrack : options_.audio;
+    }
 
 private:
     Program loadWith(const LoadOptions& options) const;
+    void applyOptions(const Reporter& report);
+    void followMusic();
+    // The file that is the soundtrack, unless the shader's own sound is.
+    std::optional<SoundtrackFile> soundtrackFile(bool hasOwnSound) const;
 
     std::filesystem::path path_;
     ArtworkOptions options_;

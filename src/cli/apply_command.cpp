@@ -89,6 +89,7 @@ Subcommand applyCommand() {
         {{"Options", applyFileOptions(*request)},
          applyClipOptions(*request),
          shaderOptions(request->artwork),
+         timelineOptions(request->artwork),
          qualityOptions(request->options.exporting),
          applyEncodingOptions(*request),
          deviceOptions(request->device, request->artwork.kernel)},

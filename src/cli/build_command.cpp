@@ -36,6 +36,8 @@ Options publishingOptions(BuildRequest& request) {
         pathOption("FILE", "", "A shader, a scene, or a folder of episodes", request.source, Option::Count::Required),
         pathOption("-o,--output", "DIR", "The folder to publish", request.output, Option::Count::Required),
         {"--only", "PART,...", "Some of: " + join(partNames(), ", "), takeParts, Option::Count::Any},
+        {"--fades", "MODE", "on, or off for videos that end without fading to black and silence (@fades, or on)",
+         [&](const std::string& text) { options.fades = readChoice(text, {"on", "off"}) == 0; }},
         {"--title", "TEXT", "Of a folder's index and feed", [&](const std::string& text) { options.siteTitle = text; }},
         {"--url", "ADDRESS", "Where DIR will be served, for the feed and for previews of links", takeUrl}};
 }
@@ -51,6 +53,7 @@ Subcommand buildCommand() {
         {{"Options", publishingOptions(*request)},
          without(clipOptions(options.exporting, request->isDurationAuto), {"--time"}),
          shaderOptions(options.artwork),
+         timelineOptions(options.artwork),
          without(sceneOptions(options.artwork.scene), {"--turntable"}),
          without(qualityOptions(options.exporting), {"--loop"}),
          without(encodingOptions(options.exporting), {"--depth", "--quality", "--alpha", "--layers"}),

@@ -22,12 +22,14 @@ struct CheckRequest {
 
 Json describe(const Parameter& parameter) {
     Json json = {{"name", parameter.name}, {"type", typeName(parameter.type)}};
-    if (const auto* numbers = std::get_if<Numbers>(&parameter.value)) {
+    if (hasSlider(parameter)) {
+        const auto* numbers = std::get_if<Numbers>(&parameter.value);
         json["default"] =
             parameter.type.components() == 1 && numbers->size() == 1 ? Json(numbers->front()) : Json(*numbers);
     } else {
-        json["default"] = formatSetting(parameter.value);
+        json["default"] = describeValue(parameter);
     }
+    if (parameter.animation) json["animation"] = format(*parameter.animation);
     if (parameter.range) json.update({{"min", parameter.range->min}, {"max", parameter.range->max}});
     json.update({{"color", parameter.isColor}, {"description", parameter.description}});
     return json;
@@ -84,12 +86,16 @@ void print(const Program& program, const std::filesystem::path& file) {
         const Explanation* explanation = findNamed(program.explanations, parameter.name);
         rows.push_back({parameter.name, typeName(parameter.type), formatValue(parameter), range,
                         parameter.description.empty() && explanation ? explanation->why : parameter.description});
+        if (parameter.animation) rows.push_back({"", "", "= " + format(*parameter.animation)});
     }
     for (const Explanation& each : program.explanations) {
         if (!each.type.empty()) rows.push_back({each.name, each.type, each.value, "", each.why});
     }
     for (const Input& input : program.inputs)
-        rows.push_back({input.name, "input", input.path.empty() ? "a stand-in" : input.path.string()});
+        rows.push_back({input.name, "input",
+                        !input.path.empty()       ? input.path.string()
+                        : input.lettering.empty() ? "a stand-in"
+                                                  : "lettering"});
     for (const Resource& resource : program.resources) {
         if (!resource.isInternal) rows.push_back({resource.name, "buffer", sizeShown(resource, program)});
     }
@@ -97,14 +103,14 @@ void print(const Program& program, const std::filesystem::path& file) {
     constexpr size_t widest = 24;
     std::array<size_t, 5> widths = {};
     for (const auto& row : rows) {
-        for (size_t i = 0; i < row.size(); ++i)
+        for (size_t i = 0; i < row.size() && !row[0].empty(); ++i)
             widths.at(i) = std::max(widths.at(i), std::min(row.at(i).size(), widest));
     }
     for (const auto& row : rows) {
         std::string line;
         for (size_t i = 0; i < row.size(); ++i)
             line += fmt::format("{:<{}}  ", row.at(i), std::max<size_t>(widths.at(i), 1));
-        fmt::print("  {}\n", trim(line));
+        fmt::print("  {}\n", line.substr(0, line.find_last_not_of(' ') + 1));
     }
 }
 
@@ -140,6 +146,11 @@ std::vector<Entry> loadWithSettings(const std::filesystem::path& file, const Art
     }
     for (const auto& [name, list] : options.reads) {
         applyToEntries(entries, hasInput(name), [&](Program& program) { setReadOptions(program, name, list); });
+    }
+    for (const Entry& entry : entries) {
+        if (!entry.program || !entry.program->sound || !options.audio.empty() || !entry.program->soundtrack.empty())
+            continue;
+        checkSoundForCycle(*entry.program);
     }
     return entries;
 }

@@ -4,6 +4,7 @@
 #include "cli/values.h"
 #include "core/text.h"
 #include "dialect/stage_links.h"
+#include "dialect/timeline_directives.h"
 #include "program/read_options.h"
 
 namespace kiln {
@@ -27,7 +28,7 @@ OptionGroup shaderOptions(ArtworkOptions& artwork) {
     return {"Shader",
             {
                 {"--set", "NAME=VALUE",
-                 "A parameter: 0.5, 1,2,3, #ff8800, or @time, @size, @mouse, @progress, as in @time*2+1",
+                 "A parameter: 0.5, 1,2,3, #ff8800, or an expression such as '1 + @bass' or 'keys(0: 1, 4: 3 ease)'",
                  [&](Text text) { artwork.settings.push_back(readAssignment(text, "NAME=VALUE")); }, Count::Any},
                 {"--input", "NAME=PATH", "A picture, video, sound or numbered frames for an input",
                  [&](Text text) { artwork.inputs.push_back(readAssignment(text, "NAME=PATH")); }, Count::Any},
@@ -64,6 +65,30 @@ OptionGroup shaderOptions(ArtworkOptions& artwork) {
                          readChoice(text, {"double", "single"}) == 0 ? SoundPrecision::Double : SoundPrecision::Single;
                  }},
             }};
+}
+
+OptionGroup timelineOptions(ArtworkOptions& artwork) {
+    MusicSettings& music = artwork.listening;
+    return {
+        "Music and titles",
+        {
+            {"--attack", "SECONDS", "How long levels such as @bass take to rise ahead of a hit (0)",
+             [&](Text text) { music.attack = readNumber(text, 0, maxEnvelopeSeconds); }},
+            {"--release", "SECONDS", fmt::format("How long they take to fall ({})", usualRelease),
+             [&](Text text) { music.release = readNumber(text, 0, maxEnvelopeSeconds); }},
+            {"--tempo", "BPM", "Beats a minute, for @beat (found in the soundtrack)",
+             [&](Text text) { music.tempo = readNumber(text, minTempo, maxTempo); }},
+            {"--first-beat", "SECONDS", "When @beat is 0 (found in the soundtrack)",
+             [&](Text text) { music.firstBeat = readNumber(text, -maxSeconds, maxSeconds); }},
+            {"--taps", "SECONDS,...", "The times of clicks, for @tap",
+             [&](Text text) {
+                 artwork.taps = parseTaps(text);
+                 if (!artwork.taps) failUsage("takes times in seconds, such as 1.5,4");
+             }},
+            pathOption("--titles", "FILE", "Subtitles to draw over the picture, from an .srt file", artwork.subtitles),
+            {"--text", "NAME=TEXT", "Lettering for an input",
+             [&](Text text) { artwork.texts.push_back(readAssignment(text, "NAME=TEXT")); }, Count::Any},
+        }};
 }
 
 Option pruneOption(scene::Pruning& pruning) {

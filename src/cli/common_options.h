@@ -16,6 +16,8 @@ OptionGroup without(OptionGroup group, const std::vector<std::string>& names);
 
 // How the file is read, and its settings and inputs.
 OptionGroup shaderOptions(ArtworkOptions& artwork);
+// How music is followed, and lettering.
+OptionGroup timelineOptions(ArtworkOptions& artwork);
 // A turntable takes 10 seconds, unless the command knows the length of its clip.
 OptionGroup sceneOptions(scene::SceneOptions& options);
 Option pruneOption(scene::Pruning& pruning);

@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "artwork/export.h"
 #include "cli/common_options.h"
 #include "cli/job_options.h"
@@ -44,6 +46,17 @@ OptionGroup renderJobOptions(RenderRequest& request) {
     return {"Job", options};
 }
 
+void noteIfTrackDiffers(const Artwork& artwork, const ExportOptions& options, const ExportPlan& plan) {
+    if (plan.kind == OutputKind::Still || options.duration || artwork.program().episode.length ||
+        artwork.soundtrack().empty())
+        return;
+    const double seconds = soundtrackIn(artwork.soundtrack()).seconds;
+    if (std::abs(seconds - plan.seconds) < 0.1) return;
+    printDiagnostic({Severity::Note,
+                     fmt::format("the clip lasts {} s and its soundtrack {:.1f} s; --duration auto fits the clip to it",
+                                 plan.seconds, seconds)});
+}
+
 int render(RenderRequest request) {
     refuseVideoOnTerminal(request.exporting.output);
     if (!wantsSound(request.exporting.output)) request.artwork.load.sound = SoundPrecision::None;
@@ -59,6 +72,7 @@ int render(RenderRequest request) {
     if (request.job.chunkSize > 0 || request.onlyPrepares) failUsage("--chunk and --prepare need --job DIR");
     const Artwork artwork(request.file, request.artwork, printDiagnostic);
     const ExportPlan plan = planExport(request.exporting, artwork.program(), printDiagnostic);
+    noteIfTrackDiffers(artwork, request.exporting, plan);
     runWithFallback(request.device, printDiagnostic, [&](const DeviceChoice& choice) {
         const std::unique_ptr<Device> device = openDevice(choice);
         ProgressBar bar;
@@ -81,6 +95,7 @@ Subcommand renderCommand() {
                       request->exporting.output, Option::Count::Required)}},
          clipOptions(request->exporting, request->isDurationAuto),
          shaderOptions(request->artwork),
+         timelineOptions(request->artwork),
          sceneOptions(request->artwork.scene),
          qualityOptions(request->exporting),
          encodingOptions(request->exporting),

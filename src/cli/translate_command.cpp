@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "job/reel.h"
 #include "publish/portable_program.h"
+#include "publish/translate/cues_as_keys.h"
 #include "publish/translate/translate.h"
 #include "publish/web/single_page.h"
 
@@ -28,7 +29,7 @@ struct TranslateRequest {
 
 Program asFragmentShaders(const Artwork& artwork) {
     try {
-        return portableProgram(artwork);
+        return withCuesAsKeys(portableProgram(artwork), printDiagnostic);
     } catch (const Error& error) {
         if (!hasKernels(artwork.program())) throw;
         const Diagnostic& cause = error.diagnostics().front();
@@ -111,7 +112,8 @@ Subcommand translateCommand() {
             [request](const std::string&) { request->scrolls = true; }},
            {"--size", "WxH", "Of a page's still, which gives the canvas its shape (1280x720)",
             [request](const std::string& text) { request->size = readSize(text); }}}},
-         without(shaderOptions(request->artwork), {"--audio"}),
+         shaderOptions(request->artwork),
+         timelineOptions(request->artwork),
          without(sceneOptions(request->artwork.scene), {"--prune"}),
          deviceOptions(request->device, request->artwork.kernel)},
         {"kiln translate week.metal --to html -o week.html", "kiln translate week.metal --to shadertoy -o week.glsl",

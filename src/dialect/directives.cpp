@@ -109,6 +109,19 @@ void readTitle(const Directive& directive, Episode& episode) {
     episode.title = rest;
 }
 
+// "SECONDS", or "SECONDS from START".
+void readShort(const Directive& directive, Episode& episode) {
+    Directive part = directive;
+    const size_t from = directive.text.find("from");
+    part.text = trim(std::string_view(directive.text).substr(0, from));
+    if (part.text.find_first_of(" \t") != std::string::npos)
+        failAt(directive.location, "expected @short SECONDS [from START], not '{}'", directive.text);
+    episode.shortLength = readSeconds(part, true);
+    if (from == std::string::npos) return;
+    part.text = trim(std::string_view(directive.text).substr(from + 4));
+    episode.shortStart = readSeconds(part, false);
+}
+
 void readTags(const Directive& directive, Episode& episode) {
     for (const std::string_view tag : split(directive.text, ',')) {
         if (!trim(tag).empty()) episode.tags.emplace_back(trim(tag));
@@ -128,7 +141,7 @@ const std::map<std::string, EpisodeReader>& episodeReaders() {
     static const std::map<std::string, EpisodeReader> readers = {
         {"episode", readTitle},
         {"length", [](const Directive& from, Episode& to) { to.length = readSeconds(from, true); }},
-        {"short", [](const Directive& from, Episode& to) { to.shortLength = readSeconds(from, true); }},
+        {"short", readShort},
         {"still", [](const Directive& from, Episode& to) { to.still = readSeconds(from, false); }},
         {"teaches", [](const Directive& from, Episode& to) { to.teaches = from.text; }},
         {"category", [](const Directive& from, Episode& to) { to.category = from.text; }},
@@ -146,6 +159,11 @@ Location locateWord(const Directive& directive, std::string_view word) {
                                        (word.data() - directive.text.data())) +
                       1;
     return location;
+}
+
+void refuseLine(const Directive& directive, const std::string& message, Program& program) {
+    if (program.kind == "episode") failAt(directive.location, "{}", message);
+    program.warnings.push_back({Severity::Warning, message + "; the line is ignored", directive.location});
 }
 
 std::vector<Directive> findDirectives(const SourceFile& source) {
@@ -186,9 +204,15 @@ Directives readDirectives(const SourceFile& source, bool allowsProse) {
             std::vector<std::string> known = {"param", "summary", "intro", "variation"};
             for (const auto& [name, read] : episodeReaders()) known.push_back(name);
             // These are near many words, and only an episode is sure to be written for Kiln.
-            static const std::vector<std::string> ofGraphs = {"buffer", "pass", "rate", "feedback", "then", "input"};
-            if (std::ranges::count(ofGraphs, directive.name) > 0 || directive.name == "date") continue;
-            if (!allowsProse) known.insert(known.end(), ofGraphs.begin(), ofGraphs.end());
+            static const std::vector<std::string> ofKilns = {"buffer", "pass",    "rate",   "feedback", "then",
+                                                             "input",  "animate", "midi",   "music",    "taps",
+                                                             "fades",  "title",   "titles", "text"};
+            // A source may begin a further line of @animate.
+            const bool isSource =
+                sourceNamed("@" + directive.name.substr(0, directive.name.find_first_of("*/+-,):."))).has_value();
+            if (std::ranges::count(ofKilns, directive.name) > 0 || isSource) continue;
+            if (!allowsProse) known.insert(known.end(), ofKilns.begin(), ofKilns.end());
+            if (allowsProse) known.emplace_back("animate");
             if (const auto nearest = nearestName(directive.name, known); nearest && *nearest != directive.name) {
                 result.warnings.push_back({Severity::Warning,
                                            fmt::format("@{} is ignored; did you mean @{}?", directive.name, *nearest),

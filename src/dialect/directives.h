@@ -23,6 +23,9 @@ std::vector<Directive> findGraphDirectives(const SourceFile& source);
 // The directive's location, with the caret under `word`, which is a view into its text.
 Location locateWord(const Directive& directive, std::string_view word);
 
+// An error in an episode. Only that is sure to be written for Kiln, so elsewhere it is a warning.
+void refuseLine(const Directive& directive, const std::string& message, Program& program);
+
 struct Directives {
     // From "@param NAME DEFAULT [MIN MAX] [description]", in order. Each is a float or a vector of floats, as its
     // default suggests; "#rrggbb" makes a colour of three components.

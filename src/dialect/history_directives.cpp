@@ -12,12 +12,6 @@ namespace {
 
 constexpr double maxStepsPerSecond = 100000;
 
-// Only an episode is sure to be written for Kiln, so elsewhere the line may be prose.
-void refuseLine(const Directive& directive, const std::string& message, Program& program) {
-    if (program.kind == "episode") failAt(directive.location, "{}", message);
-    program.warnings.push_back({Severity::Warning, message + "; the line is ignored", directive.location});
-}
-
 void applyRate(const Directive& directive, Program& program) {
     const std::optional<double> rate = parseNumber(directive.text);
     if (!rate && program.kind != "episode") return;

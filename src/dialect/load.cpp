@@ -11,8 +11,11 @@
 #include "dialect/input_directive.h"
 #include "dialect/metal/metal_dialect.h"
 #include "dialect/stage_links.h"
+#include "dialect/timeline_directives.h"
+#include "dialect/title_directives.h"
 #include "glsl/lexer.h"
 #include "program/chain.h"
+#include "program/sample_uniforms.h"
 
 namespace kiln {
 namespace {
@@ -44,6 +47,7 @@ Program loadForHost(const SourceFile& source, const LoadOptions& options) {
 
 Program loadGlsl(const SourceFile& source, const LoadOptions& options) {
     Program program = loadForHost(source, options);
+    if (program.sound) program.sound->parameters = parametersReadBy(program.sound->pass);
     for (const BufferDirective& buffer : readGraphDirectives(source).buffers)
         program.warnings.push_back(
             {Severity::Warning, "@buffer is for Metal, and is ignored; use @feedback", buffer.location});
@@ -53,6 +57,8 @@ Program loadGlsl(const SourceFile& source, const LoadOptions& options) {
 void applyCommonDirectives(const SourceFile& source, const LoadOptions& options, Program& program) {
     applyInputDirectives(source, options, program);
     applyHistoryDirectives(source, program);
+    applyTimelineDirectives(source, options, program);
+    applyTitleDirectives(source, options, program);
     std::ranges::move(nearLinksIn(source), std::back_inserter(program.warnings));
     // Only Metal's entry points have names that tell files apart.
     const bool isNamed = program.kind != "episode" && extensionOf(source.path) == ".metal";

@@ -70,6 +70,13 @@ void eachOptionOfShot(auto& shot, const auto& visit) {
     visit("--input", artwork.inputs);
     visit("--read", artwork.reads);
     visit("--audio", artwork.audio);
+    visit("--attack", artwork.listening.attack);
+    visit("--release", artwork.listening.release);
+    visit("--tempo", artwork.listening.tempo);
+    visit("--first-beat", artwork.listening.firstBeat);
+    visit("--taps", artwork.taps);
+    visit("--titles", artwork.subtitles);
+    visit("--text", artwork.texts);
     visit("--dialect", artwork.load.dialect);
     visit("--entry", artwork.load.entry);
     visit("--then", artwork.load.then);
@@ -192,8 +199,9 @@ std::string describeReel(const Reel& reel) {
     if (!reel.exporting.encoding.wantsAlpha) document["options"].erase("--alpha");
     if (!reel.exporting.encoding.hasLayers) document["options"].erase("--layers");
     for (json& shot : document["shots"]) {
-        for (const char* later : {"--read", "--then", "--renderer", "--denoise"}) {
-            if (shot[later].empty()) shot.erase(later);
+        for (const char* later : {"--read", "--then", "--renderer", "--denoise", "--attack", "--release", "--tempo",
+                                  "--first-beat", "--taps", "--titles", "--text"}) {
+            if (shot[later].empty() || shot[later] == json("")) shot.erase(later);
         }
     }
     return document.dump(-1, ' ', false, json::error_handler_t::replace);

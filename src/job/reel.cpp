@@ -18,6 +18,7 @@ Reel withSourcesMoved(Reel reel, const std::function<fs::path(const fs::path&)>&
     for (Shot& shot : reel.shots) {
         move(shot.file);
         move(shot.artwork.audio);
+        move(shot.artwork.subtitles);
         move(shot.artwork.load.mediaFolder);
         for (fs::path& folder : shot.artwork.load.includeFolders) move(folder);
         for (StageLink& link : shot.artwork.load.then) move(link.file);

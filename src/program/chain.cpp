@@ -80,7 +80,7 @@ Input* firstPictureInput(Program& program, const std::set<std::string>& taken) {
     Input* chosen = nullptr;
     for (Input& input : program.inputs) {
         if (taken.contains(input.name) || input.standIn == StandIn::Music || !flatUseOf(program, input)) continue;
-        if (input.path.empty()) return &input;
+        if (input.path.empty() && input.lettering.empty()) return &input;
         if (!chosen) chosen = &input;
     }
     return chosen;
@@ -110,6 +110,11 @@ void appendStage(Program& chain, Program next) {
     moveAll(next.inputs, chain.inputs);
     moveAll(next.files, chain.files);
     moveAll(next.warnings, chain.warnings);
+    moveAll(next.titles, chain.titles);
+    moveAll(next.subtitleFiles, chain.subtitleFiles);
+    if (chain.soundtrack.empty()) chain.soundtrack = next.soundtrack;
+    chain.listening = chain.listening.over(next.listening);
+    if (chain.cues.taps.empty()) chain.cues.taps = next.cues.taps;
     if (!chain.sound) chain.sound = std::move(next.sound);
     chain.alpha = next.alpha;
     chain.isSelfContainedEpisode = false;

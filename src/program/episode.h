@@ -16,6 +16,9 @@ struct Episode {
     std::string title;
     std::optional<double> length;
     std::optional<double> shortLength;
+    double shortStart = 0;
+    // Of `build`'s videos, to black and silence at their ends.
+    bool fades = true;
     std::optional<double> still;
     std::string teaches;
     std::string category;

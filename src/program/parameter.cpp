@@ -10,40 +10,8 @@
 namespace kiln {
 namespace {
 
-ParseRules colorRulesOf(const Parameter& parameter) {
-    return {.colorsHaveAlpha = parameter.type.elementComponents() == 4,
-            .premultipliesColors = parameter.isPremultiplied};
-}
-
-std::optional<Numbers> parseList(const Parameter& parameter, std::string_view text) {
-    Numbers numbers;
-    for (const std::string_view piece : split(text, ',')) {
-        const std::string_view item = trim(piece);
-        if (const std::optional<Numbers> color = parseColor(item, colorRulesOf(parameter))) {
-            numbers.insert(numbers.end(), color->begin(), color->end());
-        } else if (item == "true" || item == "false") {
-            numbers.push_back(item == "true" ? 1 : 0);
-        } else if (const std::optional<double> number = parseNumber(item)) {
-            numbers.push_back(*number);
-        } else {
-            return std::nullopt;
-        }
-    }
-    return numbers;
-}
-
-// A source that is only scaled and shifted may have spaces anywhere, even within its name.
-std::string withSpacesMended(std::string_view text) {
-    static const std::regex scaled(R"(@[a-z]+([*/]-?[\d.e]+)?([-+]+[\d.e]+)?)");
-    static const std::regex broken(R"([@\w.] +[\w.])");
-    constexpr size_t longest = 100;
-    std::string compact = replaceAll(text, " ", "");
-    const bool needsIt = text.size() < longest && std::regex_search(text.begin(), text.end(), broken);
-    return needsIt && std::regex_match(compact, scaled) ? compact : std::string(text);
-}
-
 std::optional<Setting> parseFor(const Parameter& parameter, std::string_view text) {
-    if (!trim(text).starts_with('@')) return parseList(parameter, text);
+    if (!trim(text).starts_with('@')) return parseNumbers(parameter, text);
     try {
         return parseExpression(withSpacesMended(text), colorRulesOf(parameter));
     } catch (const Error&) {
@@ -80,10 +48,41 @@ bool fits(Scalar scalar, double number) {
         case Scalar::Float: return std::abs(number) < 0x1p128;
         case Scalar::Double: break;
     }
-    return true;
+    return std::isfinite(number);
 }
 
 }  // namespace
+
+ParseRules colorRulesOf(const Parameter& parameter) {
+    return {.colorsHaveAlpha = parameter.type.elementComponents() == 4,
+            .premultipliesColors = parameter.isPremultiplied};
+}
+
+std::optional<Numbers> parseNumbers(const Parameter& parameter, std::string_view text) {
+    Numbers numbers;
+    for (const std::string_view piece : split(text, ',')) {
+        const std::string_view item = trim(piece);
+        if (const std::optional<Numbers> color = parseColor(item, colorRulesOf(parameter))) {
+            numbers.insert(numbers.end(), color->begin(), color->end());
+        } else if (item == "true" || item == "false") {
+            numbers.push_back(item == "true" ? 1 : 0);
+        } else if (const std::optional<double> number = parseNumber(item)) {
+            numbers.push_back(*number);
+        } else {
+            return std::nullopt;
+        }
+    }
+    return numbers;
+}
+
+std::string withSpacesMended(std::string_view text) {
+    static const std::regex scaled(R"(@[a-z]+([*/]-?[\d.e]+)?([-+]+[\d.e]+)?)");
+    static const std::regex broken(R"([@\w.] +[\w.])");
+    constexpr size_t longest = 100;
+    std::string compact = replaceAll(text, " ", "");
+    const bool needsIt = text.size() < longest && std::regex_search(text.begin(), text.end(), broken);
+    return needsIt && std::regex_match(compact, scaled) ? compact : std::string(text);
+}
 
 std::string typeName(const ValueType& type) {
     constexpr std::array scalars = {"bool", "int", "uint", "float", "double"};
@@ -117,6 +116,19 @@ std::string formatValue(const Parameter& parameter) {
     return parseFor(parameter, hex) == parameter.value ? hex : formatSetting(parameter.value);
 }
 
+std::string describeValue(const Parameter& parameter) {
+    return parameter.animation ? format(*parameter.animation) : formatValue(parameter);
+}
+
+const Expression* formulaOf(const Parameter& parameter) {
+    return parameter.animation ? parameter.animation.get() : std::get_if<Expression>(&parameter.value);
+}
+
+bool hasSlider(const Parameter& parameter) {
+    return std::holds_alternative<Numbers>(parameter.value) &&
+           (!parameter.animation || reads(*parameter.animation, parameter.name));
+}
+
 bool isOutsideRange(const Parameter& parameter) {
     const auto* numbers = std::get_if<Numbers>(&parameter.value);
     const auto isOutside = [&](double number) {
@@ -127,31 +139,39 @@ bool isOutsideRange(const Parameter& parameter) {
 
 bool follows(const Parameter& parameter, Signal signal) {
     const auto* expression = std::get_if<Expression>(&parameter.value);
-    return expression && reads(*expression, signal);
+    const Expression* animation = parameter.animation.get();
+    if (animation && reads(*animation, signal)) return true;
+    return expression && reads(*expression, signal) && (!animation || reads(*animation, parameter.name));
 }
 
 int elementCountOf(const Parameter& parameter) {
-    const auto* numbers = std::get_if<Numbers>(&parameter.value);
+    if (parameter.animation && !hasLooseWidth(*parameter.animation))
+        return std::max(parameter.animation->width / parameter.type.elementComponents(), 1);
+    const auto* numbers = parameter.animation ? nullptr : std::get_if<Numbers>(&parameter.value);
     return numbers ? static_cast<int>(numbers->size()) / parameter.type.elementComponents() : 1;
 }
 
-Setting settingFor(const Parameter& parameter, std::string_view text, const Location& location) {
-    std::optional<Setting> setting = parseFor(parameter, text);
-    if (!setting) {
-        failAt(location,
-               "'{}' is not a value for '{}': give numbers separated by commas, a colour as #rrggbb, or @time, @size, "
-               "@mouse or @progress, as in @time*2+1",
-               text, parameter.name);
-    }
-    if (auto* numbers = std::get_if<Numbers>(&*setting)) {
-        fitCount(parameter, *numbers, location);
-        for (const double number : *numbers) {
-            if (fits(parameter.type.scalar, number)) continue;
+Numbers fittedTo(const Parameter& parameter, Numbers numbers, const Location& location) {
+    fitCount(parameter, numbers, location);
+    for (const double number : numbers) {
+        if (!fits(parameter.type.scalar, number))
             failAt(location, "'{}' is of type {}, which cannot hold {}", parameter.name, typeName(parameter.type),
                    number);
-        }
     }
-    return *setting;
+    return numbers;
+}
+
+Setting settingFor(const Parameter& parameter, std::string_view text, const Location& location) {
+    const std::optional<Setting> setting = parseFor(parameter, text);
+    if (!setting) {
+        failAt(
+            location,
+            "'{}' is not a value for '{}': give numbers separated by commas, a colour as #rrggbb, or a source such as "
+            "@time; expressions go in @animate",
+            text, parameter.name);
+    }
+    const auto* numbers = std::get_if<Numbers>(&*setting);
+    return numbers ? fittedTo(parameter, *numbers, location) : *setting;
 }
 
 }  // namespace kiln

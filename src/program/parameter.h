@@ -1,8 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -34,6 +36,15 @@ struct Range {
     double max = 1;
 };
 
+// A knob or a fader of a MIDI controller.
+struct MidiControl {
+    int controller = 0;
+    // From 1, or 0 for any.
+    int channel = 0;
+
+    bool operator==(const MidiControl&) const = default;
+};
+
 // A value that the user can set.
 struct Parameter {
     std::string name;
@@ -52,7 +63,15 @@ struct Parameter {
     Location location;
     // Its index in Program::stages.
     size_t stage = 0;
+    // From @animate, or an expression in --set. It takes the place of `value`, which it reads by the parameter's name.
+    std::shared_ptr<const Expression> animation;
+    std::optional<MidiControl> midi;
 };
+
+// What gives it its value from moment to moment. Null if that is plain numbers.
+const Expression* formulaOf(const Parameter& parameter);
+// Its `value` is numbers, and they count: there is no animation, or that reads them.
+bool hasSlider(const Parameter& parameter);
 
 // Reads "0.5", "1,2,3", "true", "#rrggbb", "#rrggbbaa", a list of those, or an expression that begins with a source,
 // such as "@time*2+1". Nothing if it is none.
@@ -61,13 +80,24 @@ std::string formatSetting(const Setting& setting);
 // The same, but a colour is #rrggbb where that is exact.
 std::string formatValue(const Parameter& parameter);
 
+// What the parameter is for a reader: its animation, or else its value.
+std::string describeValue(const Parameter& parameter);
+
 bool isOutsideRange(const Parameter& parameter);
 // Its value comes from an expression that reads this signal.
 bool follows(const Parameter& parameter, Signal signal);
 // Of a resizable array.
 int elementCountOf(const Parameter& parameter);
 
-// Reads `text` as a value for this parameter: one number fills a vector, and a colour gains or loses its alpha.
+ParseRules colorRulesOf(const Parameter& parameter);
+// One number fills a vector, and a colour gains its alpha. Fails if the parameter cannot hold them.
+Numbers fittedTo(const Parameter& parameter, Numbers numbers, const Location& location);
+// A source that is only scaled and shifted may have spaces anywhere, even within its name. This takes them out.
+std::string withSpacesMended(std::string_view text);
+// Nothing unless it is a list of numbers, colours, true and false.
+std::optional<Numbers> parseNumbers(const Parameter& parameter, std::string_view text);
+
+// Reads `text` as a default for this parameter: one number fills a vector, and a colour gains or loses its alpha.
 // Errors name the parameter, at `location`.
 Setting settingFor(const Parameter& parameter, std::string_view text, const Location& location = {});
 

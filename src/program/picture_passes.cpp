@@ -85,6 +85,28 @@ void redirectPicture(Program& program, const std::string& name) {
     last.averagedAs = program.alpha;
 }
 
+Program withTitlePass(Program program) {
+    if (program.titles.empty()) return program;
+    // No shader can name these.
+    const std::string under = "picture under titles";
+    const std::string over = "lettering of titles";
+    redirectPicture(program, under);
+    program.inputs.push_back({.name = over, .stage = program.stages.size() - 1, .lettering = program.titles});
+    Pass pass = compileOwnPass("titles",
+                               declareFlag("isOpaque", program.alpha == Alpha::Ignored) +
+                                   declareFlag("isPremultiplied", program.alpha == Alpha::Premultiplied),
+                               embedded::titles_glsl);
+    pass.stage = program.stages.size() - 1;
+    for (TextureUse& use : pass.textures) {
+        const bool isPicture = use.name == "picture";
+        use.from = isPicture ? TextureUse::From::Pass : TextureUse::From::Input;
+        use.source = isPicture ? under : over;
+        use.sampler = {.filter = Filter::Nearest};
+    }
+    program.passes.push_back(std::move(pass));
+    return program;
+}
+
 void addConvertedCopy(Program& program, const std::string& source, const std::string& name,
                       const Conversion& conversion) {
     program.resources.push_back({.name = name, .isTopRowFirst = conversion.flips, .isInternal = true});

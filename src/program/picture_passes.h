@@ -28,6 +28,9 @@ Pass viewingPass(const Resource& resource, bool isOpaque);
 // Sends the picture to a new image, so that further passes can read it.
 void redirectPicture(Program& program, const std::string& name);
 
+// The program, with a last pass that draws its titles over the picture, if it has any.
+Program withTitlePass(Program program);
+
 // Adds a pass that converts one image into a new one.
 void addConvertedCopy(Program& program, const std::string& source, const std::string& name,
                       const Conversion& conversion);

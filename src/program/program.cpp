@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/text.h"
+#include "program/animation.h"
 #include "program/chain.h"
 
 namespace kiln {
@@ -58,9 +59,20 @@ bool follows(const Program& program, Signal signal) {
         const auto* expression = std::get_if<Expression>(&uniform.feed);
         return expression && reads(*expression, signal);
     };
-    return std::ranges::any_of(program.parameters, [&](const Parameter& each) { return follows(each, signal); }) ||
+    return std::ranges::count(program.sceneSources, signal, &Source::signal) > 0 ||
+           std::ranges::any_of(program.parameters, [&](const Parameter& each) { return follows(each, signal); }) ||
            std::ranges::any_of(program.passes,
                                [&](const Pass& pass) { return std::ranges::any_of(pass.uniforms, isFedIt); });
+}
+
+std::vector<Source> musicSourcesOf(const Program& program) {
+    std::vector<Source> sources;
+    const auto add = [&](const Source& source) {
+        if (isMusic(source) && std::ranges::count(sources, source) == 0) sources.push_back(source);
+    };
+    for (const Parameter& parameter : program.parameters) forEachSource(parameter, add);
+    std::ranges::for_each(program.sceneSources, add);
+    return sources;
 }
 
 void setParameter(Program& program, std::string_view name, std::string_view value, const Reporter& report) {
@@ -68,9 +80,9 @@ void setParameter(Program& program, std::string_view name, std::string_view valu
     if (!parameter && findNamed(program.inputs, resolveInputName(program, name)))
         fail("'{0}' is an input; use --input {0}=PATH", name);
     if (!parameter) fail("no parameter is named '{}'{}", name, suggestion(name, namesOf(program.parameters)));
-    parameter->value = settingFor(*parameter, value);
-    parameter->isUnset = false;
-    if (!isOutsideRange(*parameter)) return;
+    const Setting before = parameter->value;
+    assign(program.parameters, *parameter, value);
+    if (!isOutsideRange(*parameter) || (parameter->animation && parameter->value == before)) return;
     report(
         warning("{}={} is outside its range of {} to {}", name, value, parameter->range->min, parameter->range->max));
 }

@@ -11,6 +11,8 @@
 #include "core/geometry.h"
 #include "core/named.h"
 #include "core/sampler.h"
+#include "media/lettering/lettering.h"
+#include "program/cues.h"
 #include "program/episode.h"
 #include "program/glsl_text.h"
 #include "program/resource.h"
@@ -67,6 +69,8 @@ struct Input {
     bool isRaw = false;
     // Its index in Program::stages.
     size_t stage = 0;
+    // With no path, it shows these in place of the stand-in.
+    std::vector<Caption> lettering;
 };
 
 // A sampler uniform of a pass.
@@ -161,6 +165,8 @@ struct Sound {
     bool usesDoubles = false;
     // The main file can also be compiled to JavaScript that makes this sound.
     bool hasScript = false;
+    // The parameters whose values it uses. A Metal episode's pass is fed all of them.
+    std::vector<std::string> parameters;
 };
 
 // The units and origin of @size and @mouse.
@@ -200,6 +206,17 @@ struct Program {
     std::vector<Parameter> parameters;
     std::vector<Input> inputs;
     Episode episode;
+    // From @music. The file takes the place of the shader's own sound.
+    std::filesystem::path soundtrack;
+    MusicSettings listening;
+    Cues cues;
+    // What the numbers of a scene read, besides parameters.
+    std::vector<Source> sceneSources;
+    // Lettering over the picture. No pass draws it until withTitlePass() adds one.
+    std::vector<Caption> titles;
+    std::vector<std::filesystem::path> subtitleFiles;
+    // From @titles. It serves --titles too.
+    LetteringStyle subtitleStyle;
     Alpha alpha = Alpha::Straight;
     // The main file is Metal that an app can draw with, given Uniforms and Params alone.
     bool isSelfContainedEpisode = false;
@@ -224,8 +241,10 @@ bool hasKernels(const Program& program);
 // Whether it makes another picture at another size, as buffers and kernels do, and not the same one scaled.
 bool dependsOnSize(const Program& program);
 
-// Whether a parameter or a uniform reads it.
+// Whether a parameter, a uniform or a scene reads it.
 bool follows(const Program& program, Signal signal);
+// What parameters or a scene read of the soundtrack, each once.
+std::vector<Source> musicSourcesOf(const Program& program);
 
 // Applies --set NAME=VALUE. A value outside the parameter's range is honoured, with a warning.
 void setParameter(Program& program, std::string_view name, std::string_view value, const Reporter& report);

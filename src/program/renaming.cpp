@@ -60,6 +60,13 @@ void rename(Program& program, const Renaming& renaming) {
     for (Parameter& parameter : program.parameters) {
         applyMap(renaming.parameters, parameter.name);
         if (auto* expression = std::get_if<Expression>(&parameter.value)) renameWithin(*expression, renaming);
+        if (!parameter.animation) continue;
+        Expression animation = *parameter.animation;
+        renameWithin(animation, renaming);
+        parameter.animation = std::make_shared<Expression>(std::move(animation));
+    }
+    if (program.sound) {
+        for (std::string& name : program.sound->parameters) applyMap(renaming.parameters, name);
     }
     for (Resource& resource : program.resources) {
         applyMap(renaming.resources, resource.name);

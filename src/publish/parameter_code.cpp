@@ -10,6 +10,7 @@ namespace kiln {
 ParameterCode::ParameterCode(const std::vector<Parameter>& parameters, CodeLanguage language, CodePrinter::Host host,
                              SliderCode slider, std::string prefix)
     : parameters_(parameters),
+      language_(language),
       slider_(std::move(slider)),
       printer_(language, withNames(std::move(host)), std::move(prefix)) {}
 
@@ -23,15 +24,25 @@ std::string ParameterCode::laneOf(const Expression& expression, int lane) {
 }
 
 std::string ParameterCode::laneOf(const Parameter& parameter, int lane) {
+    if (!parameter.animation) return laneOfValue(parameter, lane);
+    const Parameter* outer = std::exchange(reader_, &parameter);
+    const std::string code = laneOf(*parameter.animation, lane);
+    reader_ = outer;
+    return code;
+}
+
+std::string ParameterCode::laneOfValue(const Parameter& parameter, int lane) {
     const auto* expression = std::get_if<Expression>(&parameter.value);
     return expression ? laneOf(*expression, lane) : slider_(parameter, lane);
 }
 
 std::string ParameterCode::named(const std::string& name, int lane) {
     const Parameter& parameter = *findNamed(parameters_, name);
-    if (std::holds_alternative<Numbers>(parameter.value)) return slider_(parameter, lane);
+    if (&parameter == reader_ || !formulaOf(parameter)) return laneOfValue(parameter, lane);
     if (const auto known = calls_.find({name, lane}); known != calls_.end()) return known->second;
-    const std::string code = laneOf(parameter, lane);
+    const bool isWhole = parameter.type.scalar != Scalar::Float && parameter.type.scalar != Scalar::Double;
+    const char* floor = language_ == CodeLanguage::JavaScript ? "Math.floor" : "floor";
+    const std::string code = isWhole ? fmt::format("{}({})", floor, laneOf(parameter, lane)) : laneOf(parameter, lane);
     // The number keeps names apart, and GLSL reserves those with two underscores in a row.
     std::string plain = name;
     std::erase_if(plain, [](char letter) { return letter == '_' || !isIdentifierCharacter(letter); });

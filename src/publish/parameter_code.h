@@ -27,13 +27,17 @@ public:
 private:
     CodePrinter::Host withNames(CodePrinter::Host host);
     std::string laneOf(const Parameter& parameter, int lane);
+    std::string laneOfValue(const Parameter& parameter, int lane);
     std::string laneOf(const Expression& expression, int lane);
     std::string named(const std::string& name, int lane);
 
     const std::vector<Parameter>& parameters_;
+    CodeLanguage language_;
     SliderCode slider_;
     CodePrinter printer_;
     std::map<std::pair<std::string, int>, std::string> calls_;
+    // Whose animation is being printed.
+    const Parameter* reader_ = nullptr;
 };
 
 }  // namespace kiln

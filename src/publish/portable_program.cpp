@@ -60,8 +60,11 @@ Program portableProgram(const Artwork& artwork) {
                                       : Artwork(artwork.path(), options, ignoreDiagnostic).program();
     // The caller may have changed them since.
     for (const Parameter& parameter : native.parameters) {
-        if (Parameter* same = findNamed(program.parameters, parameter.name)) same->value = parameter.value;
+        Parameter* same = findNamed(program.parameters, parameter.name);
+        if (same) std::tie(same->value, same->animation) = std::tie(parameter.value, parameter.animation);
     }
+    program.cues = native.cues;
+    program.titles = native.titles;
     for (const Input& input : native.inputs) {
         if (Input* same = findNamed(program.inputs, input.name)) *same = input;
     }

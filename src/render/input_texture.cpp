@@ -9,8 +9,7 @@ namespace kiln {
 namespace {
 
 // A poster's stand-in need not be as large as the poster.
-Size limited(Size size) {
-    constexpr int longest = 4096;
+Size limited(Size size, int longest = 4096) {
     const int divisor = divideRoundingUp(std::max(size.width, size.height), longest);
     return {std::max(size.width / divisor, 1), std::max(size.height / divisor, 1)};
 }
@@ -79,9 +78,21 @@ bool InputTexture::serves(const TextureUse& use) const {
 std::optional<Picture> InputTexture::pictureFor(const Moment& moment) {
     if (sequence_) return sequence_->advanceTo(moment.frame, moment.time);
     if (!showsStandIn_) return std::exchange(still_, std::nullopt);
+    if (!input_.lettering.empty()) return letteringFor(moment);
     const Size size = input_.standInSize.area() > 0 ? input_.standInSize : limited(moment.size);
     if (std::exchange(standInSize_, size) == size) return std::nullopt;
     return makeStandIn(input_.standIn, use_.shape, size);
+}
+
+std::optional<Picture> InputTexture::letteringFor(const Moment& moment) {
+    std::vector<std::pair<const Caption*, double>> showing;
+    for (const Caption& caption : input_.lettering) {
+        if (const double opacity = caption.opacityAt(moment.time); opacity > 0) showing.emplace_back(&caption, opacity);
+    }
+    const Size size = showing.empty() ? Size{1, 1} : limited(moment.size, maxPictureSide / 2);
+    if (std::exchange(standInSize_, size) == size && showing == captionsShown_) return std::nullopt;
+    captionsShown_ = std::move(showing);
+    return drawCaptions(input_.lettering, moment.time, size);
 }
 
 Picture InputTexture::converted(Picture picture) const {
@@ -111,7 +122,10 @@ void InputTexture::advance(WorkQueue& queue, const Moment& moment) {
         allocate(queue.device(), video_->layout());
         return video_->advanceTo(queue, moment.time, *texture_);
     }
-    std::optional<Picture> picture = sound_ ? analyseSound(*sound_, moment.time, input_.soundRows) : pictureFor(moment);
+    SoundSource* microphone = sound_ && showsStandIn_ && moment.cues ? moment.cues->microphone.get() : nullptr;
+    std::optional<Picture> picture = microphone ? analyseSound(*microphone, 0, input_.soundRows)
+                                     : sound_   ? analyseSound(*sound_, moment.time, input_.soundRows)
+                                                : pictureFor(moment);
     if (!picture) return;
     if (!sound_) picture = converted(std::move(*picture));
 

@@ -26,6 +26,7 @@ public:
 
 private:
     std::optional<Picture> pictureFor(const Moment& moment);
+    std::optional<Picture> letteringFor(const Moment& moment);
     Picture converted(Picture picture) const;
     void allocate(Device& device, ImageLayout layout);
 
@@ -39,6 +40,8 @@ private:
     std::unique_ptr<VideoUploader> video_;
     std::unique_ptr<SoundSource> sound_;
     Size standInSize_;
+    // With their opacities.
+    std::vector<std::pair<const Caption*, double>> captionsShown_;
     std::optional<DeviceTexture> texture_;
 };
 

@@ -3,11 +3,14 @@
 #include <array>
 #include <bitset>
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "core/geometry.h"
 
 namespace kiln {
+
+struct Cues;
 
 // Places are in pixels from the bottom left.
 struct Pointer {
@@ -43,6 +46,8 @@ struct Moment {
     // For each pixel, and over how much of the frame's time: 360 is all of it.
     int samples = 1;
     double shutterDegrees = 0;
+    // Takes the place of the Program's own, in a live view.
+    std::shared_ptr<const Cues> cues;
 };
 
 }  // namespace kiln

@@ -26,7 +26,6 @@ Lanes lanesOf(const Source& source, const Program& program, const Moment& moment
     const double height = moment.size.height / unit;
     const std::optional<Pointer>& pointer = moment.pointer;
     switch (source.signal) {
-        case Signal::Time: return {moment.time};
         case Signal::Size: return {width, height, 1};
         case Signal::Mouse: return mouseIn(coordinates, moment);
         case Signal::Progress: return {moment.progress};
@@ -58,6 +57,9 @@ Lanes lanesOf(const Source& source, const Program& program, const Moment& moment
 double valueOfSource(const Source& source, int lane, const Program& program, const Moment& moment, size_t stage,
                      const Extent& pixels) {
     if (source.signal == Signal::PixelSize) return static_cast<double>(pixels.at(lane));
+    if (source.signal == Signal::Time) return moment.time;
+    if (source.signal == Signal::Tap || isMusic(source))
+        return (moment.cues ? *moment.cues : program.cues).valueOf(source, moment.time);
     return lanesOf(source, program, moment, program.stages.at(stage).coordinates).at(lane);
 }
 

@@ -122,7 +122,7 @@ Color texel(StandIn kind, TextureShape shape, Size size, int column, int row, in
     return color;
 }
 
-class Music : public SoundSource {
+class StandInMusic : public SoundSource {
 public:
     int sampleRate() const override { return defaultSampleRate; }
 
@@ -171,7 +171,7 @@ Picture makeStandIn(StandIn kind, TextureShape shape, Size size) {
 }
 
 std::unique_ptr<SoundSource> makeStandInMusic() {
-    return std::make_unique<Music>();
+    return std::make_unique<StandInMusic>();
 }
 
 }  // namespace kiln

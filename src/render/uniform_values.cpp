@@ -25,12 +25,6 @@ double valueInPass(const Source& source, int lane, const Pass& pass, const Unifo
     }
 }
 
-Numbers valueOf(const Uniform& uniform, ParameterValues& values) {
-    if (const auto* parameter = std::get_if<ParameterName>(&uniform.feed)) return values.of(parameter->name);
-    const auto* expression = std::get_if<Expression>(&uniform.feed);
-    return expression ? values.of(*expression, uniform.type) : Numbers();
-}
-
 void store(Scalar scalar, double number, std::byte* place) {
     const auto put = [&](auto value) { std::memcpy(place, &value, sizeof value); };
     if (scalar == Scalar::Double) return put(number);
@@ -41,19 +35,31 @@ void store(Scalar scalar, double number, std::byte* place) {
 
 }  // namespace
 
+ParameterValues valuesInPass(const Pass& pass, const UniformContext& context) {
+    return {context.program.parameters,
+            [&](const Source& source, int lane) { return valueInPass(source, lane, pass, context); }};
+}
+
+void storeUniform(const Uniform& uniform, const Numbers& numbers, std::span<std::byte> block) {
+    const ValueType& type = uniform.type;
+    const int componentBytes = type.scalar == Scalar::Double ? 8 : 4;
+    for (int i = 0; i < std::min<ptrdiff_t>(std::ssize(numbers), type.components()); ++i) {
+        const size_t offset = uniform.offset + i / type.elementComponents() * uniform.arrayStride +
+                              i / type.rows % type.columns * uniform.columnStride + i % type.rows * componentBytes;
+        store(type.scalar, numbers[i], &block[offset]);
+    }
+}
+
 std::vector<Binding> bindPass(const Pass& pass, const UniformContext& context) {
     UniformBytes block(pass.uniformBytes);
-    ParameterValues values(context.program.parameters,
-                           [&](const Source& source, int lane) { return valueInPass(source, lane, pass, context); });
+    ParameterValues values = valuesInPass(pass, context);
     for (const Uniform& uniform : pass.uniforms) {
-        const ValueType& type = uniform.type;
-        const Numbers numbers =
-            uniform.name == pass.faceUniform ? Numbers{1.0 * context.face} : valueOf(uniform, values);
-        const int componentBytes = type.scalar == Scalar::Double ? 8 : 4;
-        for (int i = 0; i < std::min<ptrdiff_t>(std::ssize(numbers), type.components()); ++i) {
-            const size_t offset = uniform.offset + i / type.elementComponents() * uniform.arrayStride +
-                                  i / type.rows % type.columns * uniform.columnStride + i % type.rows * componentBytes;
-            store(type.scalar, numbers[i], &block[offset]);
+        if (uniform.name == pass.faceUniform) {
+            storeUniform(uniform, {1.0 * context.face}, block);
+        } else if (const auto* parameter = std::get_if<ParameterName>(&uniform.feed)) {
+            storeUniform(uniform, values.of(parameter->name), block);
+        } else if (const auto* expression = std::get_if<Expression>(&uniform.feed)) {
+            storeUniform(uniform, values.of(*expression, uniform.type), block);
         }
     }
     std::vector<Binding> bindings = context.textures.bindingsOf(pass, context.resources);

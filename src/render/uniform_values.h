@@ -18,7 +18,12 @@ struct UniformContext {
     int64_t firstSample = 0;
 };
 
-// The pass's uniform block, textures and buffers.
+// The context must outlive the result.
+ParameterValues valuesInPass(const Pass& pass, const UniformContext& context);
+// Writes the numbers to the uniform's place in a uniform block.
+void storeUniform(const Uniform& uniform, const Numbers& numbers, std::span<std::byte> block);
+
+// The pass's textures and buffers, and last its uniform block.
 std::vector<Binding> bindPass(const Pass& pass, const UniformContext& context);
 
 }  // namespace kiln

@@ -1,6 +1,7 @@
 #include "studio/widgets.h"
 
 #include <SDL_keyboard.h>
+#include <imgui_stdlib.h>
 
 #include <algorithm>
 
@@ -31,6 +32,7 @@ void drawIcon(Icon icon, ImVec2 middle, ImU32 color) {
             return arrow(7, 1);
         case Icon::StepBack: bar(3, 2); return arrow(1, -6);
         case Icon::StepForward: bar(-5, 2); return arrow(-1, 6);
+        case Icon::Record: return list.AddCircleFilled(middle, 5.5F, theme::error);
         case Icon::Reset:
             list.PathArcTo(middle, 5, -2.2F, 2.6F);
             list.PathStroke(color, 0, 1.5F);
@@ -150,6 +152,33 @@ bool iconButton(const char* id, Icon icon, std::string_view tip) {
     drawIcon(icon, {corner.x + side / 2, corner.y + side / 2}, ImGui::GetColorU32(ImGuiCol_Text));
     tooltip(tip);
     return isClicked;
+}
+
+void paintDiamond(ImVec2 middle, float reach, ImU32 color) {
+    const auto [x, y] = std::pair(middle.x, middle.y);
+    ImGui::GetWindowDrawList()->AddQuadFilled({x, y - reach}, {x + reach, y}, {x, y + reach}, {x - reach, y}, color);
+}
+
+bool keyButton(const char* id, KeyMark mark) {
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    const ImVec2 size = {20, ImGui::GetFrameHeight()};
+    const bool isClicked = ImGui::InvisibleButton(id, size);
+    const ImVec2 middle = {corner.x + size.x / 2, corner.y + size.y / 2};
+    const ImU32 plain = ImGui::IsItemHovered() ? theme::text : theme::faintText;
+    paintDiamond(middle, 6.5F, mark == KeyMark::NoKeys ? plain : theme::accent);
+    if (mark != KeyMark::OnKey) paintDiamond(middle, 4.5F, theme::panel);
+    tooltip(mark == KeyMark::OnKey ? "Remove this key" : "Set a key at this time");
+    return isClicked;
+}
+
+std::optional<std::string> textField(const char* id, const char* hint, std::string text) {
+    constexpr ImGuiInputTextFlags flags = ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll;
+    return ImGui::InputTextWithHint(id, hint, &text, flags) ? std::optional(text) : std::nullopt;
+}
+
+std::string withDecimalPoint(const std::string& text, int components) {
+    const std::string number = replaceAll(text, ",", ".");
+    return components == 1 && parseNumber(trim(number)) ? number : text;
 }
 
 bool toggleButton(const char* text, bool isOn, std::string_view tip) {

@@ -36,9 +36,17 @@ void heading(std::string_view text);
 // For the item just drawn.
 void tooltip(std::string_view text);
 
-enum class Icon { Play, Pause, Rewind, StepBack, StepForward, Sound, Muted, Reset };
+enum class Icon { Play, Pause, Rewind, StepBack, StepForward, Sound, Muted, Reset, Record };
 
 bool iconButton(const char* id, Icon icon, std::string_view tip);
+enum class KeyMark { NoKeys, BetweenKeys, OnKey };
+// The diamond that sets or removes a key.
+bool keyButton(const char* id, KeyMark mark);
+void paintDiamond(ImVec2 middle, float reach, ImU32 color);
+// Returns the text once it has been entered.
+std::optional<std::string> textField(const char* id, const char* hint, std::string text);
+// In a single number, a comma can only be a decimal point.
+std::string withDecimalPoint(const std::string& text, int components);
 // Returns whether it was clicked.
 bool toggleButton(const char* text, bool isOn, std::string_view tip = {});
 // A thin track with a knob at `share`, from 0 to 1. While it is held, returns where the pointer is along it.

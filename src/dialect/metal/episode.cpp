@@ -7,6 +7,7 @@
 #include "dialect/metal/arguments.h"
 #include "dialect/metal/kinds.h"
 #include "metal/outline.h"
+#include "program/sample_uniforms.h"
 
 namespace kiln::metal {
 namespace {
@@ -64,6 +65,37 @@ Value callSound(PassBuilder& pass, const Signature& function, const Expr& time) 
     return callWithHostArguments(pass, function, time, "float2 sound(float t, constant Params& p)");
 }
 
+// The members of Params that any of the code picks.
+void findParametersRead(const Expr& value, std::set<std::string>& names, std::set<const Expression*>& seen) {
+    if (!value || !seen.insert(value.get()).second) return;
+    const auto& structure = value->kind == Expression::Kind::Member ? value->operands[0]->type.structure : nullptr;
+    if (structure && structure->name == "Params") names.insert(structure->fields[value->indices[0]].name);
+    for (const Expr& operand : value->operands) findParametersRead(operand, names, seen);
+}
+
+void findParametersRead(const Block& block, std::set<std::string>& names, std::set<const Expression*>& seen) {
+    for (const Statement& statement : block) {
+        for (const Expr& value : {statement.value, statement.target}) findParametersRead(value, names, seen);
+        for (const Block* inner : {&statement.start, &statement.step, &statement.body, &statement.otherwise})
+            findParametersRead(*inner, names, seen);
+    }
+}
+
+// All of Params is put together for the call, so the pass itself reads every uniform.
+std::vector<std::string> parametersOfSound(const Pass& pass, const Module& module, const Signature& function) {
+    std::set<std::string> picked;
+    std::set<const Expression*> seen;
+    for (const Function& each : module.functions) findParametersRead(each.body, picked, seen);
+    std::vector<std::string> names = parametersReadBy(pass);
+    for (const Slot& slot : function.parameters) {
+        if (!isStructNamed(slot, "Params")) continue;
+        for (const Field& field : slot.type.structure->fields) {
+            if (!picked.contains(field.name)) std::erase(names, field.name);
+        }
+    }
+    return names;
+}
+
 Sound buildSound(Library& library, const Signature& function, Precision precision, Program& program) {
     Draft own{library};
     PassBuilder pass(own, precision);
@@ -80,6 +112,7 @@ Sound buildSound(Library& library, const Signature& function, Precision precisio
         if (const auto& misuse = pass.lowering().fragmentOnlyUse()) throw Error({*misuse});
         return pass.asColor(stereo, function);
     });
+    sound.parameters = parametersOfSound(sound.pass, pass.module(), function);
     for (Parameter& parameter : own.program.parameters) {
         if (!findNamed(program.parameters, parameter.name)) program.parameters.push_back(std::move(parameter));
     }

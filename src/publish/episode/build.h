@@ -21,6 +21,8 @@ struct BuildOptions {
     std::optional<SlurmOptions> slurm;
     DeviceChoice device;
     // Of a folder's index and feed.
+    // Left out, it is the episode's.
+    std::optional<bool> fades;
     std::string siteTitle;
     std::string siteUrl;
 

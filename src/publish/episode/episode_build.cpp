@@ -8,6 +8,7 @@
 #include "job/records.h"
 #include "publish/episode/description.h"
 #include "publish/episode/stills.h"
+#include "publish/translate/cues_as_keys.h"
 #include "publish/translate/translate.h"
 #include "scene/scene_file.h"
 
@@ -24,6 +25,7 @@ std::vector<fs::path> sourceFilesOf(Artwork artwork) {
     }
     std::vector<fs::path> files = filesOf(artwork);
     std::erase(files, artwork.options().audio);
+    std::erase(files, artwork.options().subtitles);
     return files;
 }
 
@@ -54,6 +56,7 @@ std::string EpisodeBuild::stampFor(const std::string& ingredients) const {
         withSourcesMoved({options.exporting, {shot}}, [](const fs::path& path) { return fs::absolute(path); }));
     text += fmt::format("{} {} {} {}", sizeAndTimeOf(os::runningExecutable()), place_.hasIndex, place_.url,
                         publication_.prose.string());
+    if (options.fades) text += *options.fades ? "fades" : "no fades";
     for (const Part part : options.parts) text += std::to_string(static_cast<int>(part));
     for (const StageFile& stage : publication_.stages) text += stage.path.filename();
     for (const std::string_view file : split(ingredients, '\n')) text += sizeAndTimeOf(file) + "\n";
@@ -88,7 +91,8 @@ std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
     copy(episode_->artwork);
     std::ranges::for_each(episode_->stages, copy);
     if (const std::string name = standaloneNameOf(episode_->artwork); !name.empty()) {
-        copies[name] = translateToMetal(episode_->artwork.program(), workshop_.options.artwork.load.defines);
+        copies[name] = translateToMetal(withCuesAsKeys(episode_->artwork.program(), ignoreDiagnostic),
+                                        workshop_.options.artwork.load.defines);
     }
     return copies;
 }

@@ -8,9 +8,12 @@ namespace kiln {
 
 PageMaterial::PageMaterial(const LoadedEpisode& episode, const Reporter& report) {
     if (!episode.publication.prose.empty()) prose = readProse(episode.publication.prose);
+    std::set<std::string> soundtracks;
     const auto add = [&](const Artwork& artwork) {
         try {
-            shaders.emplace_back(makeLiveShader(artwork));
+            LiveShader shader = makeLiveShader(artwork);
+            if (!soundtracks.insert(shader.soundtrackId).second) shader.soundtrack.clear();
+            shaders.emplace_back(std::move(shader));
         } catch (const Error& error) {
             shaders.emplace_back();
             report(warning("'{}' is {} on the page, since WebGL 2 cannot run it: {}", artwork.path().string(),

@@ -1,10 +1,12 @@
 #include "publish/episode/fingerprint.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/encoding.h"
 #include "job/records.h"
 #include "media/read/footage.h"
+#include "program/animation.h"
 #include "render/source_values.h"
 
 namespace kiln {
@@ -20,9 +22,9 @@ std::string describeExpression(const Expression& expression) {
 std::string describeFeed(const Uniform& uniform, const Program& program) {
     const auto* expression = std::get_if<Expression>(&uniform.feed);
     if (const auto* name = std::get_if<ParameterName>(&uniform.feed)) {
-        const Setting& value = findNamed(program.parameters, name->name)->value;
-        expression = std::get_if<Expression>(&value);
-        if (!expression) return formatSetting(value);
+        const Parameter& parameter = *findNamed(program.parameters, name->name);
+        expression = formulaOf(parameter);
+        if (!expression) return formatSetting(parameter.value);
     }
     return expression ? describeExpression(*expression) : "";
 }
@@ -69,6 +71,37 @@ std::string describePass(const Pass& pass, const Program& program) {
     return text;
 }
 
+std::string describeLettering(const std::vector<Caption>& captions) {
+    std::string text;
+    for (const auto& [words, style, from, to] : captions) {
+        text += fmt::format("{} {} {} {} {} {} {} {} {} {}\n", words, from, to, style.font, style.size,
+                            formatSetting(Numbers(style.color.begin(), style.color.end())), style.across, style.down,
+                            style.fade, style.hasShadow);
+    }
+    return text;
+}
+
+// What animations read, besides the clock. Nothing for a program that has none.
+std::string describeCues(const Program& program) {
+    std::string text;
+    std::set<std::string> read;
+    for (const Parameter& parameter : program.parameters) {
+        const auto isName = [](const Expression& node) { return node.kind == Expression::Kind::Name; };
+        if (!parameter.animation || !findNode(*parameter.animation, isName)) continue;
+        for (const Parameter* each : withWhatTheyRead(program.parameters, {parameter.name}))
+            read.insert(fmt::format("{} {} {}\n", each->name, formatValue(*each), describeValue(*each)));
+    }
+    for (const std::string& line : read) text += line;
+    text += formatSetting(program.cues.taps);
+    if (!program.cues.music) return text;
+    const auto& [attack, release, tempo, firstBeat] = program.listening;
+    for (const std::optional<double>& setting : {attack, release, tempo, firstBeat})
+        text += fmt::format(" {}", setting.value_or(NAN));
+    if (program.sound)
+        text += fmt::format("{} {}", describePass(program.sound->pass, program), program.episode.length.value_or(0));
+    return text;
+}
+
 std::string describeInput(const Input& input) {
     // Numbered frames are told with the other files.
     const bool isOneFile = !input.path.empty() && !namesNumberedFrames(input.path);
@@ -83,7 +116,8 @@ std::string pictureFingerprint(const Artwork& artwork) {
     const Program& program = artwork.program();
     std::string text = program.kind;
     for (const Pass& pass : program.passes) text += describePass(pass, program);
-    for (const Input& input : program.inputs) text += describeInput(input);
+    for (const Input& input : program.inputs) text += describeInput(input) + describeLettering(input.lettering);
+    text += describeLettering(program.titles) + describeCues(program);
     // What is not code: the other faces of a cube, a soundtrack, or a scene.
     for (const std::filesystem::path& file : filesOf(artwork)) {
         const bool isCode = !artwork.scene() && std::ranges::count(program.files, file) > 0;

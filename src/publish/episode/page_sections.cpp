@@ -77,6 +77,13 @@ Fields sectionFields(const PageSection& section) {
                      {"hasSoundButton", section.hasSoundButton}});
 }
 
+// A long expression, such as a recording, would fill the table.
+std::string summaryOf(const Expression& formula) {
+    constexpr size_t longest = 60;
+    const std::string text = format(formula);
+    return text.size() <= longest ? text : "animated";
+}
+
 class PageComposer {
 public:
     PageComposer(const LoadedEpisode& episode, const PageMaterial& material, const Ledger& ledger)
@@ -166,7 +173,8 @@ private:
             const std::optional<Range>& range = parameter.range;
             section.parameters.push_back(
                 fieldsOf({{"name", parameter.name},
-                          {"value", replaceAll(formatSetting(parameter.value), ",", ", ")},
+                          {"value", hasSlider(parameter) ? replaceAll(formatSetting(parameter.value), ",", ", ")
+                                                         : summaryOf(*formulaOf(parameter))},
                           {"range", range ? fmt::format("{} to {}", range->min, range->max) : "any"},
                           {"description", parameter.description}}));
         }

@@ -6,6 +6,7 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
+#include "program/animation.h"
 #include "render/renderer.h"
 
 namespace kiln {
@@ -81,7 +82,7 @@ std::vector<size_t> visibleParameters(const std::vector<Parameter>& parameters, 
     std::vector<size_t> visible;
     for (size_t i = 0; i < parameters.size() && visible.size() < mostVaried; ++i) {
         const Parameter& parameter = parameters[i];
-        const bool isNumber = parameter.type.components() == 1 && std::holds_alternative<Numbers>(parameter.value);
+        const bool isNumber = parameter.type.components() == 1 && hasSlider(parameter);
         if (!isNumber || !parameter.range || parameter.range->min == parameter.range->max) continue;
         const auto shows = [&](double share) {
             std::vector<Parameter> changed = parameters;
@@ -96,13 +97,16 @@ std::vector<size_t> visibleParameters(const std::vector<Parameter>& parameters, 
 }  // namespace
 
 void checkVariation(const Variation& variation, const Program& program) {
+    std::vector<Parameter> parameters = program.parameters;
     for (const auto& [name, value] : variation.settings) {
-        const Parameter* parameter = findNamed(program.parameters, name);
-        if (!parameter) {
-            failAt(variation.location, "there is no parameter '{}'{}", name,
-                   suggestion(name, namesOf(program.parameters)));
+        Parameter* parameter = findNamed(parameters, name);
+        if (!parameter)
+            failAt(variation.location, "there is no parameter '{}'{}", name, suggestion(name, namesOf(parameters)));
+        try {
+            assign(parameters, *parameter, value);
+        } catch (const Error& error) {
+            failAt(variation.location, "{}", error.diagnostics().front().message);
         }
-        settingFor(*parameter, value, variation.location);
     }
 }
 

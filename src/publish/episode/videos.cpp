@@ -37,7 +37,7 @@ public:
             const Artwork intro = loadIntro();
             const double seconds = intro.program().episode.length.value_or(usualIntroSeconds);
             reel.shots.insert(reel.shots.begin(),
-                              {intro.path(), intro.options(), 0, seconds, std::min(introFadeSeconds, seconds / 4)});
+                              {intro.path(), intro.options(), 0, seconds, fadeOf(introFadeSeconds, seconds)});
             ofIntro = fullFingerprint(intro);
         }
         add("video.mp4", reel, ofIntro);
@@ -47,6 +47,7 @@ public:
         const std::optional<double> written = episode_.artwork.program().episode.shortLength;
         const double seconds = written.value_or(std::min(usualShortSeconds, episode_.length()));
         Reel reel{workshop_.options.exporting, {closingShot(std::min(seconds, episode_.duration.value_or(seconds)))}};
+        reel.shots.front().time = episode_.artwork.program().episode.shortStart;
         reel.exporting.size = shortSizeFor(reel.exporting.size);
         add("short.mp4", reel);
     }
@@ -73,9 +74,13 @@ public:
     std::vector<PendingVideo> pending;
 
 private:
+    double fadeOf(double usualSeconds, double shotSeconds) const {
+        const bool fades = workshop_.options.fades.value_or(episode_.artwork.program().episode.fades);
+        return fades ? std::min(usualSeconds, shotSeconds / 4) : 0;
+    }
+
     Shot closingShot(double seconds) const {
-        return {episode_.artwork.path(), episode_.artwork.options(), 0, seconds,
-                std::min(endingFadeSeconds, seconds / 4)};
+        return {episode_.artwork.path(), episode_.artwork.options(), 0, seconds, fadeOf(endingFadeSeconds, seconds)};
     }
 
     // Any intro that has an input named `title` gets the lettering there.

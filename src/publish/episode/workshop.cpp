@@ -23,8 +23,13 @@ ArtworkOptions optionsForCompanion(const ArtworkOptions& main) {
 }
 
 // A stage takes those of the settings and inputs that it has a use for.
-Artwork loadStage(const std::filesystem::path& path, const ArtworkOptions& main, const Reporter& report) {
+Artwork loadStage(const std::filesystem::path& path, const Artwork& finished, const Reporter& report) {
+    const ArtworkOptions& main = finished.options();
     ArtworkOptions options = optionsForCompanion(main);
+    if (finished.program().cues.music && !finished.soundtrack().empty()) {
+        options.audio = finished.soundtrack();
+        options.listening = finished.program().listening;
+    }
     if (!main.settings.empty() || !main.inputs.empty() || !main.reads.empty()) {
         const Artwork bare(path, options, ignoreDiagnostic);
         for (const auto& setting : main.settings) {
@@ -59,7 +64,7 @@ LoadedEpisode::LoadedEpisode(const std::filesystem::path& source, Workshop& work
       artwork(source, optionsForEpisode(source, workshop.options), workshop.reporter()) {
     for (const Variation& variation : publication.variations) checkVariation(variation, artwork.program());
     for (const StageFile& stage : publication.stages) {
-        stages.push_back(loadStage(stage.path, workshop.options.artwork, workshop.reporter()));
+        stages.push_back(loadStage(stage.path, artwork, workshop.reporter()));
         std::optional<double>& still = stages.back().program().episode.still;
         if (!still) still = artwork.program().episode.still;
     }

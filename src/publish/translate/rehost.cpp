@@ -164,8 +164,7 @@ private:
 
         const Uniform* uniform = findNamed(pass_.uniforms, name);
         const Parameter* parameter = uniform ? parameterFeeding(program_, *uniform) : nullptr;
-        if (!parameter || symbols.size() > 1 || !std::holds_alternative<Numbers>(parameter->value) ||
-            options_.supplied.contains(parameter->name)) {
+        if (!parameter || symbols.size() > 1 || formulaOf(*parameter) || options_.supplied.contains(parameter->name)) {
             result_.definitions += printed(definition.range);
             return;
         }

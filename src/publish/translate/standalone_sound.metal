@@ -9,5 +9,6 @@ struct RKSoundBlock {
 // One thread for each stereo sample.
 kernel void rk_sound(constant RKSoundBlock& block [[buffer(0)]], constant Params& p [[buffer(1)]],
                      device float2* samples [[buffer(2)]], uint index [[thread_position_in_grid]]) {
-    if (index < block.count) samples[index] = ::sound(block.start + float(index) / block.sampleRateARGUMENTS);
+    float time = block.start + float(index) / block.sampleRate;
+    if (index < block.count) samples[index] = ::sound(timeARGUMENTS);
 }

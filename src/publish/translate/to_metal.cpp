@@ -8,6 +8,7 @@
 #include "dialect/outline.h"
 #include "program/compile.h"
 #include "publish/embedded.h"
+#include "publish/translate/animated_params.h"
 #include "publish/translate/cross.h"
 #include "publish/translate/rehost.h"
 #include "publish/translate/translate.h"
@@ -120,9 +121,11 @@ std::string paramsStructure(const std::vector<Parameter>& parameters) {
 }
 
 std::string wrapEpisode(const Program& program, const std::vector<std::string>& defines) {
-    const std::string source = Inliner(program.files).wholeText(defines);
+    const std::string whole = Inliner(program.files).wholeText(defines);
     const std::vector<Definition> definitions =
-        outlineAmong({program.files[0], program.files[0].string(), source}, program.files, defines);
+        outlineAmong({program.files[0], program.files[0].string(), whole}, program.files, defines);
+    const bool isAnimated = hasAnimations(program);
+    const std::string source = isAnimated ? withParamsInThreadMemory(whole) : whole;
 
     std::string text(embedded::standalone_head_metal);
     for (const std::string& define : defines) {
@@ -135,10 +138,15 @@ std::string wrapEpisode(const Program& program, const std::vector<std::string>& 
     if (!findNamed(definitions, "Uniforms")) text += embedded::standalone_uniforms_metal;
     if (!findNamed(definitions, "Params")) text += paramsStructure(declaredParameters(program));
     text += source.substr(0, source.find_last_not_of('\n') + 1) + "\n";
+    if (isAnimated) text += animateFunction(program);
     text += embedded::standalone_vertex_metal;
-    text += replaceAll(embedded::standalone_fragment_metal, "ARGUMENTS", hostArgumentsOf(definitions, "shade"));
+    const auto calling = [&](std::string_view wrapper, std::string_view function, const char* uniforms) {
+        const std::string params = isAnimated ? fmt::format(", rk_animate(p, {})", uniforms) : ", p";
+        return replaceAll(wrapper, "ARGUMENTS", replaceAll(hostArgumentsOf(definitions, function), ", p", params));
+    };
+    text += calling(embedded::standalone_fragment_metal, "shade", "u");
     if (program.sound)
-        text += replaceAll(embedded::standalone_sound_metal, "ARGUMENTS", hostArgumentsOf(definitions, "sound"));
+        text += calling(embedded::standalone_sound_metal, "sound", "Uniforms{float2(1920.0, 1080.0), time}");
     return text;
 }
 
@@ -148,7 +156,7 @@ std::string paramsBlock(const Program& program, RehostOptions& options, std::str
     for (const Parameter& parameter : program.parameters) {
         ValueType type = parameter.type;
         if (type.components() != type.rows || !isIdentifier(parameter.name)) continue;
-        if (!std::holds_alternative<Numbers>(parameter.value)) continue;
+        if (!hasSlider(parameter)) continue;
         if (type.scalar == Scalar::Bool) type.scalar = Scalar::Uint;
         const std::string name = glsl::compiledNameOf(parameter.name);
         members += fmt::format("{} {};\n", glsl::glslName(type), name);

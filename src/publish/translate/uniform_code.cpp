@@ -110,6 +110,12 @@ const Parameter* parameterFeeding(const Program& program, const Uniform& uniform
     return name ? findNamed(program.parameters, name->name) : nullptr;
 }
 
+std::string sourceCode(const Program& program, const Pass& pass, const Source& source, int lane,
+                       const Renamings& textures) {
+    const std::string code = signalCode(program, pass, source, textures).at(lane);
+    return code.find(' ') == std::string::npos ? code : "(" + code + ")";
+}
+
 const char* samplerTypeOf(TextureShape shape) {
     if (shape == TextureShape::Flat) return "sampler2D";
     return shape == TextureShape::Cube ? "samplerCube" : "sampler3D";
@@ -120,16 +126,12 @@ UniformCode::UniformCode(const Program& program, const Pass& pass, const Renamin
       supplied_(supplied),
       code_(
           program.parameters, CodeLanguage::Glsl,
-          {.source =
-               [&](const Source& source, int lane) {
-                   const std::string code = signalCode(program, pass, source, textures).at(lane);
-                   return code.find(' ') == std::string::npos ? code : "(" + code + ")";
-               }},
+          {.source = [&](const Source& source, int lane) { return sourceCode(program, pass, source, lane, textures); }},
           [&](const Parameter& parameter, int lane) { return sliderCode(parameter, lane, supplied); }, "host_") {}
 
 std::string UniformCode::valueOf(const Uniform& uniform, const ValueType& type) {
     const Parameter* parameter = parameterFeeding(program_, uniform);
-    const auto* numbers = parameter ? std::get_if<Numbers>(&parameter->value) : nullptr;
+    const auto* numbers = parameter && !parameter->animation ? std::get_if<Numbers>(&parameter->value) : nullptr;
     if (numbers && supplied_.contains(parameter->name))
         return fmt::format("{}({})", glsl::glslName(type), supplied_.at(parameter->name));
     Scalars scalars;

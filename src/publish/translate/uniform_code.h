@@ -12,6 +12,10 @@ using Renamings = std::map<std::string, std::string>;
 // Null if no parameter feeds it.
 const Parameter* parameterFeeding(const Program& program, const Uniform& uniform);
 
+// One component of a source, in terms of Shadertoy's uniforms.
+std::string sourceCode(const Program& program, const Pass& pass, const Source& source, int lane,
+                       const Renamings& textures = {});
+
 const char* samplerTypeOf(TextureShape shape);
 
 // Prints what feeds a pass's uniforms as GLSL, in terms of Shadertoy's uniforms. In a sound, iTime is taken to be the

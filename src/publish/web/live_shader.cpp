@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "artwork/export_plan.h"
+#include "core/encoding.h"
 #include "core/notes.h"
 #include "core/text.h"
 #include "dialect/metal/sound_script.h"
@@ -12,6 +13,7 @@
 #include "publish/translate/webgl_shader.h"
 #include "publish/web/embed_picture.h"
 #include "publish/web/expression_script.h"
+#include "publish/web/page_timeline.h"
 #include "render/input_texture.h"
 #include "render/stand_ins.h"
 
@@ -52,8 +54,9 @@ json parameterJson(const Parameter& parameter, ExpressionScript& script) {
                  {"label", nameInStage(parameter.name, parameter.stage)},
                  {"stage", parameter.stage}};
     if (parameter.range) item["range"] = {parameter.range->min, parameter.range->max};
-    if (const auto* numbers = std::get_if<Numbers>(&parameter.value)) item["value"] = *numbers;
-    if (std::holds_alternative<Expression>(parameter.value)) item["expression"] = script.add(parameter);
+    if (hasSlider(parameter)) item["value"] = std::get<Numbers>(parameter.value);
+    if (parameter.isResizable) item["length"] = elementCountOf(parameter);
+    if (formulaOf(parameter)) item["expression"] = script.add(parameter);
     return item;
 }
 
@@ -109,7 +112,9 @@ json inputJson(const Input& input, TextureShape shape) {
     constexpr Size standInSize = {960, 540};
     const std::string extension = extensionOf(input.path);
     EmbeddedPicture picture;
-    if (input.path.empty() && input.standIn != StandIn::Music) {
+    if (input.path.empty() && !input.lettering.empty()) {
+        picture = embedPicture(drawCaptions(input.lettering, 0, ExportOptions().size));
+    } else if (input.path.empty() && input.standIn != StandIn::Music) {
         picture = embedPicture(
             makeStandIn(input.standIn, shape, input.standInSize.area() > 0 ? input.standInSize : standInSize));
     } else if (shape == TextureShape::Cube) {
@@ -157,6 +162,8 @@ LiveShader makeLiveShader(const Artwork& artwork) {
                      {"isOrbited", artwork.scene().has_value()},
                      {"hasFeedback", hasFeedback(program)},
                      {"followsTime", follows(program, Signal::Time)},
+                     {"taps", program.cues.taps},
+                     {"titles", titlesJson(program.titles)},
                      {"length", isClocked ? program.episode.length.value_or(defaultSeconds) : 0},
                      {"still", program.episode.still.value_or(0)}};
     ExpressionScript expressions(program.parameters);
@@ -171,13 +178,25 @@ LiveShader makeLiveShader(const Artwork& artwork) {
     for (const Pass& pass : program.passes) addPass(pass, document["passes"].emplace_back());
 
     LiveShader live;
-    if (program.sound) document["sound"]["rate"] = program.sound->sampleRate;
-    if (program.sound && program.sound->hasScript) {
-        SoundScript script = loadSoundScript(artwork.path(), artwork.options().load);
-        document["sound"]["parameters"] = script.parameters;
-        live.soundScript = std::move(script.code);
+    if (program.cues.music) document["music"] = musicJson(program);
+    live.soundtrack = embedSoundtrack(artwork);
+    if (!live.soundtrack.empty()) {
+        document["soundtrack"] = live.soundtrackId = "soundtrack-" + digestOf(live.soundtrack).substr(0, 12);
     } else if (program.sound) {
-        addPass(program.sound->pass, document["sound"]["pass"]);
+        const auto moves = [&](const std::string& name) {
+            return formulaOf(*findNamed(program.parameters, name)) != nullptr;
+        };
+        json& sound = document["sound"] = {{"rate", program.sound->sampleRate}, {"moving", json::array()}};
+        std::ranges::copy_if(program.sound->parameters, std::back_inserter(sound["moving"]), moves);
+        if (program.sound->hasScript) {
+            SoundScript script = loadSoundScript(artwork.path(), artwork.options().load);
+            sound["parameters"] = script.parameters;
+            live.soundScript = std::move(script.code);
+        } else {
+            json pass;
+            addPass(program.sound->pass, pass);
+            sound["pass"] = std::move(pass);
+        }
     }
     live.expressions = expressions.text();
     live.json = replaceAll(document.dump(-1, ' ', false, json::error_handler_t::replace), "<", "\\u003c");

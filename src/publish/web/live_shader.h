@@ -12,6 +12,9 @@ struct LiveShader {
     std::string expressions;
     // A JavaScript expression, or empty. See SoundScript.
     std::string soundScript;
+    // A data URL, or empty, and the id of the element that holds it. Shaders of one page share that.
+    std::string soundtrack;
+    std::string soundtrackId;
 };
 
 bool followsProgress(const Parameter& parameter);

@@ -19,15 +19,19 @@ FieldList listOfTexts(const std::vector<std::string>& texts) {
 }
 
 Fields programFields(const std::string& id, const LiveShader& shader) {
-    return fieldsOf(
-        {{"id", id}, {"json", shader.json}, {"expressions", shader.expressions}, {"soundScript", shader.soundScript}});
+    return fieldsOf({{"id", id},
+                     {"json", shader.json},
+                     {"expressions", shader.expressions},
+                     {"soundScript", shader.soundScript},
+                     {"soundtrack", shader.soundtrack},
+                     {"soundtrackId", shader.soundtrackId}});
 }
 
 std::string fillTemplate(std::string_view text, Fields fields) {
     using namespace embedded;
     std::string scripts(scriptLibrary());
-    for (const std::string_view script : {signals_js, textures_js, engine_js, speaker_js, controls_js, hands_js,
-                                          view_js, player_js, reveal_js, start_js}) {
+    for (const std::string_view script : {music_js, signals_js, titles_js, textures_js, engine_js, speaker_js,
+                                          controls_js, hands_js, view_js, player_js, reveal_js, start_js}) {
         scripts += script;
     }
     const Fields* programs = fields.get("programs");

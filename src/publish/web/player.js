@@ -1,4 +1,4 @@
-/* global Hands, Readings, Speaker, View, element, parameterControls, showLevel */
+/* global Hands, Readings, Soundtrack, Speaker, Titles, View, element, parameterControls, showLevel */
 /* exported Player, soundScripts */
 "use strict";
 
@@ -24,8 +24,12 @@ class Player extends View {
         this.sharpness = 1;
         this.slowFrames = 0;
         this.hands = new Hands(this.canvas, this.program, () => this.invalidate());
-        /** @type {Speaker | undefined} */
+        /** @type {Speaker | Soundtrack | undefined} */
         this.speaker = undefined;
+        this.titles = new Titles(this.screen, this.program.titles);
+        /** @type {number | undefined} */
+        this.tapped = undefined;
+        this.canvas.addEventListener("pointerdown", () => (this.tapped = this.time));
 
         this.playButton = element("button", {type: "button", className: "play"});
         this.playButton.onclick = () => this.play(!this.isPlaying);
@@ -41,11 +45,11 @@ class Player extends View {
 
     addControls() {
         const transport = element("div", {className: "transport"}, this.playButton, this.scrubber, this.clock);
-        if (this.program.sound) {
+        if (this.program.sound || this.program.soundtrack) {
             const button = element("button", {type: "button", className: "sound", title: "Sound"});
             button.append(element("span", {}, "Sound"));
             this.soundButtons.push(transport.appendChild(button));
-            this.figure.classList.toggle("audible", Boolean(this.script));
+            this.figure.classList.toggle("audible", Boolean(this.script ?? this.program.soundtrack));
         }
         for (const button of this.soundButtons) {
             button.removeAttribute("hidden");
@@ -87,6 +91,7 @@ class Player extends View {
     seek(time) {
         this.time = time;
         this.frame = 0;
+        this.tapped = undefined;
         if (this.program.hasFeedback) this.engine?.textures.clearBuffers();
         this.speaker?.seek(time);
         this.invalidate();
@@ -97,9 +102,11 @@ class Player extends View {
         if (isOn) Player.sounding?.sound(false);
         this.speaker?.close();
         this.speaker = undefined;
-        if (isOn && this.program.sound) {
+        const {sound, soundtrack, length} = this.program;
+        if (isOn && soundtrack) this.speaker = new Soundtrack(soundtrack);
+        if (isOn && sound) this.speaker = new Speaker(sound.rate, (first) => this.soundBlock(first), length);
+        if (this.speaker) {
             Player.sounding = this;
-            this.speaker = new Speaker(this.program.sound.rate, (first) => this.soundBlock(first), this.program.length);
             this.speaker.seek(this.time);
             this.play(true);
         }
@@ -109,22 +116,28 @@ class Player extends View {
     /** @param {number} first */
     soundBlock(first) {
         const {program, script} = this;
-        const {rate, parameters = [], pass} = program.sound ?? {rate: 1};
+        const {rate, parameters = [], moving = [], pass} = program.sound ?? {rate: 1};
         const {blockWidth, blockRows, blockSamples} = Speaker;
         const size = this.sizeAt(devicePixelRatio);
-        if (pass && this.engine) {
-            const moment = {...this.momentAt(first / rate, size), firstSample: first};
-            return this.engine.sound(pass, moment, [blockWidth, blockRows]);
+        const {engine} = this;
+        if (pass && engine) {
+            const withValuesOf = (/** @type {number} */ sample) =>
+                engine.sound(pass, {...this.momentAt(sample / rate, size), firstSample: first}, [blockWidth, blockRows]);
+            // A pass has one set of values for a whole block, so it fades from those at the start to those at the end.
+            const early = withValuesOf(first);
+            const late = moving.length > 0 ? withValuesOf(first + blockSamples) : early;
+            return early.map((value, i) => value + (late[i] - value) * (i >> 2) / blockSamples);
         }
         const samples = new Float32Array(4 * blockSamples);
-        const wanted = parameters.flatMap((name) => program.parameters.filter((each) => each.name === name));
-        const followsSignal = wanted.some((each) => each.expression !== undefined);
+        const moment = this.momentAt(first / rate, size);
+        const readings = new Readings(program, moment);
+        const values = parameters.map((parameter) => readings.numbersFor({parameter}));
+        const movers = parameters.flatMap((parameter, index) => (moving.includes(parameter) ? [{parameter, index}] : []));
         for (let i = 0; script && i < blockSamples; ++i) {
             const time = (first + i) / rate;
-            if (i === 0 || followsSignal) {
-                const readings = new Readings(program, this.momentAt(time, size));
-                script.set(wanted.map((each) => readings.numbersFor(each)));
-            }
+            if (movers.length > 0) Object.assign(moment, this.momentAt(time, size));
+            for (const mover of movers) values[mover.index] = readings.numbersFor(mover);
+            if (i === 0 || movers.length > 0) script.set(values);
             [samples[4 * i], samples[4 * i + 1]] = script.call(time);
         }
         return samples;
@@ -140,7 +153,7 @@ class Player extends View {
         const frame = hasFeedback ? this.frame : Math.floor(time * 60 + 1e-6);
         const progress = length ? Math.min(time / length, 1) : 0;
         const {pointer, keys} = this.hands;
-        return {...size, time, delta: 1 / 60, frame, progress, pointer, keys};
+        return {...size, time, delta: 1 / 60, frame, progress, pointer, keys, tapped: this.tapped};
     }
 
     onVisibility() {
@@ -154,7 +167,10 @@ class Player extends View {
         // A hidden tab gets no frames, and its clock should not leap when it is shown again.
         // Nor may a simulation that cannot keep up be given ever more steps to take.
         const longest = this.program.stages.some(({rate}) => rate > 0) ? 0.05 : 0.25;
+        const before = this.time;
         this.time = this.speaker ? this.speaker.time() : this.time + Math.min(elapsed, longest);
+        // The sound has looped.
+        if (this.time < before - longest) this.tapped = undefined;
         if (length && this.time > length) this.seek(0);
         // A change of size would clear the buffers of a shader with feedback.
         this.slowFrames = elapsed > 1 / 20 && !hasFeedback ? this.slowFrames + 1 : 0;
@@ -175,6 +191,7 @@ class Player extends View {
         const moment = this.momentAt(this.time, this.sizeAt(devicePixelRatio * (this.isPlaying ? this.sharpness : 1)));
         if (this.isPlaying && elapsed > 0) moment.delta = Math.min(elapsed, 0.25);
         engine.draw(moment, this.canvas);
+        this.titles.show(this.time);
         ++this.frame;
         this.hands.endFrame();
         this.showState();

@@ -1,3 +1,4 @@
+/* global beatAt, lastOf, levelAt */
 /* exported Readings, expressionScripts */
 "use strict";
 
@@ -29,7 +30,8 @@ class Readings {
     numbersFor(fed) {
         if (fed.isFace) return [this.moment.face ?? 0];
         const {value, expression} = this.parameter(fed.parameter) ?? fed;
-        return expression === undefined ? value ?? [] : this.program.expressions[expression](this);
+        if (expression === undefined) return value ?? [];
+        return this.program.expressions[expression](this).map((number) => (Number.isFinite(number) ? number : 0));
     }
 
     /** @param {string} [name] */
@@ -70,6 +72,23 @@ class Readings {
     soundOffset() { return this.moment.firstSample ?? 0; }
     sampleRate() { return this.program.sound?.rate ?? 44100; }
 
+    /** @param {string} band */
+    level(band) { return this.program.music ? levelAt(this.program.music, band, this.time()) : 0; }
+    beat() { return this.program.music ? beatAt(this.program.music, this.time()) : 0; }
+
+    onset() {
+        const hits = this.program.music?.hits ?? [];
+        const last = lastOf(hits, this.time());
+        return last < 0 ? 1000 : this.time() - hits[last];
+    }
+
+    tap() {
+        const {taps} = this.program;
+        const last = taps[lastOf(taps, this.time())];
+        const {tapped} = this.moment;
+        return this.time() - (tapped !== undefined && tapped <= this.time() ? Math.max(tapped, last ?? 0) : last ?? 0);
+    }
+
     unitmouse() {
         const [across, up] = this.moment.pointer?.at ?? [0.5, 0.5];
         return [across, this.stage.isFromTop ? 1 - up : up];
@@ -89,7 +108,6 @@ class Readings {
 
     /** @param {string} name */
     arrayLength(name) {
-        const array = this.parameter(name);
-        return array?.value ? array.value.length / (array.type.rows * array.type.columns) : 1;
+        return this.parameter(name)?.length ?? 1;
     }
 }

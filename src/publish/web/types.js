@@ -4,7 +4,7 @@
  * @typedef {{scalar: "float" | "bool" | "int" | "uint", rows: number, columns: number, count: number}} ValueType
  * @typedef {(at: Readings) => number[]} Expression Elsewhere, its index in `Program.expressions`.
  * @typedef {{name: string, label: string, stage: number, type: ValueType, description: string, isColor: boolean,
- *     range?: number[], value?: number[], expression?: number}} Parameter
+ *     range?: number[], value?: number[], expression?: number, length?: number}} Parameter
  * @typedef {{type: ValueType, offset: number, arrayStride: number, columnStride: number, parameter?: string,
  *     expression?: number, isFace?: boolean}} Uniform
  * @typedef {"flat" | "cube" | "volume"} Shape
@@ -18,8 +18,13 @@
  * @typedef {{name: string, shape: Shape, isFloat: boolean, width: number, height: number}} Target
  * @typedef {{name: string, rate: number, isFromTop: boolean, isInPoints: boolean}} Stage
  * @typedef {{url: string, layers: number, isVideo: boolean}} Input
+ * @typedef {{rate: number, levels: Record<string, string>, decoded?: Record<string, string>, hits: number[],
+ *     beats: number[], secondsPerBeat: number}} Music Levels are bytes in base 64, `rate` to a second, by band.
+ * @typedef {{text: string, from: number, to: number, fade: number, size: number, color: number[], across: number,
+ *     down: number, hasShadow: boolean, family: string, weight: number, isItalic: boolean}} Title
  * @typedef {{passes: Pass[], targets: Target[], parameters: Parameter[], inputs: Record<string, Input>,
- *     sound?: {rate: number, parameters?: string[], pass?: Pass}, isStraightAlpha: boolean, stages: Stage[],
+ *     sound?: {rate: number, moving: string[], parameters?: string[], pass?: Pass}, soundtrack?: string,
+ *     music?: Music, taps: number[], titles: Title[], isStraightAlpha: boolean, stages: Stage[],
  *     readsPixels: boolean, isOrbited: boolean, hasFeedback: boolean, followsTime: boolean, expressions: Expression[],
  *     length: number, still: number}} Program
  * @typedef {{set: (values: number[][]) => void, call: (time: number) => number[]}} SoundScript
@@ -32,9 +37,9 @@
 
 /**
  * Everything outside a shader that a frame depends on. `scale` is pixels to a point. `isInPoints` overrides what the
- * stage says.
+ * stage says. `tapped` is the time of the visitor's last click.
  * @typedef {{width: number, height: number, scale: number, isInPoints?: boolean, stage?: number, time: number,
  *     delta: number, frame: number, progress: number, pointer?: Pointer, keys?: Uint8Array, face?: number,
- *     firstSample?: number}} Moment
+ *     firstSample?: number, tapped?: number}} Moment
  * @typedef {{handle: WebGLTexture, kind: number, size: number[]}} Texture
  */

@@ -2,126 +2,156 @@
 
 #include <algorithm>
 
-#include "core/named.h"
-#include "core/output_file.h"
-#include "core/source_file.h"
 #include "core/text.h"
-#include "dialect/directives.h"
-#include "program/chain.h"
+#include "program/animation.h"
+#include "studio/failure.h"
 
 namespace kiln {
 namespace {
 
-// Where a line starts in a file as it was saved, with whichever line ends.
-size_t startOfLine(std::string_view bytes, int line) {
-    size_t at = bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0;
-    for (; line > 1 && at < bytes.size(); --line) {
-        at = std::min(bytes.find_first_of("\r\n", at), bytes.size());
-        at += bytes.substr(at).starts_with("\r\n") ? 2 : 1;
-    }
-    return std::min(at, bytes.size());
-}
-
-void replaceDefault(std::string& bytes, const Parameter& parameter) {
-    const Location& place = parameter.location;
-    const size_t line = startOfLine(bytes, place.line);
-    if (bytes.compare(line, place.lineText.size(), place.lineText) != 0) {
-        fail("line {} of '{}' has changed since it was loaded, so nothing was written", place.line, place.file);
-    }
-    std::string_view rest = std::string_view(place.lineText).substr(place.column - 1);
-    bytes.replace(line + place.column - 1, takeWord(rest).size(), formatValue(parameter));
-}
-
-void appendDefault(std::string& bytes, const Parameter& parameter) {
-    const char* lineEnd = bytes.find("\r\n") != std::string::npos ? "\r\n" : "\n";
-    if (!bytes.ends_with('\n')) bytes += lineEnd;
-    bytes +=
-        fmt::format("// @param {} {}{}", nameInStage(parameter.name, parameter.stage), formatValue(parameter), lineEnd);
-}
-
-// The file may have gained the same line since it was loaded, and @param cannot name every uniform.
-void checkDirectives(const std::filesystem::path& path, const std::string& bytes) {
-    try {
-        readDirectives({path, path, withUnixLineEnds(bytes)}, true);
-    } catch (const Error& error) {
-        const Diagnostic& fault = error.diagnostics().front();
-        fail("nothing was written, since '{}' would not load with the line `{}`: {}", path.filename().string(),
-             trim(fault.location.lineText), fault.message);
-    }
-}
+constexpr size_t maxUndoSteps = 200;
 
 }  // namespace
 
-void Adjustments::rebase(std::vector<Parameter> defaults, bool isSameFile) {
-    parameters_ = defaults;
-    for (Parameter& parameter : parameters_) {
-        const Parameter* before = findNamed(defaults_, parameter.name);
-        if (isSameFile && before && before->value != parameter.value) texts_.erase(parameter.name);
-        if (!texts_.contains(parameter.name)) continue;
-        try {
-            parameter.value = settingFor(parameter, texts_[parameter.name]);
-        } catch (const Error&) {
-            // Its type has changed.
-            texts_.erase(parameter.name);
+bool hasSameAnimation(const Parameter& one, const Parameter& other) {
+    return one.animation == other.animation || (one.animation && other.animation && *one.animation == *other.animation);
+}
+
+// By way of text, since the parameter's type, and those that it reads, may have changed. What no longer fits is
+// dropped.
+void Adjustments::apply(Change& change, Parameter& parameter) {
+    if (change.value && attempt([&] { parameter.value = settingFor(parameter, formatSetting(*change.value)); }))
+        change.value.reset();
+    if (change.midi) parameter.midi = *change.midi;
+    if (!change.animation) return;
+    const std::shared_ptr<const Expression> before = std::exchange(parameter.animation, nullptr);
+    const Failure failure = attempt([&] {
+        if (!*change.animation) return;
+        parameter.animation =
+            std::make_shared<Expression>(parseAnimation(present_.parameters, parameter, format(**change.animation)));
+        checkForCycles(present_.parameters);
+    });
+    if (!failure) return;
+    parameter.animation = before;
+    change.animation.reset();
+}
+
+void Adjustments::rebase(State defaults, bool isSameFile) {
+    commit();
+    if (!isSameFile) forgetSteps();
+    if (defaults.taps != defaults_.taps) present_.taps = defaults.taps;
+    present_.parameters = defaults.parameters;
+    for (Parameter& parameter : present_.parameters) {
+        const auto change = changes_.find(parameter.name);
+        if (change == changes_.end()) continue;
+        if (const Parameter* before = isSameFile ? findNamed(defaults_.parameters, parameter.name) : nullptr) {
+            if (before->value != parameter.value) change->second.value.reset();
+            if (!hasSameAnimation(*before, parameter)) change->second.animation.reset();
+            if (before->midi != parameter.midi) change->second.midi.reset();
         }
+        apply(change->second, parameter);
     }
     defaults_ = std::move(defaults);
+    committed_ = present_;
+    committedRevision_ = ++revision_;
 }
 
 bool Adjustments::isAdjusted(const std::string& name) const {
-    return findNamed(parameters_, name)->value != findNamed(defaults_, name)->value;
+    const Parameter& present = *findNamed(present_.parameters, name);
+    const Parameter& original = *findNamed(defaults_.parameters, name);
+    return present.value != original.value || !hasSameAnimation(present, original);
 }
 
-void Adjustments::set(const std::string& name, Setting value) {
-    Parameter& parameter = *findNamed(parameters_, name);
-    parameter.value = std::move(value);
-    texts_[name] = formatSetting(parameter.value);
+void Adjustments::set(const Parameter& changed) {
+    Parameter& parameter = *findNamed(present_.parameters, changed.name);
+    Change& change = changes_[changed.name];
+    const bool isAnimatedAlike = hasSameAnimation(parameter, changed);
+    if (parameter.value == changed.value && isAnimatedAlike && parameter.midi == changed.midi) return;
+    if (parameter.value != changed.value) change.value = parameter.value = changed.value;
+    if (!isAnimatedAlike) change.animation = parameter.animation = changed.animation;
+    if (parameter.midi != changed.midi) change.midi.emplace(parameter.midi = changed.midi);
+    ++revision_;
 }
 
 void Adjustments::setFromText(const std::string& name, std::string_view text) {
-    const Parameter* parameter = findNamed(parameters_, name);
-    if (!parameter) fail("no parameter is named '{}'{}", name, suggestion(name, namesOf(parameters_)));
-    set(name, settingFor(*parameter, text));
+    std::vector<Parameter> trial = present_.parameters;
+    Parameter* parameter = findNamed(trial, name);
+    if (!parameter) fail("no parameter is named '{}'{}", name, suggestion(name, namesOf(trial)));
+    assign(trial, *parameter, text);
+    set(*parameter);
+    // Even where it is this file's default, it is to carry over to another stage.
+    if (!parameter->animation) changes_[name].value = parameter->value;
+}
+
+void Adjustments::setTaps(std::vector<double> taps) {
+    present_.taps = std::move(taps);
+    ++revision_;
 }
 
 void Adjustments::reset(const std::string& name) {
-    findNamed(parameters_, name)->value = findNamed(defaults_, name)->value;
-    texts_.erase(name);
+    const Parameter& original = *findNamed(defaults_.parameters, name);
+    Change change{original.value, original.animation};
+    apply(change, *findNamed(present_.parameters, name));
+    changes_[name] = {.midi = changes_[name].midi};
+    ++revision_;
+}
+
+void Adjustments::commit() {
+    if (std::exchange(committedRevision_, revision_) == revision_) return;
+    if (undoSteps_.size() == maxUndoSteps) undoSteps_.erase(undoSteps_.begin());
+    undoSteps_.push_back({present_, std::exchange(committed_, present_)});
+    redoSteps_.clear();
+}
+
+void Adjustments::forgetSteps() {
+    commit();
+    undoSteps_ = redoSteps_ = {};
+}
+
+bool Adjustments::undo() {
+    return takeStep(undoSteps_, redoSteps_);
+}
+
+bool Adjustments::redo() {
+    return takeStep(redoSteps_, undoSteps_);
+}
+
+// Only what the step changed is put back, since the file may have been edited or saved meanwhile.
+bool Adjustments::takeStep(std::vector<Step>& from, std::vector<Step>& to) {
+    commit();
+    if (from.empty()) return false;
+    Step step = std::move(from.back());
+    from.pop_back();
+    for (const Parameter& wanted : step.to.parameters) {
+        const Parameter& left = *findNamed(step.from.parameters, wanted.name);
+        Change& change = changes_[wanted.name];
+        if (wanted.value != left.value) change.value = wanted.value;
+        if (!hasSameAnimation(wanted, left)) change.animation = wanted.animation;
+        if (wanted.midi != left.midi) change.midi.emplace(wanted.midi);
+        if (Parameter* parameter = findNamed(present_.parameters, wanted.name)) apply(change, *parameter);
+    }
+    if (step.to.taps != step.from.taps) present_.taps = step.to.taps;
+    to.push_back({std::move(step.to), std::move(step.from)});
+    committed_ = present_;
+    committedRevision_ = ++revision_;
+    return true;
 }
 
 std::vector<std::pair<std::string, std::string>> Adjustments::settings() const {
     std::vector<std::pair<std::string, std::string>> settings;
-    for (const Parameter& parameter : parameters_) {
-        if (isAdjusted(parameter.name)) settings.emplace_back(parameter.name, formatValue(parameter));
+    std::vector<std::pair<std::string, std::string>> animations;
+    for (const Parameter& parameter : present_.parameters) {
+        const Parameter& original = *findNamed(defaults_.parameters, parameter.name);
+        const bool isSameAnimation = hasSameAnimation(parameter, original);
+        // Its own name ends an animation. That comes first, so that no two form a cycle on the way.
+        if (!isSameAnimation && original.animation) settings.emplace_back(parameter.name, parameter.name);
+        if (parameter.value != original.value && hasSlider(parameter))
+            settings.emplace_back(parameter.name, formatValue(parameter));
+        if (!isSameAnimation && parameter.animation)
+            animations.emplace_back(parameter.name, format(*parameter.animation));
     }
+    settings.insert(settings.end(), animations.begin(), animations.end());
     return settings;
-}
-
-std::vector<std::string> writeDefaults(const Adjustments& adjustments, const std::vector<Stage>& stages) {
-    std::map<std::filesystem::path, std::string> files;
-    for (const Parameter& parameter : adjustments.parameters()) {
-        if (!adjustments.isAdjusted(parameter.name)) continue;
-        const std::filesystem::path& mainFile = stages.at(parameter.stage).file;
-        if (extensionOf(mainFile) == ".json") fail("a JSON export has no @param lines; copy the command instead");
-        const std::string_view name = nameInStage(parameter.name, parameter.stage);
-        const auto sharesLine = [&](const Parameter& other) {
-            return equivalent(stages[other.stage].file, mainFile) && nameInStage(other.name, other.stage) == name;
-        };
-        if (std::ranges::count_if(adjustments.parameters(), sharesLine) > 1)
-            fail("one @param line of '{}' would set '{}' in two stages; copy the command instead",
-                 mainFile.filename().string(), name);
-        const bool hasLine = parameter.location.lineText.find("@param") != std::string::npos;
-        const std::filesystem::path path = hasLine ? std::filesystem::path(parameter.location.file) : mainFile;
-        if (!files.contains(path)) files[path] = readFile(path, maxSourceBytes);
-        (hasLine ? replaceDefault : appendDefault)(files[path], parameter);
-    }
-    for (const auto& [path, bytes] : files) checkDirectives(path, bytes);
-    std::vector<std::string> names;
-    for (const auto& [path, bytes] : files) {
-        writeFile(path, bytes);
-        names.push_back(path.filename());
-    }
-    return names;
 }
 
 }  // namespace kiln

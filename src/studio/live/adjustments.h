@@ -1,39 +1,74 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 
 #include "program/program.h"
 
 namespace kiln {
 
-// What the user has set parameters to, kept by name so that it outlives each version of the file.
+// What the user has changed of a file's parameters and taps, kept by name so that it outlives each version of the file.
 class Adjustments {
 public:
-    // Takes the parameters of a new version. Where the file's own default was edited, that wins.
-    void rebase(std::vector<Parameter> defaults, bool isSameFile);
+    struct State {
+        std::vector<Parameter> parameters;
+        std::vector<double> taps;
+    };
 
-    // The file's parameters with the user's values.
-    const std::vector<Parameter>& parameters() const { return parameters_; }
+    // Takes a new version. Where the file's own value or animation was edited, that wins.
+    void rebase(State defaults, bool isSameFile);
+
+    // The file's, with the user's changes.
+    const std::vector<Parameter>& parameters() const { return present_.parameters; }
+    const std::vector<double>& taps() const { return present_.taps; }
+    const State& defaults() const { return defaults_; }
     bool isAdjusted(const std::string& name) const;
+    // Counts changes.
+    uint64_t revision() const { return revision_; }
 
-    void set(const std::string& name, Setting value);
+    // Takes the value, the animation and the MIDI control of a changed copy of one of the parameters.
+    void set(const Parameter& changed);
     // Reads the text as --set does, and fails as it would.
     void setFromText(const std::string& name, std::string_view text);
+    void setTaps(std::vector<double> taps);
     void reset(const std::string& name);
 
-    // NAME and VALUE for each parameter that differs from its default.
+    // Makes all that has changed since the last call one step to undo.
+    void commit();
+    // Each returns whether there was a step.
+    bool undo();
+    bool redo();
+    void forgetSteps();
+
+    // The NAME and VALUE of each --set that would make these changes.
     std::vector<std::pair<std::string, std::string>> settings() const;
 
 private:
-    std::vector<Parameter> defaults_;
-    std::vector<Parameter> parameters_;
+    struct Change {
+        std::optional<Setting> value;
+        std::optional<std::shared_ptr<const Expression>> animation;
+        std::optional<std::optional<MidiControl>> midi;
+    };
+
+    struct Step {
+        State from;
+        State to;
+    };
+
+    void apply(Change& change, Parameter& parameter);
+    bool takeStep(std::vector<Step>& from, std::vector<Step>& to);
+
+    State defaults_;
+    State present_;
     // Also of parameters that are gone for now, as they are in an early stage.
-    std::map<std::string, std::string> texts_;
+    std::map<std::string, Change> changes_;
+    uint64_t revision_ = 0;
+    State committed_;
+    uint64_t committedRevision_ = 0;
+    // Each leads back from where it was made.
+    std::vector<Step> undoSteps_;
+    std::vector<Step> redoSteps_;
 };
 
-// Makes the adjusted values the @param defaults, changing no other byte. One with no @param line gets one at the end of
-// its stage's file. Returns the names of the files that were written.
-std::vector<std::string> writeDefaults(const Adjustments& adjustments, const std::vector<Stage>& stages);
+bool hasSameAnimation(const Parameter& one, const Parameter& other);
 
 }  // namespace kiln

@@ -8,8 +8,7 @@ namespace kiln {
 
 // Of the stage and the entry point, where there is a choice.
 void drawFilePickers(Performance& performance);
-void drawParameters(Performance& performance, ui::Toast& toast);
 void drawInputs(Performance& performance);
-void drawTransport(Performance& performance);
+void drawTransport(Performance& performance, bool& showsTimeline);
 
 }  // namespace kiln

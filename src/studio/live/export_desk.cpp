@@ -5,7 +5,8 @@
 #include "core/encoding.h"
 #include "core/text.h"
 #include "dialect/stage_links.h"
-#include "render/uniform_values.h"
+#include "render/source_values.h"
+#include "studio/live/write_back.h"
 
 namespace kiln {
 namespace {
@@ -46,6 +47,14 @@ std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOp
     for (const std::string& macro : load.defines) add("-D", macro);
     add("--media", load.mediaFolder.string());
     add("--audio", artwork.audio.string());
+    const auto& [attack, release, tempo, firstBeat] = artwork.listening;
+    for (const auto& [option, number] :
+         {std::pair("--attack", attack), {"--release", release}, {"--tempo", tempo}, {"--first-beat", firstBeat}}) {
+        if (number) line += fmt::format(" {} {}", option, *number);
+    }
+    if (artwork.taps) add("--taps", formatSetting(*artwork.taps));
+    add("--titles", artwork.subtitles.string());
+    for (const auto& [name, text] : artwork.texts) add("--text", fmt::format("{}={}", name, text));
     if (load.sound == SoundPrecision::Single) line += " --sound-precision single";
     if (artwork.kernel.math != Math::Strict)
         line += artwork.kernel.math == Math::Fast ? " --math fast" : " --math portable";
@@ -71,6 +80,7 @@ ExportDesk::ExportDesk(const LiveOptions& options, DeviceChoice device, Performa
 void ExportDesk::saveDefaults() {
     const std::filesystem::path& file = performance_.file();
     if (!performance_.showsFile()) fail("'{}' has not loaded, so nothing was written", file.filename().string());
+    performance_.record(false);
     const std::vector<std::string> written = writeDefaults(performance_.adjustments, performance_.program()->stages);
     toast_.say(written.empty() ? "The file already has these values"
                                : "Wrote the defaults to " + join(written, " and "));
@@ -116,7 +126,7 @@ void ExportDesk::startExport() {
 void ExportDesk::draw() {
     const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
     if (ImGui::Button("Write defaults", {half, 0})) toast_.sayIfFails([&] { saveDefaults(); });
-    ui::tooltip("Put these values into the file's @param lines (Ctrl+S)");
+    ui::tooltip("Put these values and keys into the file's @param and @animate lines (Ctrl+S)");
     ImGui::SameLine();
     if (ImGui::Button("Copy command", {half, 0})) copyCommand();
     ui::tooltip("The kiln render command for this export (Ctrl+C)");

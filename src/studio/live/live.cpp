@@ -7,6 +7,8 @@
 #include "studio/live/buffer_bar.h"
 #include "studio/live/controls.h"
 #include "studio/live/export_desk.h"
+#include "studio/live/live_timeline.h"
+#include "studio/live/parameter_panel.h"
 
 namespace kiln {
 namespace {
@@ -40,6 +42,7 @@ public:
           report_(report),
           viewport_(window),
           performance_(options, {[device] { return openDevice(device); }, device.id == "auto"}, Window::wake, report),
+          controllers_(options, performance_, Window::wake, report),
           exports_(options, device, performance_, viewport_, toast_) {
         viewport_.scrolled = options.exporting.progress;
     }
@@ -49,8 +52,12 @@ public:
             const WindowEvents events = window_.beginFrame();
             if (std::optional<PreviewResult> result = performance_.update(Window::now()))
                 viewport_.accept(std::move(*result));
+            if (controllers_.update(Window::now())) controllersRestAt_ = Window::now() + 0.5;
             handle(events);
             draw();
+            if (viewport_.takeClick()) performance_.automation.tap();
+            // A drag, or a turn of a knob, is one step to undo.
+            if (!ImGui::IsAnyMouseDown() && Window::now() >= controllersRestAt_) performance_.adjustments.commit();
             performance_.show(viewport_.viewing());
             window_.endFrame();
             // While it plays, each picture that arrives starts the next frame. This is for when none comes.
@@ -72,6 +79,21 @@ private:
              true},
             {SDLK_HOME, 0, "To the start", [&] { transport.seek(0); }},
             {SDLK_l, 0, "Loop", flip(transport.loops)},
+            {SDLK_t, 0, "The timeline", flip(timeline_.isOpen)},
+            {SDLK_UP, 0, "To the key before", [this] { timeline_.seekToKey(-1); }, true},
+            {SDLK_DOWN, 0, "To the next key", [this] { timeline_.seekToKey(1); }, true},
+            {SDLK_DELETE, 0, "Remove the selected key", [this] { timeline_.removeSelectedKey(); }},
+            {SDLK_r, KMOD_CTRL, "Record", [this] { performance_.record(!performance_.automation.isRecording()); }},
+            {SDLK_z, KMOD_CTRL, "Undo",
+             [this] {
+                 if (!performance_.adjustments.undo()) toast_.say("There is nothing to undo");
+             },
+             true},
+            {SDLK_z, KMOD_CTRL | KMOD_SHIFT, "Redo",
+             [this] {
+                 if (!performance_.adjustments.redo()) toast_.say("There is nothing to redo");
+             },
+             true},
             {SDLK_m, 0, "Mute", flip(performance_.isMuted)},
             {SDLK_p, 0, "Probe pixels", flip(viewport_.inspection.keepsFloats)},
             {SDLK_n, 0, "Mark NaN and infinity", flip(viewport_.inspection.marksNan)},
@@ -82,8 +104,12 @@ private:
             {SDLK_PAGEDOWN, 0, "The next stage or entry point", [this] { turnPage(1); }},
             {SDLK_TAB, 0, "Hide or show the panels", flip(isBare_)},
             {SDLK_F11, 0, "Full screen", [this] { setFullScreen(!window_.isFullScreen()); }},
-            {SDLK_ESCAPE, 0, "Leave full screen", [this] { setFullScreen(showsHelp_ = false); }},
-            {SDLK_s, KMOD_CTRL, "Write the values as the file's defaults", [this] { exports_.saveDefaults(); }},
+            {SDLK_ESCAPE, 0, "Leave full screen",
+             [this] {
+                 controllers_.stopLearning();
+                 setFullScreen(showsHelp_ = false);
+             }},
+            {SDLK_s, KMOD_CTRL, "Write the values and keys to the file", [this] { exports_.saveDefaults(); }},
             {SDLK_c, KMOD_CTRL, "Copy the kiln render command", [this] { exports_.copyCommand(); }},
             {SDLK_e, KMOD_CTRL, "Export a still", [this] { exports_.exportAs(false); }},
             {SDLK_e, KMOD_CTRL | KMOD_SHIFT, "Export a video", [this] { exports_.exportAs(true); }},
@@ -156,13 +182,16 @@ private:
         ui::Area area = {{0, 0}, ImGui::GetIO().DisplaySize};
         constexpr ImGuiWindowFlags bar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
         if (!isBare_) {
-            ui::panel("transport", area.takeBottom(theme::barHeight), [&] { drawTransport(performance_); }, bar);
+            ui::panel(
+                "transport", area.takeBottom(theme::barHeight), [&] { drawTransport(performance_, timeline_.isOpen); },
+                bar);
             ui::panel("top", area.takeTop(theme::barHeight), [&] { drawTopBar(); }, bar);
             ui::Area side = area.takeRight(theme::sidePanelWidth);
             ui::panel("export", side.takeBottom(std::min(exportPanelHeight, side.size.y / 2)),
                       [&] { exports_.draw(); });
             side.takeBottom(2);
             ui::panel("controls", side, [&] { drawControls(); });
+            timeline_.draw(area);
         }
         const ExportOptions shape = exports_.form.options(0, 0);
         viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_ && !keepsExportSize());
@@ -205,11 +234,11 @@ private:
             ui::label(status, theme::faintText);
             ImGui::SameLine(keysStart);
         }
-        showsHelp_ ^= ui::toggleButton("Keys", showsHelp_, "The list of shortcuts (F1)");
+        showsHelp_ ^= ui::toggleButton("Help", showsHelp_, "The list of shortcuts (F1)");
     }
 
     void drawControls() {
-        drawParameters(performance_, toast_);
+        drawParameters(performance_, controllers_, toast_);
         drawInputs(performance_);
         if (!viewport_.scrolled) return;
         ImGui::AlignTextToFramePadding();
@@ -222,8 +251,9 @@ private:
         ImGui::SetNextWindowPos({area.corner.x + area.size.x / 2, area.corner.y + area.size.y / 2}, ImGuiCond_Always,
                                 {0.5F, 0.5F});
         if (ImGui::Begin("Shortcuts", &showsHelp_, ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse)) {
-            ui::listShortcuts(shortcuts_,
-                              {{"Wheel", "Drives @progress"}, {"Drop a file", "Opens a shader, or sets an input"}});
+            ui::listShortcuts(shortcuts_, {{"Wheel", "Drives @progress"},
+                                           {"Click", "Restarts @tap"},
+                                           {"Drop a file", "Opens a shader, or sets an input"}});
         }
         ImGui::End();
     }
@@ -232,7 +262,9 @@ private:
     Reporter report_;
     Viewport viewport_;
     Performance performance_;
+    Controllers controllers_;
     ui::Toast toast_;
+    LiveTimeline timeline_{performance_, toast_};
     ExportDesk exports_;
     bool isBare_ = false;
     bool fillsView_ = false;
@@ -240,6 +272,7 @@ private:
     bool isClosing_ = false;
     bool hasSaidSilent_ = false;
     double closeAgainBy_ = 0;
+    double controllersRestAt_ = 0;
     size_t drops_ = 0;
     std::vector<ui::Shortcut> shortcuts_ = makeShortcuts();
 };

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "program/chain.h"
-#include "render/uniform_values.h"
+#include "render/source_values.h"
 
 namespace kiln {
 namespace {
@@ -26,8 +26,9 @@ bool isSamePicture(const PreviewRequest& a, const PreviewRequest& b) {
     const auto parts = [](const PreviewRequest& of) {
         const Moment& at = of.moment;
         const Pointer pointer = at.pointer.value_or(Pointer{});
-        return std::tuple(of.subject, of.isMoving, of.inspection, of.take, of.resets, at.size, at.pixelsPerPoint,
-                          at.time, at.progress, at.keys, pointer.position, pointer.isDown, pointer.wasJustPressed);
+        return std::tuple(of.subject, of.isMoving, of.inspection, of.take, of.revision, of.resets, at.size,
+                          at.pixelsPerPoint, at.time, at.progress, at.keys, pointer.position, pointer.isDown,
+                          pointer.wasJustPressed);
     };
     return parts(a) == parts(b);
 }
@@ -41,8 +42,10 @@ Performance::Performance(LiveOptions options, Reloader::Devices devices, const s
                 .rate = options.exporting.rate.value_or(FrameRate{})},
       options_(std::move(options)),
       report_(std::move(report)),
+      analyst_(wake),
       reloader_(std::move(devices), wake),
       preview_(wake) {
+    if (hasMicrophone()) microphone_.emplace(options_.artwork.listening);
     reload();
 }
 
@@ -53,7 +56,8 @@ void Performance::open(const std::filesystem::path& file, bool isSameEpisode) {
         options_.exporting.duration.reset();
         ArtworkOptions& artwork = options_.artwork;
         artwork.load.entry = artwork.load.effect = artwork.load.dialect = "";
-        artwork.settings = artwork.inputs = artwork.reads = {};
+        artwork.settings = artwork.inputs = artwork.reads = artwork.texts = {};
+        transport.range.reset();
         artwork.load.then.clear();
         transport.seek(0);
     }
@@ -62,7 +66,7 @@ void Performance::open(const std::filesystem::path& file, bool isSameEpisode) {
 
 void Performance::chooseEntry(const std::string& entry) {
     options_.artwork.load.entry = entry;
-    options_.artwork.inputs = options_.artwork.reads = {};
+    options_.artwork.inputs = options_.artwork.reads = options_.artwork.texts = {};
     isNewEpisode_ = true;
     reload();
 }
@@ -82,13 +86,17 @@ void Performance::reset() {
 ArtworkOptions Performance::artworkOptions() const {
     ArtworkOptions options = options_.artwork;
     if (!isNewEpisode_) options.settings = adjustments.settings();
+    if (adjustments.taps() != adjustments.defaults().taps) options.taps = adjustments.taps();
+    if (std::exchange(options.hasMicrophone, false)) options.audio = lastTake_;
     return options;
 }
 
 void Performance::reload() {
     const Moment moment =
         requested_ ? requested_->moment : Moment{.size = options_.exporting.size, .time = transport.time};
-    reloader_.request({options_.file, artworkOptions(), moment, transport.length});
+    ArtworkOptions options = options_.artwork;
+    options.settings = artworkOptions().settings;
+    reloader_.request({options_.file, std::move(options), moment, transport.length});
 }
 
 double Performance::nextDeadline() const {
@@ -97,6 +105,9 @@ double Performance::nextDeadline() const {
 
 std::optional<PreviewResult> Performance::update(double now) {
     runClock(now - std::exchange(now_, now));
+    automation.followClock();
+    saveTakeIfOver();
+    if (std::optional<MusicAnalyst::Result> analysed = analyst_.take()) acceptMusic(std::move(*analysed));
     if (reloader_.takeChange()) {
         errorsDue_ = now_ + errorDelay;
         if (shown_.subject && !shown_.subject->isOnGpu()) restsUntil_ = now_ + longestRest;
@@ -123,8 +134,10 @@ void Performance::runClock(double seconds) {
     if (!transport.isPlaying || !sound.heard || !sound.heard->isPlaying || sound.heard->take != transport.take) return;
     const double heard = sound.heard->time + (now_ - sound.heardAt) * transport.speed;
     const double gap =
-        transport.loops ? std::remainder(heard - transport.time, transport.length) : heard - transport.time;
-    if (std::abs(gap) > longestLead * transport.speed) return transport.seek(transport.time);
+        transport.loops ? std::remainder(heard - transport.time, transport.loop().length()) : heard - transport.time;
+    // A seek would end a recording.
+    if (std::abs(gap) > longestLead * transport.speed && !automation.isRecording())
+        return transport.seek(transport.time);
     const double played = seconds * transport.speed;
     transport.time = transport.wrapped(transport.time + std::clamp(gap * 0.1, -played / 2, played / 2));
 }
@@ -137,9 +150,11 @@ void Performance::accept(Reloaded loaded) {
     const bool isVoiced = loaded.isComplete && loaded.subject;
     stages_ = loaded.stages;
     if (isVoiced || !loaded.entries.empty()) entries_ = loaded.entries;
-    if (isVoiced) voice_ = loaded.voice;
+    if (isVoiced) std::tie(voice_, audible_) = std::tie(loaded.voice, loaded.audible);
     if (loaded.subject && loaded.subject != shown_.subject) showVersion(std::move(loaded));
-    if (isVoiced) voiceParameters_ = adjustments.parameters();
+    if (isVoiced && audible_) voiceParameters_ = audible_->program().parameters;
+    playedRevision_.reset();
+    analysisAsked_.reset();
     if (failure) noteFailure(failure, errorDelay);
 }
 
@@ -149,20 +164,23 @@ void Performance::showVersion(Reloaded loaded) {
     lateErrors_.clear();
     options_.artwork.load.entry = loaded.artwork->options().load.entry;
     if (isNewEpisode_) adjustments = {};
-    adjustments.rebase(program.parameters, loaded.file == shown_.file);
+    if (loaded.file != shown_.file) analysed_ = {};
+    adjustments.rebase({program.parameters, program.cues.taps}, loaded.file == shown_.file);
     for (const auto& setting : std::exchange(options_.artwork.settings, {})) {
         const Failure failure = attempt(
             [&] { adjustments.setFromText(resolveParameterName(program, setting.first, report_), setting.second); });
         for (const Diagnostic& error : failure.diagnostics)
             loaded.warnings.push_back(warning("--set: {}", error.message));
     }
-    const std::optional<double> length = program.episode.length;
+    // What the command line set is not a step to undo.
+    if (isNewEpisode_) adjustments.forgetSteps();
+    const std::optional<double> length = loaded.length;
     if (std::exchange(isNewEpisode_, false)) {
         transport.length = options_.exporting.duration.value_or(length.value_or(Transport().length));
         transport.loops = options_.exporting.duration || length || followsProgress(program, adjustments.parameters());
         // The clock ran on for the last file while this one loaded.
         transport.seek(shown_.subject && loaded.file != shown_.file ? 0 : transport.time);
-    } else if (length && length != shown_.artwork->program().episode.length) {
+    } else if (length && length != shown_.length) {
         transport.length = *length;
     }
     for (const Diagnostic& diagnostic : loaded.warnings) {
@@ -206,21 +224,49 @@ Moment Performance::momentFor(const Viewing& viewing) const {
             .frameSeconds = transport.rate.secondsAt(1),
             .progress = viewing.progress.value_or(transport.progress()),
             .pointer = pointerFor(viewing),
-            .keys = viewing.keys};
+            .keys = viewing.keys,
+            .cues = cues_};
+}
+
+void Performance::takeUpChanges() {
+    playedRevision_ = automation.revision();
+    std::vector<Parameter> played = automation.parameters();
+    // The voice may still be that of the version before, and reads its own parameters.
+    const auto isKnownToVoice = [&](const Expression& node) {
+        return node.kind != Expression::Kind::Name || findNamed(voiceParameters_, node.name);
+    };
+    for (Parameter& parameter : voiceParameters_) {
+        const Parameter* adjusted = findNamed(played, parameter.name);
+        if (!adjusted || adjusted->type != parameter.type) continue;
+        parameter.value = adjusted->value;
+        const bool fits = !adjusted->animation || !findNode(*adjusted->animation, std::not_fn(isKnownToVoice));
+        parameter.animation = fits ? adjusted->animation : nullptr;
+    }
+    followsMusic_ = !musicSourcesOf({.parameters = played, .sceneSources = program()->sceneSources}).empty();
+
+    Cues cues{analysed_.music ? analysed_.music : program()->cues.music, automation.taps()};
+    if (microphone_) cues = {microphone_->music(), std::move(cues.taps), microphone_->music()};
+    const auto isSame = [](const Parameter& a, const Parameter& b) {
+        return a.value == b.value && hasSameAnimation(a, b);
+    };
+    const auto followsTaps = [](const Parameter& parameter) { return follows(parameter, Signal::Tap); };
+    const bool hasNewCues =
+        cues_ &&
+        ((followsMusic_ && cues.music != cues_->music) ||
+         (cues.taps != cues_->taps && (follows(*program(), Signal::Tap) || std::ranges::any_of(played, followsTaps))));
+    if (hasNewCues || (cues_ && !std::ranges::equal(played, played_, isSame))) ++revision_;
+    cues_ = std::make_shared<Cues>(std::move(cues));
+    played_ = std::move(played);
 }
 
 void Performance::show(const Viewing& viewing) {
     if (!shown_.subject) return;
-    // The voice may still be that of the version before, and reads its own parameters.
-    for (Parameter& parameter : voiceParameters_) {
-        const Parameter* adjusted = findNamed(adjustments.parameters(), parameter.name);
-        if (adjusted && adjusted->type == parameter.type) parameter.value = adjusted->value;
-    }
-    player_.cue({voice_, voiceParameters_, transport, isMuted});
+    automation.followClock();
+    if (playedRevision_ != automation.revision()) takeUpChanges();
+    if (!viewing.isDragging) requestMusic();
+    player_.cue({voice_, voiceParameters_, cues_->taps, transport, isMuted});
     if (viewing.isHidden || (transport.isPlaying && now_ < restsUntil_)) return;
 
-    auto settings = adjustments.settings();
-    if (settings != requestedSettings_) ++revision_;
     const bool keepsSize = dependsOnSize(*program());
     PreviewRequest request{.subject = shown_.subject,
                            .moment = keepsSize ? resized(momentFor(viewing), viewing.exportSize) : momentFor(viewing),
@@ -232,12 +278,9 @@ void Performance::show(const Viewing& viewing) {
                            .take = transport.take,
                            .revision = revision_,
                            .resets = resets_};
-    if (requested_ && isSamePicture(request, *requested_) && settings == requestedSettings_) return;
+    if (requested_ && isSamePicture(request, *requested_)) return;
     requested_ = request;
-    requestedSettings_ = std::move(settings);
-    request.prepare = [parameters = adjustments.parameters()](FrameSource& frames, bool) {
-        frames.setParameters(parameters);
-    };
+    request.prepare = [parameters = played_](FrameSource& frames, bool) { frames.setParameters(parameters); };
     preview_.request(std::move(request));
 }
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include "studio/control/osc_input.h"
+#include "studio/live/automation.h"
+#include "studio/live/microphone.h"
+#include "studio/live/music_analyst.h"
 #include "studio/live/reloader.h"
 
 namespace kiln {
@@ -9,6 +13,9 @@ struct LiveOptions {
     ArtworkOptions artwork;
     ExportOptions exporting;
     bool startsPaused = false;
+    std::optional<OscAddress> osc;
+    // MIDI is also opened for a file with @midi lines, and to learn a control.
+    bool usesMidi = false;
 };
 
 // What the view asks of a frame.
@@ -46,6 +53,8 @@ public:
 
     // Empties the buffers, and plays from time 0.
     void reset();
+    // With a microphone, its sound is saved beside the file, and becomes the soundtrack of exports.
+    void record(bool isOn);
 
     const std::filesystem::path& file() const { return options_.file; }
     // Otherwise the picture and the values are still those of the file before.
@@ -63,12 +72,18 @@ public:
     ArtworkOptions artworkOptions() const;
     bool hasSound() const { return voice_ != nullptr; }
     SoundPlayer::State soundState() const { return player_.state(); }
+    bool hasMicrophone() const { return options_.artwork.hasMicrophone; }
+    bool followsMusic() const { return followsMusic_; }
+    // Null until it has been analysed, which it is only if it is followed or shown.
+    const std::shared_ptr<const Track>& track() const { return analysed_.track; }
     // News for the user, such as that the device was reopened.
     std::optional<std::string> takeNotice() { return std::exchange(notice_, std::nullopt); }
 
     Transport transport;
     Adjustments adjustments;
+    Automation automation{adjustments, transport};
     bool isMuted = false;
+    bool showsMusic = false;
 
 private:
     void reload();
@@ -76,6 +91,10 @@ private:
     void showVersion(Reloaded loaded);
     void noteFailure(const Failure& failure, double delay);
     void runClock(double seconds);
+    void takeUpChanges();
+    void acceptMusic(MusicAnalyst::Result result);
+    void requestMusic();
+    void saveTakeIfOver();
     std::optional<Pointer> pointerFor(const Viewing& viewing) const;
     Moment momentFor(const Viewing& viewing) const;
 
@@ -83,7 +102,18 @@ private:
     Reporter report_;
     Reloaded shown_;
     std::shared_ptr<Voice> voice_;
+    std::shared_ptr<const Artwork> audible_;
     std::vector<Parameter> voiceParameters_;
+    // What is being played, as of the automation's revision.
+    std::vector<Parameter> played_;
+    std::shared_ptr<const Cues> cues_;
+    std::optional<uint64_t> playedRevision_;
+    bool followsMusic_ = false;
+    MusicAnalyst::Result analysed_;
+    // What the analyst was last asked for: the automation's revision, and the time.
+    std::optional<std::pair<uint64_t, double>> analysisAsked_;
+    std::optional<Microphone> microphone_;
+    std::filesystem::path lastTake_;
     std::vector<std::string> entries_;
     std::vector<std::filesystem::path> stages_;
     std::vector<Diagnostic> errors_;
@@ -99,7 +129,7 @@ private:
     // While feedback cannot keep up, the clock waits for it here.
     std::optional<double> feedbackTime_;
     std::optional<PreviewRequest> requested_;
-    std::vector<std::pair<std::string, std::string>> requestedSettings_;
+    MusicAnalyst analyst_;
     Reloader reloader_;
     SoundPlayer player_;
     Preview preview_;

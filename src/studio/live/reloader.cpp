@@ -10,7 +10,6 @@
 #include "core/system/system.h"
 #include "program/chain.h"
 #include "publish/publication.h"
-#include "render/program_source.h"
 
 namespace kiln {
 namespace {
@@ -48,17 +47,15 @@ std::vector<std::string> entriesOf(const Reload& reload) {
 std::shared_ptr<Subject> compileFor(const std::shared_ptr<Device>& device, const Artwork& artwork,
                                     const Reload& reload) {
     std::unique_ptr<FrameSource> frames = artwork.frames(*device);
-    if (auto* source = dynamic_cast<ProgramSource*>(frames.get())) {
-        Adjustments adjustments;
-        adjustments.rebase(artwork.program().parameters, false);
-        for (const auto& setting : reload.options.settings) {
-            attempt([&] {
-                adjustments.setFromText(resolveParameterName(artwork.program(), setting.first, ignoreDiagnostic),
-                                        setting.second);
-            });
-        }
-        source->setParameters(adjustments.parameters());
+    Adjustments adjustments;
+    adjustments.rebase({artwork.program().parameters}, false);
+    for (const auto& setting : reload.options.settings) {
+        attempt([&] {
+            adjustments.setFromText(resolveParameterName(artwork.program(), setting.first, ignoreDiagnostic),
+                                    setting.second);
+        });
     }
+    frames->setParameters(adjustments.parameters());
     auto subject = std::make_shared<Subject>(device, std::move(frames));
     subject->rehearse(reload.moment);
     return subject;
@@ -132,6 +129,10 @@ void Reloader::loadPicture(Reload& reload, Reloaded& result) {
 
     Reloaded loaded = result;
     loaded.artwork = artwork;
+    loaded.length = artwork->program().episode.length;
+    if (!loaded.length && !artwork->soundtrack().empty()) {
+        if (const double seconds = soundtrackIn(artwork->soundtrack()).seconds; seconds > 0) loaded.length = seconds;
+    }
     loaded.subject = device_->info().isGpu ? compileForGpu(reload, loaded) : compileFor(device_, *artwork, reload);
     result = std::move(loaded);
 }
@@ -175,12 +176,13 @@ void Reloader::loadSound(const Reload& reload, Reloaded& result) {
     ArtworkOptions options = reload.options;
     options.settings.clear();
     const bool mayHaveItsOwn = result.artwork->program().mayHaveSound;
-    const Artwork audible = mayHaveItsOwn ? Artwork(reload.file, options, ignoreDiagnostic) : *result.artwork;
+    result.audible = mayHaveItsOwn ? std::make_shared<Artwork>(reload.file, options, ignoreDiagnostic) : result.artwork;
+    if (options.hasMicrophone) return;
 
     Clip clip{reload.moment};
     clip.first.time = 0;
     clip.frameCount = std::llround(reload.length * clip.rate.perSecond());
-    std::unique_ptr<SoundSource> source = audible.sound(*soundDevice_, clip, ignoreDiagnostic);
+    std::unique_ptr<SoundSource> source = result.audible->sound(*soundDevice_, clip, ignoreDiagnostic);
     if (!source) return;
     std::array<StereoSample, 1> rehearsal;
     source->read(reload.moment.time, 0, rehearsal);
@@ -191,7 +193,9 @@ void Reloader::watchFilesOf(const Reload& reload, const Reloaded& result) {
     if (result.artwork) goodFiles_ = filesOf(*result.artwork);
     std::vector<fs::path> files = goodFiles_;
     files.push_back(reload.file);
-    if (!reload.options.audio.empty()) files.push_back(reload.options.audio);
+    for (const fs::path& given : {reload.options.audio, reload.options.subtitles}) {
+        if (!given.empty()) files.push_back(given);
+    }
     for (const StageLink& link : reload.options.load.then) {
         if (!link.file.empty()) files.push_back(link.file);
     }

@@ -22,6 +22,8 @@ struct Reloaded {
     std::filesystem::path file;
     std::shared_ptr<const Artwork> artwork;
     std::shared_ptr<Subject> subject;
+    // From @length, or the soundtrack's.
+    std::optional<double> length;
     std::vector<Diagnostic> warnings;
     // Said once, when the picture plays on another device than was asked for.
     std::string notice;
@@ -29,6 +31,8 @@ struct Reloaded {
     std::vector<std::filesystem::path> stages;
 
     bool isComplete = false;
+    // The artwork, with its own sound.
+    std::shared_ptr<const Artwork> audible;
     std::shared_ptr<Voice> voice;
     std::vector<std::string> entries;
 };

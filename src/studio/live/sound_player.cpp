@@ -89,7 +89,10 @@ void SoundPlayer::serve(const std::stop_token& stop) {
             const std::scoped_lock lock(mutex_);
             state_.hasNoDevice = !output->exists();
         }
-        if (auto* computed = dynamic_cast<ProgramSound*>(source)) computed->setParameters(cue.parameters);
+        if (auto* computed = dynamic_cast<ProgramSound*>(source)) {
+            computed->setParameters(cue.parameters);
+            computed->setTaps(cue.taps);
+        }
 
         std::vector<StereoSample> block;
         if (Failure failure = attempt([&] { block = mixer.next(source, output->sampleRate(), cue.transport); })) {

@@ -23,6 +23,7 @@ public:
     struct Cue {
         std::shared_ptr<Voice> voice;
         std::vector<Parameter> parameters;
+        std::vector<double> taps;
         // Its time counts only with a new take. Otherwise the sound runs on unbroken.
         Transport transport;
         bool isMuted = false;

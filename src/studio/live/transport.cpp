@@ -31,7 +31,8 @@ double Transport::progress() const {
 }
 
 double Transport::wrapped(double at) const {
-    return loops && at >= length ? std::fmod(at, length) : at;
+    const TimeRange looped = loop();
+    return loops && at >= looped.end ? looped.start + std::fmod(at - looped.start, looped.length()) : at;
 }
 
 }  // namespace kiln

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "media/frame_sink.h"
+#include "studio/timeline/time_range.h"
 
 namespace kiln {
 
@@ -16,7 +18,10 @@ struct Transport {
     FrameRate rate;
     // Counts the jumps that the user has made, so that sound and feedback can tell them from play.
     uint64_t take = 0;
+    // What it loops, if that is not the whole length.
+    std::optional<TimeRange> range;
 
+    TimeRange loop() const { return range.value_or(TimeRange{0, length}); }
     // Plays on for this much real time.
     void run(double seconds);
     void seek(double to);

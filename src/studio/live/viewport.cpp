@@ -95,7 +95,7 @@ void Viewport::trackPointer(ui::Area picture) {
     if (isDown) pointer.dragPosition = pointer.position;
     if (!ImGui::IsItemActivated()) return;
     pointer.clickPosition = pointer.position;
-    pointer.wasJustPressed = true;
+    pointer.wasJustPressed = wasClicked_ = true;
 }
 
 void Viewport::trackWheel() {

@@ -17,6 +17,7 @@ public:
     void releaseKeys() { viewing_.keys.held.reset(); }
 
     bool isHovered() const { return isHovered_; }
+    bool takeClick() { return std::exchange(wasClicked_, false); }
     const Viewing& viewing() const { return viewing_; }
     // Where the pointer was last held down, in pixels from the bottom left of a picture of this size.
     std::optional<std::array<double, 2>> heldPlace(Size size) const;
@@ -40,6 +41,7 @@ private:
     double seconds_ = 0;
     Viewing viewing_;
     bool isHovered_ = false;
+    bool wasClicked_ = false;
 };
 
 }  // namespace kiln

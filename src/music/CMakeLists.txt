@@ -1,0 +1,1 @@
+kiln_folder(music PUBLIC kiln_expression kiln_media)
