@@ -11,7 +11,11 @@
 #include "dialect/graph_directives.h"
 #include "dialect/load.h"
 #include "dialect/stage_links.h"
+#include "dialect/timeline_directives.h"
+#include "dialect/title_directives.h"
+#include "expression/evaluate.h"
 #include "job/records.h"
+#include "media/lettering/subtitles.h"
 #include "media/picture.h"
 #include "media/read/picture_reader.h"
 #include "program/glslang_log.h"
@@ -21,6 +25,7 @@
 #include "publish/web/highlight.h"
 #include "publish/web/prose.h"
 #include "scene/scene_file.h"
+#include "studio/control/osc_input.h"
 
 namespace kiln {
 namespace {
@@ -49,6 +54,10 @@ void parseDirectives(const std::string& text) {
     tolerating([&] { readDirectives(readSource(path), false); });
     readGraphDirectives(readSource(path));
     nearLinksIn(readSource(path));
+    tolerating([&] { parseSubtitles(readSource(path), {}, [](const Diagnostic&) {}); });
+    Program program{.parameters = {{.name = "a"}, {.name = "b", .type = {.rows = 3}}}, .inputs = {{.name = "t"}}};
+    tolerating([&] { applyTimelineDirectives(readSource(path), {}, program); });
+    tolerating([&] { applyTitleDirectives(readSource(path), {}, program); });
     readPublication(path);
 }
 
@@ -59,6 +68,9 @@ void parseValues(const std::string& text) {
     tolerating([&] { readFrameRate(text); });
     tolerating([&] { readInteger(text, 0, 1'000'000); });
     parseGlslConstant(text);
+    std::string packet = text;
+    parseOscPacket(packet);
+    evaluateConstant(parseExpression(text));
 }
 
 void parseTokens(const std::string& text) {

@@ -1,0 +1,3 @@
+add_executable(timeline_bench EXCLUDE_FROM_ALL timeline_bench.cpp)
+target_link_libraries(timeline_bench PRIVATE kiln_artwork)
+add_dependencies(benchmarks timeline_bench)
