@@ -8,6 +8,7 @@
 #include "program/glslang_worker.h"
 #include "render/renderer.h"
 #include "scene/benchmark_scene.h"
+#include "scene/edit/transforms.h"
 #include "scene/mesh/contour.h"
 #include "scene/scene_file.h"
 #include "scene/scene_source.h"
@@ -35,22 +36,24 @@ public:
     void finish() override {}
 };
 
+double milliseconds(const std::function<void()>& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
 // After one run that is not counted.
 double medianMilliseconds(int runs, const std::function<void()>& work) {
     work();
     std::vector<double> times;
-    for (int run = 0; run < runs; ++run) {
-        const auto start = std::chrono::steady_clock::now();
-        work();
-        times.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
-    }
+    times.reserve(runs);
+    for (int run = 0; run < runs; ++run) times.push_back(milliseconds(work));
     std::ranges::sort(times);
     return times[times.size() / 2];
 }
 
 void timeFrames(Device& device, int shapes, double detail, const BenchOptions& options) {
-    Document document = benchmarkScene(shapes, options.seed);
-    const Scene scene = prepareScene(document, {});
+    const Scene scene = prepareScene(benchmarkScene(shapes, options.seed), {});
     const Moment moment{.size = {options.size.first, options.size.second}};
     Renderer renderer(device);
     DroppingSink sink;
@@ -60,22 +63,46 @@ void timeFrames(Device& device, int shapes, double detail, const BenchOptions& o
     };
     SceneSource pruned(device, scene, {{.detail = detail}});
     const double frame = medianMilliseconds(options.frames, [&] { draw(pruned); });
-    const double edit = medianMilliseconds(options.frames, [&] {
-        Node moved = *document.nodes[0];
-        moved.position.x += 0.01;
-        document.nodes[0] = std::make_shared<const Node>(std::move(moved));
-        pruned.setScene(prepareScene(document, {}));
-        draw(pruned);
-    });
-    const double flattening = medianMilliseconds(options.frames, [&] { flatten(document); });
-    fmt::print("{:7} shapes: frame {:8.2f} ms, edit and frame {:8.2f} ms ({:.2f} on the host), field {:5.1f} MB",
-               shapes, frame, edit, flattening, static_cast<double>(pruned.field().deviceBytes()) / 1e6);
+    fmt::print("{:7} shapes: frame {:8.2f} ms, field {:5.1f} MB", shapes, frame,
+               static_cast<double>(pruned.field().deviceBytes()) / 1e6);
     if (shapes <= options.maxUnpruned) {
         SceneSource unpruned(device, scene, {{.isOn = false}});
         const double scan = medianMilliseconds(std::min(options.frames, 3), [&] { draw(unpruned); });
         fmt::print(", unpruned {:9.1f} ms, {:.1f} times as long", scan, scan / frame);
     }
     fmt::print("\n");
+}
+
+// Drags ten shapes in turn as the editor does, each by its own width in thirty moves, and draws after each move.
+void timeEdits(Device& device, int shapes, const BenchOptions& options) {
+    const Moment moment{.size = {options.size.first, options.size.second}};
+    Renderer renderer(device);
+    DroppingSink sink;
+    for (const bool isEditable : {true, false}) {
+        Scene scene = prepareScene(benchmarkScene(shapes, options.seed), {});
+        SceneSource source(device, scene, {{.isEditable = isEditable}});
+        std::vector<double> onHost;
+        std::vector<double> whole;
+        const Vec3 offset = Vec3(0.06, 0, 0) / std::cbrt(shapes);
+        for (int move = -1; move < (isEditable ? 300 : options.frames); ++move) {
+            const Selection selection = {scene.document->nodes[static_cast<size_t>(shapes) * (move / 30) / 10]->id};
+            whole.push_back(milliseconds([&] {
+                onHost.push_back(
+                    milliseconds([&] { scene = revised(scene, translated(*scene.document, selection, offset)); }));
+                source.setScene(scene);
+                source.advance(renderer.queue(), moment);
+                renderer.renderFrame(source, moment, {}, sink);
+            }));
+        }
+        whole.erase(whole.begin());
+        std::ranges::sort(onHost);
+        std::ranges::sort(whole);
+        fmt::print(
+            "{:7} shapes: move and frame, {}: median {:.2f} ms ({:.2f} to edit and flatten), 95% {:.2f}, worst "
+            "{:.2f}\n",
+            shapes, isEditable ? "pruning what it touches" : "pruning everything", whole[whole.size() / 2],
+            onHost[onHost.size() / 2], whole[whole.size() * 95 / 100], whole.back());
+    }
 }
 
 void timeMeshes(Device& device, const BenchOptions& options) {
@@ -96,6 +123,7 @@ void runBench(const BenchOptions& options) {
     if (!options.resolutions.empty()) return timeMeshes(*device, options);
     for (const int shapes : options.shapes) {
         for (const double detail : options.details) timeFrames(*device, shapes, detail, options);
+        timeEdits(*device, shapes, options);
     }
 }
 

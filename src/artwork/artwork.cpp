@@ -35,8 +35,6 @@ Artwork::Artwork(std::filesystem::path path, ArtworkOptions options, const Repor
     if (isPictureFile(path_) || hasVideoExtension(path_))
         fail("'{}' is not a shader; to filter it, use kiln apply SHADER {}", path_.string(), shellWord(path_.string()));
     if (scene::isScenePath(path_)) scene_ = scene::loadScene(path_, options_.load, report);
-    if (!scene_ && (options_.scene.method || options_.scene.denoises))
-        report(warning("--renderer and --denoise apply to a scene, and '{}' is a shader", path_.string()));
     options_.scene.isPortable = options_.kernel.math == Math::Portable;
     program_ = loadWith(options_.load);
     for (const Diagnostic& diagnostic : program_.warnings) report(diagnostic);

@@ -15,7 +15,6 @@ namespace {
 
 constexpr int samplesForMotionBlur = 16;
 constexpr int samplesForSceneStill = 4;
-constexpr int samplesForPaths = 64;
 constexpr int64_t maxNumberedFrames = 1'000'000;
 // A GIF counts hundredths of a second, and players slow down frames shorter than two.
 constexpr FrameRate fastestGif = {50, 1};

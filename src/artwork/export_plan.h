@@ -13,6 +13,7 @@ inline constexpr size_t maxPixels = 2'000'000'000;
 inline constexpr double minFrameRate = 0.01;
 inline constexpr double maxFrameRate = 1000;
 inline constexpr int maxSamples = 65536;
+inline constexpr int samplesForPaths = 64;
 
 // What the user asked for. What is left out comes from the file's directives, or is the default.
 struct ExportOptions {

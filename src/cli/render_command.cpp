@@ -64,6 +64,8 @@ int render(RenderRequest request) {
     double& turntable = request.artwork.scene.turntableSeconds;
     if (turntable > 0 && !scene::isScenePath(request.file))
         failUsage("--turntable applies to a scene, and '{}' is a shader", request.file.string());
+    if ((request.artwork.scene.method || request.artwork.scene.denoises) && !scene::isScenePath(request.file))
+        failUsage("--renderer and --denoise apply to a scene, and '{}' is a shader", request.file.string());
     if (turntable > 0) turntable = request.exporting.duration.value_or(turntable);
     if (!request.jobFolder.empty() || request.job.slurm) {
         renderAsJob(request);

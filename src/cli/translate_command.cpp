@@ -10,6 +10,7 @@
 #include "publish/translate/cues_as_keys.h"
 #include "publish/translate/translate.h"
 #include "publish/web/single_page.h"
+#include "scene/animation/formula.h"
 
 namespace kiln {
 namespace {
@@ -43,7 +44,8 @@ TranslatedFiles translated(const Artwork& artwork, const TranslateRequest& reque
         case Language::Metal:
             return {{output, translateToMetal(asFragmentShaders(artwork), request.artwork.load.defines)}};
         case Language::Shadertoy:
-            if (artwork.program().passes.empty()) return {{output, shaderOfScene(artwork)}};
+            if (artwork.program().passes.empty() && !hasFormulas(*artwork.scene()->document))
+                return {{output, shaderOfScene(artwork)}};
             return translateToShadertoy(asFragmentShaders(artwork), output);
         case Language::Spirv: return translateToSpirv(asFragmentShaders(artwork), output);
         case Language::Html: break;

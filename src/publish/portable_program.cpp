@@ -29,6 +29,7 @@ Program programOfShader(const scene::SceneShader& shader, const Artwork& artwork
         if (Uniform* uniform = findNamed(program.passes[0].uniforms, name)) uniform->feed = *formula.expression;
     }
     program.parameters = artwork.program().parameters;
+    program.sceneSources = artwork.program().sceneSources;
     std::erase_if(program.parameters, [](const Parameter& parameter) { return parameter.stage > 0; });
     return program;
 }

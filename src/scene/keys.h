@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "scene/document.h"
 
 // The keys of a scene file, listed once for reading and writing. `key` is called with each one's name, its member, its
@@ -26,6 +28,16 @@ inline constexpr Limits refraction = {1, 4};
 inline constexpr Limits lightAngle = {0, 180};
 inline constexpr Limits stops = {-32, 32};
 inline constexpr Limits clipLength = {0.001, 86400};
+
+// In the order of materialNumbers.
+inline constexpr std::array<std::string_view, 8> materialKeys = {"roughness",    "metalness", "specular",   "coat",
+                                                                 "transmission", "ior",       "absorption", "emission"};
+inline constexpr std::array<std::string_view, 9> vectorKeys = {"size",    "position", "rotation", "scale",    "pivot",
+                                                               "spacing", "repeat",   "target",   "direction"};
+
+inline bool isMaterialKey(std::string_view key) {
+    return key == "color" || std::ranges::count(materialKeys, key) > 0;
+}
 
 // All but "name", "shape" and "children".
 void forEachKey(auto& node, const Node& usual, auto& key) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "dialect/glsl/folders.h"
+#include "scene/animation/formula.h"
 #include "scene/animation/pose.h"
 #include "scene/kernels.h"
 #include "scene/nan_search.h"
@@ -95,8 +96,9 @@ Program describeScene(const Scene& scene, const std::filesystem::path& path, con
                     .parameters = parametersOf(document),
                     .alpha = isTransparent(document) ? Alpha::Straight : Alpha::Ignored,
                     .files = {path}};
+    program.sceneSources = sourcesOf(document);
     program.episode.title = document.title;
-    program.episode.length = lengthOf(document);
+    if (options.turntableSeconds == 0) program.episode.length = lengthOf(document);
     if (scene.environment && !scene.environment->file.empty()) program.files.push_back(scene.environment->file);
     program.files.insert(program.files.end(), scene.code->files.begin(), scene.code->files.end());
     return program;

@@ -125,7 +125,7 @@ bool ExportForm::draw(double& length, Exporter& exporter) {
         options_.size = {width, std::clamp(size[1], 1, static_cast<int>(std::min<size_t>(maxSide, maxPixels / width)))};
     }
     field("Samples");
-    if (int samples = options_.samples.value_or(1); ImGui::InputInt("##samples", &samples)) {
+    if (int samples = options_.samples.value_or(usualSamples); ImGui::InputInt("##samples", &samples)) {
         options_.samples = std::clamp(samples, 1, maxSamples);
     }
     field("File");

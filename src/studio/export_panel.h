@@ -54,6 +54,9 @@ public:
     // With the exporter's progress. Returns whether Export was pressed.
     bool draw(double& length, Exporter& exporter);
 
+    // What an export takes unless it is told.
+    int usualSamples = 1;
+
 private:
     ExportOptions options_;
     std::string name_;

@@ -15,6 +15,7 @@ constexpr Size rehearsalSize = {48, 27};
 constexpr int coarsestLevel = 12;
 // While feedback catches up, a picture is shown this often.
 constexpr double catchUpSeconds = 0.1;
+constexpr double refiningSeconds = 3;
 
 // Each level has half the pixels of the one before.
 Size sizeAtLevel(Size full, int level) {
@@ -203,7 +204,16 @@ void Preview::drawFinal(const PreviewRequest& request) {
         subject.frames_->advance(subject.renderer_.queue(), withQuality(request.moment, request.quality));
         subject.renderer_.queue().finish();
     }
-    deliver(request, renderer, {.moment = request.moment, .isFinal = true}, request.quality, start);
+    Quality quality = request.quality;
+    if (subject.frames_->takesAllSamples()) quality.samples = 1;
+    while (quality.samples < request.quality.samples) {
+        deliver(request, renderer, {.moment = request.moment}, quality, start);
+        // The samples double, until that would keep the same picture on show for too long.
+        const double affordable = quality.samples * refiningSeconds / (Window::now() - start);
+        quality.samples += static_cast<int>(std::clamp<double>(affordable, 1, quality.samples));
+        quality.samples = std::min(quality.samples, request.quality.samples);
+    }
+    deliver(request, renderer, {.moment = request.moment, .isFinal = true}, quality, start);
 }
 
 std::optional<Picture> Preview::drawBuffer(const PreviewRequest& request, Renderer& renderer) {
@@ -225,11 +235,13 @@ void Preview::deliver(const PreviewRequest& request, Renderer& renderer, Preview
         result.floats = std::move(*buffer);
         result.picture = pictureOfFloats(result.floats, Alpha::Ignored, inspection.marksNan, inspection.range);
     } else if (inspection.keepsFloats || inspection.marksNan) {
-        result.floats = drawPicture(renderer, frames, result.moment, {}, PixelFormat::RawFloat);
+        result.floats = drawPicture(renderer, frames, result.moment, frames.takesAllSamples() ? quality : Quality(),
+                                    PixelFormat::RawFloat);
         result.picture = pictureOfFloats(result.floats, frames.alpha(), inspection.marksNan);
     } else {
         result.picture = drawPicture(renderer, frames, result.moment, quality, PixelFormat::Rgba8);
     }
+    result.tracedSamples = frames.takesAllSamples() ? quality.samples : 0;
     result.seconds = Window::now() - start;
     results_.put(std::move(result));
     onResult_();

@@ -38,6 +38,9 @@ private:
     std::optional<ResourceView> view_;
 };
 
+// What a window refines a path-traced picture to, unless it is told.
+inline constexpr int refinedSamples = 1024;
+
 struct Inspection {
     bool keepsFloats = false;
     bool marksNan = false;
@@ -58,7 +61,8 @@ struct PreviewRequest {
     // Brings the source up to date, on the Preview's thread. A request may be skipped, so it must not be a mere change.
     // `isFinal` is false for a quick picture, which may leave out costly effects.
     std::function<void(FrameSource&, bool isFinal)> prepare;
-    // While it moves, only quick pictures are drawn. At rest a final one follows, at full size and quality.
+    // While it moves, only quick pictures are drawn. At rest a final one follows, at full size and quality. A
+    // source that takes all its samples at once is shown as they add up.
     bool isMoving = false;
     // Leaves out the quick picture, when one that is nearly right is already on show.
     bool onlyRefines = false;
@@ -85,6 +89,8 @@ struct PreviewResult {
     Moment moment;
     bool isBehind = false;
     bool isFinal = false;
+    // Of a source that takes all its samples at once. Otherwise 0.
+    int tracedSamples = 0;
     double seconds = 0;
 };
 

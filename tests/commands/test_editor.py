@@ -20,12 +20,14 @@ FRONT = {"position": [0, 0, 10], "target": [0, 0, 0], "fov": 2 * math.degrees(ma
 TWO = [{"name": "left", "shape": "box", "position": [-2, 0, 0]},
        {"name": "right", "shape": "sphere", "position": [2, 0, 0]}]
 TOOLBAR = {"cylinder": (26, 323), "torus": (26, 364)}
-SOLID, VOID, LOCAL, SNAP, SCENE_TAB = (417, 22), (468, 22), (594, 22), (665, 22), (1120, 215)
-FORM = {"intersect": (1207, 269), "position y": (1155, 455), "colour": (1130, 561), "metalness": (1155, 613),
-        "mirror z": (1222, 667), "repeat x": (1088, 688), "background": (1130, 403), "intensity": (1155, 665),
+SOLID, VOID, LOCAL, SNAP = (457, 22), (508, 22), (634, 22), (705, 22)
+NODE_TAB, MATERIAL_TAB, LIGHT_TAB, SCENE_TAB = (1001, 215), (1059, 215), (1117, 215), (1175, 215)
+FORM = {"intersect": (1207, 269), "position y": (1155, 455), "colour": (1130, 347), "metalness": (1155, 399),
+        "mirror z": (1222, 587), "repeat x": (1088, 613), "background": (1130, 481), "intensity": (1155, 411),
         "width": (1090, 303), "height": (1200, 303), "seconds": (1200, 277), "export picture": (1120, 381),
         "export shader": (1120, 329), "export mesh": (1120, 407), "blend": (1160, 277), "size y": (1160, 277),
-        "title": (1150, 251), "file menu": (32, 22), "recent": (70, 99), "second recent": (340, 122)}
+        "title": (1150, 251), "file menu": (32, 22), "recent": (70, 99), "second recent": (340, 122),
+        "gold": (1091, 311), "studio": (1150, 357)}
 
 
 def at(x, y):
@@ -255,10 +257,12 @@ def test_forms_edit_nodes_and_the_scene(edit):
     editor.keys("a")
     editor.click(*FORM["intersect"])
     editor.enter(FORM["position y"], "-0.25")
+    editor.click(*MATERIAL_TAB)
     editor.enter(FORM["colour"], "#102030")
     editor.drag(FORM["metalness"], np.add(FORM["metalness"], (20, 0)), np.add(FORM["metalness"], (70, 0)))
     assert 0 < editor.nodes()[0]["metalness"] < 1
     editor.keys("ctrl+z")
+    editor.click(*NODE_TAB)
     editor.click(*FORM["mirror z"])
     editor.enter(FORM["repeat x"], "3")
     for node, x in zip(editor.nodes(), (-2, 2)):
@@ -266,9 +270,42 @@ def test_forms_edit_nodes_and_the_scene(edit):
                         "repeat": [3, 1, 1]} and "metalness" not in node
     editor.click(*SCENE_TAB)
     editor.enter(FORM["background"], "#ffffff")
+    editor.click(*LIGHT_TAB)
     editor.enter(FORM["intensity"], "2")
     scene = editor.saved()
     assert (scene["background"], scene["lights"][0]) == ("#ffffff", {"intensity": 2})
+
+
+def test_a_picture_is_lit_focused_and_path_traced(kiln, edit):
+    editor = edit(TWO, ground={"visible": False})
+    editor.click(*at(2, 0))
+    editor.click(*MATERIAL_TAB)
+    editor.click(*FORM["gold"])
+    editor.click(*LIGHT_TAB)
+    editor.click(*FORM["studio"])
+    editor.keys("alt+a", "alt+f")
+    editor.click(*at(-2, 0))
+    scene = editor.saved()
+    assert (scene["nodes"][1]["metalness"], scene["environment"], "lights" in scene) == (1, {"preset": "studio"}, False)
+    assert scene["camera"]["focus"] == pytest.approx(9.5, abs=0.01) and scene["camera"]["aperture"] > 0
+    # Focusing has turned the rendered view on.
+    traced = kiln.picture(editor.file, "--renderer", "path", "--samples", 4, size="227x162")[81, 163, :3]
+    quick = kiln.picture(editor.file, size="227x162")[81, 163, :3]
+    assert abs(traced - quick).max() > 16
+    wait_for(lambda: abs(editor.pixel(*at(2, 0)) - traced).max() < 8)
+
+
+def test_auto_key_animates_a_move(edit):
+    editor = edit(TWO)
+    editor.click(*at(-2, 0))
+    editor.keys("shift+i", *["Right"] * 6, "g", "y", "1", "Return")
+    assert editor.nodes()[0]["position"] == "keys(0: [-2, 0, 0], 0.1: [-2, 1, 0] ease)"
+    editor.keys("shift+i", "Down", "g", "x", "1", "Return")
+    assert editor.nodes()[0]["position"] == "keys(0: [-1, 0, 0], 0.1: [-2, 1, 0] ease)"
+    editor.keys("Up")
+    assert not editor.title().startswith("*")
+    editor.keys("ctrl+z", "ctrl+z")
+    assert editor.nodes()[0]["position"] == [-2, 0, 0]
 
 
 def test_the_view_is_steered_and_refines(edit):
@@ -442,6 +479,7 @@ def test_a_comma_is_a_decimal_point_only_in_numbers(edit):
     editor.enter(FORM["title"], "1,5")
     editor.click(*FORM["title"])
     editor.keys("shift", "shift", "ctrl+a", "ctrl+c", "Return")
+    editor.click(*LIGHT_TAB)
     editor.click(*FORM["intensity"])
     editor.keys("shift", "shift", "ctrl+a", "ctrl+v", "Return")
     scene = editor.saved()

@@ -95,7 +95,8 @@ def test_glass_absorbs_as_beer_says(kiln, thickness):
 
 
 def test_glass_bends_as_snell_says(kiln):
-    pane = {"shape": "box", "size": [6, 6, 1], "rotation": [0, 45, 0], "color": "#fff", "transmission": 1, "roughness": 0}
+    pane = {"shape": "box", "size": [6, 6, 1], "rotation": [0, 45, 0], "color": "#fff", "transmission": 1,
+            "roughness": 0}
     line = {"shape": "box", "size": [0.1, 9, 0.1], "position": [0, 0, -5], "color": "#fff", "emission": 1}
     picture = light(kiln, [pane, line], size=64, samples=16, camera=orthographic([0, 0, 9], 1),
                     ground={"visible": False}, **DARK)
@@ -168,8 +169,9 @@ def test_a_transparent_ground_catches_shadows(kiln):
 def test_light_is_summed_before_it_is_tone_mapped(kiln):
     half = {"shape": "box", "size": [4, 4, 1], "position": [2, 0, 0], "color": "#fff", "emission": 2}
     source = write(kiln, [half], camera=FRONT, ground={"visible": False}, **DARK)
+    green = kiln.picture(source, "--denoise", "off", size="1x1")[0, 0, 1]
     shown = 1 - math.exp(-1.35)
-    assert kiln.picture(source, size="1x1")[0, 0, 1] == pytest.approx(255 * (1.055 * shown ** (1 / 2.4) - 0.055), abs=2)
+    assert green == pytest.approx(255 * (1.055 * shown ** (1 / 2.4) - 0.055), abs=2)
 
 
 def test_an_exr_carries_albedo_normals_and_depth(kiln):
@@ -194,8 +196,9 @@ def robot(kiln, **keys):
 
 def test_the_denoiser_comes_closer_to_the_converged_picture(kiln):
     def picture(samples, denoise):
-        return kiln.picture(robot(kiln), "--samples", samples, "--denoise", denoise, size="96x96")[..., :3]
-    converged = picture(256, "off")
+        return kiln.picture(source, "--samples", samples, "--denoise", denoise, size="96x96")[..., :3]
+    source = robot(kiln, camera={"position": [0.9, 1.8, 2], "target": [0, 1.4, 0], "fov": 20})
+    converged = picture(128, "off")
     plain, denoised = picture(4, "off") - converged, picture(4, "on") - converged
     assert denoised.std() < 0.7 * plain.std() and abs(denoised.mean()) < 1
 
@@ -271,7 +274,8 @@ def test_a_void_that_ends_flush_opens_the_solid(kiln, renderer):
         return [{"shape": "box", "size": [30, 12, 20], "position": [0, 6, 0]},
                 {"shape": "box", "size": [26, depth, 16], "position": [0, 3 + depth / 2, 0], "op": "subtract"}]
     keys = {"camera": {"position": [20, 50, 40], "target": [0, 6, 0]}, "softness": 2}
-    flush, proud = (kiln.picture(write(kiln, tray(depth), **keys), "--renderer", renderer, size="64x64") for depth in (9, 12))
+    flush, proud = (kiln.picture(write(kiln, tray(depth), **keys), "--renderer", renderer, size="64x64")
+                    for depth in (9, 12))
     assert abs(flush - proud).mean() < 0.5
     kiln.run("mesh", write(kiln, tray(9)), "--resolution", 64, "-o", "tray.stl")
     figures = inspect_stl(kiln.folder / "tray.stl")

@@ -33,8 +33,8 @@ Document crowd(Dice& dice) {
     for (int count = 0; count < 120; ++count) {
         Node node = randomNode(dice, 2);
         if (node.op == Op::Intersect) node.op = Op::Subtract;
-        node.scale = glm::sign(node.scale) * glm::min(glm::abs(node.scale), 1.2) * 0.3;
-        node.blend *= 0.2;
+        node.scale = glm::sign(node.scale) * glm::min(glm::abs(node.scale), 1.2) * 0.2;
+        node.blend *= 0.1;
         node.position = dice.vector(-3, 3) * Vec3(1, 0.2, 1);
         document.nodes.push_back(sealed(std::move(node)));
     }
@@ -113,7 +113,7 @@ TEST(LocalEdits, LeaveTheFieldOfAFreshBuild) {
         SCOPED_TRACE(seed);
         Dice dice(seed);
         const size_t memory = size_t{1} << (seed % 4 < 2 ? 26 : 21);
-        edited.field.setPruning({.detail = 0.5, .maxBytes = memory, .isEditable = true});
+        edited.field.setPruning({.detail = 0.7, .maxBytes = memory, .isEditable = true});
         const size_t before = edited.field.rootsPruned();
         edited.show(prepareScene(seed % 2 == 0 ? crowd(dice) : benchmarkScene(1500, seed), {}));
         const size_t allRoots = edited.field.rootsPruned() - before;

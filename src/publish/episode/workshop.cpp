@@ -2,15 +2,17 @@
 
 #include "core/system/system.h"
 #include "publish/episode/variations.h"
+#include "scene/animation/formula.h"
 #include "scene/scene_file.h"
 
 namespace kiln {
 namespace {
 
-// A scene turns once in its video.
+// A scene that does not move by itself turns once in its video.
 ArtworkOptions optionsForEpisode(const std::filesystem::path& path, const BuildOptions& build) {
     ArtworkOptions options = build.artwork;
-    if (scene::isScenePath(path)) options.scene.turntableSeconds = build.exporting.duration.value_or(defaultSeconds);
+    if (scene::isScenePath(path) && !isAnimated(scene::readScene(path, ignoreDiagnostic)))
+        options.scene.turntableSeconds = build.exporting.duration.value_or(defaultSeconds);
     return options;
 }
 

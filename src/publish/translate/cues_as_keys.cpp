@@ -85,6 +85,11 @@ Program withCuesAsKeys(Program program, const Reporter& report) {
         forEachNode(animation, replaceCues);
         parameter.animation = std::make_shared<Expression>(std::move(animation));
     }
+    for (Pass& pass : program.passes) {
+        for (Uniform& uniform : pass.uniforms) {
+            if (auto* expression = std::get_if<Expression>(&uniform.feed)) forEachNode(*expression, replaceCues);
+        }
+    }
     std::ranges::move(added, std::back_inserter(program.parameters));
     return program;
 }

@@ -1,5 +1,6 @@
 #include "scene/animation/animation.h"
 
+#include "program/animation.h"
 #include "scene/animation/formula.h"
 #include "scene/animation/pose.h"
 #include "scene/edit/tree.h"
@@ -20,14 +21,23 @@ std::vector<double> stageTimes(const Scene& scene) {
 
 }  // namespace
 
+bool followsSources(const Program& program) {
+    bool isFound = !program.sceneSources.empty();
+    for (const Parameter& parameter : program.parameters)
+        forEachSource(parameter, [&](const Source&) { isFound = true; });
+    return isFound;
+}
+
 Animation::Animation(Scene scene, Program program)
     : original_(std::move(scene)), program_(std::move(program)), latest_(original_) {
-    if (original_.document) forEachFormula(*original_.document, [&](const Formula&) { hasFormulas_ = true; });
+    hasFormulas_ = hasFormulas(*original_.document);
     measureStage();
 }
 
 void Animation::setParameters(std::vector<Parameter> parameters) {
-    const auto isAlike = [](const Parameter& a, const Parameter& b) { return a.value == b.value; };
+    const auto isAlike = [](const Parameter& a, const Parameter& b) {
+        return a.value == b.value && a.animation == b.animation;
+    };
     if (std::ranges::equal(parameters, program_.parameters, isAlike)) return;
     program_.parameters = std::move(parameters);
     measureStage();
@@ -36,15 +46,7 @@ void Animation::setParameters(std::vector<Parameter> parameters) {
 void Animation::measureStage() {
     if (!hasFormulas_) return;
     const Document& document = *original_.document;
-    const auto isFormula = [](const Parameter& parameter) {
-        return std::holds_alternative<Expression>(parameter.value);
-    };
-    const auto readsSource = [&](const Parameter& parameter) {
-        const auto isSource = [](const Expression& node) { return node.kind == Expression::Kind::Source; };
-        return parameter.stage == 0 && isFormula(parameter) &&
-               findNode(std::get<Expression>(parameter.value), isSource);
-    };
-    moves_ = isAnimated(document) || std::ranges::any_of(program_.parameters, readsSource);
+    moves_ = followsSources(program_);
     stage_.reset();
     softness_.reset();
     fault_.clear();

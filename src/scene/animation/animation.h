@@ -5,6 +5,9 @@
 
 namespace kiln::scene {
 
+// Whether a scene with this Program can differ from one moment to the next.
+bool followsSources(const Program& program);
+
 // A scene at any moment, with its variables as a Program's parameters have them.
 //
 // What a still scene works out from its shapes would jitter as they move: the ground's height, the softness of shadows,
@@ -14,7 +17,6 @@ public:
     Animation(Scene scene, Program program);
 
     void setParameters(std::vector<Parameter> parameters);
-    // Whether it can differ from one moment to the next.
     bool moves() const { return moves_; }
     // Its parts stay the same objects for as long as their contents do. Fails if a value is beyond its key's limits.
     const Scene& at(const Moment& moment);

@@ -86,6 +86,25 @@ void forEachFormula(const Document& document, const std::function<void(const For
     visitNodes(document.nodes, visit);
 }
 
+bool hasFormulas(const Document& document) {
+    bool isFound = false;
+    forEachFormula(document, [&](const Formula&) { isFound = true; });
+    return isFound;
+}
+
+std::vector<Source> sourcesOf(const Document& document) {
+    std::vector<Source> sources;
+    const auto note = [&](const Expression& node) {
+        if (node.kind == Expression::Kind::Source && std::ranges::count(sources, node.source) == 0)
+            sources.push_back(node.source);
+        return false;
+    };
+    forEachFormula(document, [&](const Formula& formula) {
+        if (formula.key != "value") findNode(*formula.expression, note);
+    });
+    return sources;
+}
+
 bool isAnimated(const Document& document) {
     bool readsSource = false;
     forEachFormula(document, [&](const Formula& formula) {

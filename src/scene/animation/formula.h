@@ -16,7 +16,10 @@ Variable withFormula(Variable variable, const std::string& text, const ParseRule
 
 // Those of variables too.
 void forEachFormula(const Document& document, const std::function<void(const Formula&)>& visit);
-// Whether anything in it follows the clock, the pointer or music, with its variables as they are.
+bool hasFormulas(const Document& document);
+// What they read of the clock, the pointer and music, leaving out what variables read.
+std::vector<Source> sourcesOf(const Document& document);
+// Whether they or its variables read any.
 bool isAnimated(const Document& document);
 // Of every keys(...) that follows the clock. They rise.
 std::vector<double> keyTimesOf(const Document& document);

@@ -134,7 +134,7 @@ std::vector<Parameter> parametersOf(const Document& document) {
                                               .value = variable.value,
                                               .description = variable.description,
                                               .isColor = variable.isColor});
-        if (!variable.formulas.empty()) parameter.value = *variable.formulas[0].expression;
+        if (!variable.formulas.empty()) parameter.animation = variable.formulas[0].expression;
         if (variable.min) parameter.range = {*variable.min, *variable.max};
     }
     return parameters;

@@ -5,13 +5,11 @@
 #include "scene/embedded.h"
 #include "scene/geometry.h"
 #include "scene/key_numbers.h"
+#include "scene/keys.h"
 #include "scene/view.h"
 
 namespace kiln::scene {
 namespace {
-
-constexpr std::array<std::string_view, 8> materialKeys = {"roughness",    "metalness", "specular",   "coat",
-                                                          "transmission", "ior",       "absorption", "emission"};
 
 // With every node that a formula may bring back.
 Nodes withAbsentNodes(Nodes nodes) {
@@ -52,8 +50,9 @@ PoseCode::PoseCode(const Scene& scene) : scene_(scene), document_(*scene.documen
 }
 
 bool PoseCode::isPosed(size_t record) const {
+    static const std::set<std::string> fixed = {"repeat", "radial", "points", "bounds", "lipschitz"};
     const auto shapes = [](const Formula& formula) {
-        return formula.key != "color" && std::ranges::count(materialKeys, formula.key) == 0;
+        return !isMaterialKey(formula.key) && !fixed.contains(formula.key);
     };
     return std::ranges::any_of(lineages_[record],
                                [&](const auto& link) { return std::ranges::any_of(link.first->formulas, shapes); });

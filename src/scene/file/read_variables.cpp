@@ -1,8 +1,10 @@
 #include <map>
 
+#include "core/named.h"
 #include "scene/animation/formula.h"
 #include "scene/file/object_reader.h"
 #include "scene/key_numbers.h"
+#include "scene/scene_file.h"
 
 namespace kiln::scene {
 namespace {
@@ -125,6 +127,20 @@ private:
 std::vector<Variable> readVariables(Reading& reading, const nlohmann::json& object) {
     std::vector<Variable> variables = VariableReader(reading, object).readAll();
     reading.rules = rulesWith(variables);
+    return variables;
+}
+
+std::vector<Variable> withVariable(std::vector<Variable> variables, const std::string& name, const std::string& value) {
+    nlohmann::json scene = nlohmann::json::parse(formatScene({.variables = variables}));
+    const nlohmann::json plain = nlohmann::json::parse(value, nullptr, false);
+    nlohmann::json& entry = scene["variables"][name];
+    (entry.is_object() ? entry["value"] : entry) =
+        plain.is_number() || plain.is_array() ? plain : nlohmann::json(value);
+    const Variable* old = findNamed(variables, name);
+    const size_t width = old ? old->value.size() : 0;
+    variables = parseScene({{}, {}, scene.dump()}, [](const Diagnostic&) {}).variables;
+    if (width > 0 && findNamed(variables, name)->value.size() != width)
+        fail("{} holds {} number{}; to change that, remove it first", name, width, width == 1 ? "" : "s");
     return variables;
 }
 

@@ -45,6 +45,7 @@ struct FilmPixel {
     float hits;
     // Of brightnessOf() each sample.
     float squares;
+    float albedoSquares;
 };
 
 layout(binding = 16) buffer Film { FilmPixel film[]; };
@@ -57,6 +58,16 @@ struct Filtered {
 };
 
 layout(binding = 21) readonly buffer LastPass { Filtered filtered[]; };
+
+// What tells the denoiser where edges are.
+struct Guides {
+    // With the depth.
+    vec4 normal;
+    // Its square root, with the share of the pixel that is not background.
+    vec4 albedo;
+};
+
+layout(binding = 25) buffer HeldGuides { Guides guides[]; };
 
 int filmIndex(const ivec2 pixel) { return pixel.y % filmRows * pictureSize.x + pixel.x; }
 int heldIndex(const ivec2 pixel) { return (pixel.y - heldRows.x) * pictureSize.x + pixel.x; }

@@ -41,7 +41,7 @@ March march;
 int pixelIndex;
 
 void beginPath(const ivec2 pixel, const uint number) {
-    beginSample(pixel, number, sequenceBits);
+    beginSample(number, sequenceBits);
     Ray ray = cameraRay(look.eye.xyz, vec2(pixel) + samplePair(0u), vec2(pictureSize));
     if (lensRadius > 0.0) {
         vec3 forward = normalize(look.target.xyz - look.eye.xyz);
@@ -79,6 +79,7 @@ void seeFromCamera(const Surface surface, const vec3 normal) {
     }
     film[pixelIndex].light.a += showsEnvironment() ? 1.0 : covered;
     film[pixelIndex].albedo.rgb += albedo;
+    film[pixelIndex].albedoSquares += dot(albedo, albedo);
     if (!isHit) return;
     film[pixelIndex].normal += vec4(normal, march.t * dot(march.direction, normalize(look.target.xyz - look.eye.xyz)));
     film[pixelIndex].hits += 1.0;
@@ -196,7 +197,8 @@ void main() {
     ivec2 pixel;
     if (!findPixel(pixel) || !beginWork()) return;
     pixelIndex = filmIndex(pixel);
-    if (firstSample == 0u) film[pixelIndex] = FilmPixel(vec4(0.0), vec4(0.0), vec4(0.0), 0.0, 0.0);
+    beginPixel(pixel);
+    if (firstSample == 0u) film[pixelIndex] = FilmPixel(vec4(0.0), vec4(0.0), vec4(0.0), 0.0, 0.0, 0.0);
 
     // A path that has taken this many rounds is trapped, and ends with what it has.
     int maxRounds = 2 * int(maxBounces) + 8 * stepLimit() / stepsInRound;

@@ -4,6 +4,8 @@
 // The sample's place in the sequence, with its bits reversed, and what tells its tile of 256x256 pixels from others.
 uint reversedSampleIndex;
 uint sampleSeed;
+// In the order of its tile.
+uint placeOfPixel;
 
 uint hashed(uint bits) {
     bits = (bits ^ bits >> 16) * 0x21F0AAADu;
@@ -19,17 +21,20 @@ uint scrambledUpwards(uint bits, const uint seed) {
     return bits ^ bits * 0x53A22864u;
 }
 
-uint spreadBits(uint bits) {
-    bits = (bits | bits << 4) & 0x0F0Fu;
-    bits = (bits | bits << 2) & 0x3333u;
-    return (bits | bits << 1) & 0x5555u;
+// Each quarter of a square takes its turn in an order of its own, or the error would have a pattern.
+void beginPixel(const ivec2 pixel) {
+    sampleSeed = hashed(uint(pixel.x >> 8 | (pixel.y >> 8) << 8));
+    placeOfPixel = 0u;
+    for (int level = 7; level >= 0; --level) {
+        uint quarter = uint(pixel.x >> level & 1 | (pixel.y >> level & 1) << 1);
+        uint turn = hashed(sampleSeed ^ (placeOfPixel << 3 | uint(level))) >> 16;
+        placeOfPixel = placeOfPixel << 2 | (quarter == 0u ? 0u : 1u + (quarter + turn) % 3u);
+    }
 }
 
 // A pixel has 2^sequenceBits samples, and that is at most 2^16.
-void beginSample(const ivec2 pixel, const uint number, const uint sequenceBits) {
-    uint zOrder = spreadBits(uint(pixel.x) & 255u) | spreadBits(uint(pixel.y) & 255u) << 1;
-    reversedSampleIndex = bitfieldReverse(zOrder << sequenceBits | number);
-    sampleSeed = hashed(uint(pixel.x >> 8 | (pixel.y >> 8) << 8));
+void beginSample(const uint number, const uint sequenceBits) {
+    reversedSampleIndex = bitfieldReverse(placeOfPixel << sequenceBits | number);
 }
 
 // Each pair of dimensions is well spread, and independent of the other pairs.

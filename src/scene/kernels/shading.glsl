@@ -69,11 +69,20 @@ vec3 reflected(vec3 normal, vec3 toEye, vec3 toLight, vec3 diffuse, vec3 specula
     return (diffuse + specular * lobe * lobe / (facing * facing * (4.0 * roughness + 2.0))) * max(dot(normal, toLight), 0.0);
 }
 
+// In an environment, the key is a soft box or a sun that polished things show, and a fixed sky is brighter in a mirror.
+vec3 mirroredSky(vec3 direction, float roughness, float keyShare) {
+    vec3 sky = skyLight(direction, 0.05 + roughness);
+    if (look.skyAbove.w == 0.0) return 1.6 * sky;
+    float width = 0.35 + 1.5 * roughness * roughness;
+    float lamp = 1.0 - smoothstep(0.6 - roughness, 1.0, distance(direction, look.keyDirection.xyz) / width);
+    return 0.55 * sky + look.keyColor.rgb * (keyShare * lamp * (1.0 - roughness) / (width * width));
+}
+
 // Glass shows the sky and the ground as a ball of it would bend them, but not the shapes behind it.
 vec3 seenThrough(Surface surface, vec3 normal, vec3 toEye) {
     vec3 inside = refract(-toEye, normal, 1.0 / surface.layers.y);
     vec3 beyond = reflect(toEye, inside);
-    return surface.color.rgb * (0.6 * skyLight(beyond, 0.15 + surface.color.w) +
+    return surface.color.rgb * (0.6 * skyLight(beyond, 0.05 + surface.color.w) +
                                 0.15 * look.keyColor.rgb * pow(max(dot(beyond, look.keyDirection.xyz), 1e-6), 4.0));
 }
 
@@ -88,13 +97,12 @@ vec3 radiance(Surface surface, vec3 normal, vec3 toEye, float keyShare, float op
     edge *= edge * edge * edge;
     float grazing = edge * (1.0 - roughness) * 0.6 * max(gloss, surface.metalness);
     vec3 toMirrored = reflect(-toEye, normal);
-    float mirroring = look.skyAbove.w > 0.0 ? 0.8 : 1.6;
-    vec3 mirrored = skyLight(toMirrored, 0.05 + roughness) * mix(specular, vec3(1.0), grazing) * mirroring;
+    vec3 mirrored = mirroredSky(toMirrored, roughness, keyShare) * mix(specular, vec3(1.0), grazing);
     vec3 key = reflected(normal, toEye, look.keyDirection.xyz, diffuse, specular, roughness) * look.keyColor.rgb;
     vec3 fill = reflected(normal, toEye, look.fillDirection.xyz, diffuse, specular, roughness) * look.fillColor.rgb;
     if (surface.layers.z > 0.0) {
         key += reflected(normal, toEye, look.keyDirection.xyz, vec3(0.0), vec3(0.04 * surface.layers.z), 0.0) * look.keyColor.rgb;
-        mirrored += skyLight(toMirrored, 0.05) * mix(0.04, 0.6, edge) * surface.layers.z * mirroring;
+        mirrored += mirroredSky(toMirrored, 0.0, keyShare) * mix(0.04, 0.6, edge) * surface.layers.z;
     }
     vec3 light = key * keyShare + (fill + diffuse * skyLight(normal, 1.2) * 0.6 + mirrored) * open;
     if (glass > 0.0) light += seenThrough(surface, normal, toEye) * glass * (1.0 - grazing);

@@ -21,6 +21,7 @@ enum PathSlot : uint32_t {
     AlbedoTableSlot,
     LastPassSlot,
     NextPassSlot,
+    GuidesSlot = 25,
 };
 
 // As in kernels/film.glsl and kernels/microfacet.glsl.
@@ -29,9 +30,9 @@ constexpr size_t filteredBytes = 32;
 constexpr uint32_t albedoTableLength = 32 * 16 * 12;
 
 constexpr size_t mostFilmBytes = size_t{256} << 20;
-// A pass of the denoiser reads two taps to each side, and the spacing doubles up to this.
+// A pass of the denoiser reads two taps to each side. Their spacing is 1 in the first two, and doubles up to this.
 constexpr int widestSpacing = 16;
-constexpr int denoiserReach = 2 * (2 * widestSpacing - 1);
+constexpr int denoiserReach = 4 * widestSpacing;
 
 // An invocation that takes several samples keeps its lane busy, but must not outlast a watchdog or a limit on loops.
 uint32_t samplesInDispatch(const DeviceInfo& device) {
@@ -182,11 +183,11 @@ void PathTracer::expose(WorkQueue& queue, Field& field, const Shot& shot, Rows r
 // Each pass does only the rows that later ones will read.
 void PathTracer::denoise(WorkQueue& queue, Field& field, Settings& settings, Rows wanted) {
     const Rows held = settings.heldRows;
-    for (const uint32_t slot : {LastPassSlot, NextPassSlot})
+    for (const uint32_t slot : {LastPassSlot, NextPassSlot, GuidesSlot})
         reserve(slot, Size{settings.pictureSize.width, held[1] - held[0]}.area() * filteredBytes);
     int margin = denoiserReach;
     for (int spacing = 0; spacing <= widestSpacing; spacing = std::max(2 * spacing, 1)) {
-        margin -= 2 * spacing;
+        margin -= 2 * std::max(spacing, 1);
         settings.tapSpacing = spacing;
         settings.rows = {std::max(wanted[0] - margin, held[0]), std::min(wanted[1] + margin, held[1])};
         run(queue, field, Task::Denoise, settings);
@@ -203,7 +204,7 @@ void PathTracer::draw(WorkQueue& queue, Field& field, const Shot& shot, PixelTil
     const int filmRows = std::min<int>(height, std::max<size_t>(affordable, 2 * margin + pixelGroupSide));
     rows_.resize(filmRows);
     reserve(FilmSlot, filmRows * rowBytes);
-    reserve(LastPassSlot, 0);
+    for (const uint32_t slot : {LastPassSlot, GuidesSlot}) reserve(slot, 0);
 
     // From the top, as a Renderer's bands come.
     const int bottom = tile.begin[1];

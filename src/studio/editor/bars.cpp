@@ -119,6 +119,8 @@ void drawSettingsBar(Settings& settings) {
     ImGui::SameLine(0, 20);
     settings.showsGhosts ^=
         ui::toggleButton("Ghosts", settings.showsGhosts, "Show voids that are not selected (Alt+Z)");
+    ImGui::SameLine(0, 2);
+    settings.isRendered ^= ui::toggleButton("Rendered", settings.isRendered, "Path-trace the view (Z)");
 }
 
 void drawStatusBar(const Tools& tools, const std::string& status) {

@@ -53,6 +53,10 @@ void frameSelection(Session& session) {
     session.viewpoint.frame(box.isEmpty() ? session.scene().flat->shapeBounds : box);
 }
 
+Command toggling(const char* label, Key key, bool& flag) {
+    return {{}, label, {key}, [&flag] { flag = !flag; }, nullptr, [&flag] { return flag; }};
+}
+
 Commands fileCommands(const Workbench& bench) {
     Filing& filing = bench.filing;
     const auto exporting = [&](ExportKind kind) { return [&bench, kind] { bench.showExport(kind); }; };
@@ -64,7 +68,7 @@ Commands fileCommands(const Workbench& bench) {
         {},
         {{}, "Export a mesh…", {{SDLK_e, ctrl}}, exporting(ExportKind::Mesh)},
         {{}, "Export a picture…", {{SDLK_F12}}, exporting(ExportKind::Picture)},
-        {{}, "Export a turntable…", {{SDLK_F12, ctrl}}, exporting(ExportKind::Turntable)},
+        {{}, "Export a video…", {{SDLK_F12, ctrl}}, exporting(ExportKind::Turntable)},
         {{}, "Export a shader…", {{SDLK_e, ctrl | shift}}, exporting(ExportKind::Shader)},
         {},
         {{}, "Quit", {{SDLK_q, ctrl}}, bench.close},
@@ -104,13 +108,8 @@ Commands editCommands(const Workbench& bench) {
         {{}, "Rename", {{SDLK_F2}}, [&] { bench.outliner.rename(s.active()->node->id); }, hasSelection},
         {},
         {{}, "Add a shape…", {{SDLK_a, shift}}, bench.showAddMenu},
-        {{}, "Snap", {{SDLK_TAB, shift}}, [&] { s.settings.snaps ^= true; }, nullptr, [&] { return s.settings.snaps; }},
-        {{},
-         "Local axes",
-         {{SDLK_COMMA}},
-         [&] { s.settings.usesLocalAxes ^= true; },
-         nullptr,
-         [&] { return s.settings.usesLocalAxes; }},
+        toggling("Snap", {SDLK_TAB, shift}, s.settings.snaps),
+        toggling("Local axes", {SDLK_COMMA}, s.settings.usesLocalAxes),
     };
 }
 
@@ -216,13 +215,34 @@ Commands viewCommands(const Workbench& bench) {
         handles("Rotate handles", SDLK_r, Tool::Rotate),
         handles("Scale handles", SDLK_s, Tool::Scale),
         handles("Face handles", SDLK_f, Tool::Faces),
-        {{},
-         "Ghosts of voids",
-         {{SDLK_z, alt}},
-         [&] { s.settings.showsGhosts ^= true; },
-         nullptr,
-         [&] { return s.settings.showsGhosts; }},
+        toggling("Ghosts of voids", {SDLK_z, alt}, s.settings.showsGhosts),
+        toggling("Rendered", {SDLK_z}, s.settings.isRendered),
+        {{}, "Click to focus", {{SDLK_f, alt}}, [&] { bench.tools.isFocusing = true; }},
         {{}, "List of keys", {{SDLK_F1}}, bench.showKeys},
+    };
+}
+
+Commands timeCommands(const Workbench& bench) {
+    Session& s = bench.session;
+    TimelinePanel& timeline = bench.timeline;
+    const auto keyPlace = [&] {
+        s.settings.showsTimeline = true;
+        s.proposeExactly({withPlaceKeyed(s.document(), s.selection(), s.time()), s.selection()});
+        s.commit();
+    };
+    Command autoKey = toggling("Auto-key", {SDLK_i, shift}, s.settings.startsKeys);
+    autoKey.act = [&] { s.settings.showsTimeline |= s.settings.startsKeys ^= true; };
+    return {
+        toggling("Timeline", {SDLK_t}, s.settings.showsTimeline),
+        autoKey,
+        {{}, "Key the selection", {{SDLK_i}}, keyPlace, [&] { return !s.selection().empty(); }},
+        {},
+        {{}, "Play or pause", {{SDLK_SPACE}}, [&] { timeline.togglePlaying(); }},
+        {{}, "To the start", {{SDLK_LEFT, shift}}, [&] { timeline.seek(0); }},
+        {{}, "Previous frame", {{SDLK_LEFT}}, [&] { timeline.step(-1); }},
+        {{}, "Next frame", {{SDLK_RIGHT}}, [&] { timeline.step(1); }},
+        {{}, "Previous key", {{SDLK_DOWN}}, [&] { timeline.goToKey(-1); }},
+        {{}, "Next key", {{SDLK_UP}}, [&] { timeline.goToKey(1); }},
     };
 }
 
@@ -235,7 +255,7 @@ std::string Command::shortcut() const {
 std::vector<Command> allCommands(const Workbench& bench) {
     Commands all;
     int menu = 0;
-    for (const auto make : {fileCommands, editCommands, selectCommands, objectCommands, viewCommands}) {
+    for (const auto make : {fileCommands, editCommands, selectCommands, objectCommands, viewCommands, timeCommands}) {
         for (Command& command : make(bench)) {
             command.menu = static_cast<Menu>(menu);
             if (!command.isEnabled) command.isEnabled = Command().isEnabled;

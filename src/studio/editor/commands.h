@@ -3,13 +3,14 @@
 #include "studio/editor/export_tab.h"
 #include "studio/editor/filing.h"
 #include "studio/editor/outliner.h"
+#include "studio/editor/timeline_panel.h"
 #include "studio/editor/tools.h"
 #include "studio/widgets.h"
 
 // Everything that a menu or a key can do, listed once for menus, shortcuts, tooltips and help.
 namespace kiln::editor {
 
-enum class Menu { File, Edit, Select, Object, View };
+enum class Menu { File, Edit, Select, Object, View, Time };
 
 struct Key {
     SDL_Keycode code = SDLK_UNKNOWN;
@@ -36,6 +37,7 @@ struct Workbench {
     Tools& tools;
     Filing& filing;
     Outliner& outliner;
+    TimelinePanel& timeline;
     std::function<void(ExportKind)> showExport;
     std::function<void()> showAddMenu;
     std::function<void()> showKeys;

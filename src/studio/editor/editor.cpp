@@ -5,6 +5,7 @@
 #include "studio/editor/bars.h"
 #include "studio/editor/dialogs.h"
 #include "studio/editor/forms.h"
+#include "studio/editor/formula_form.h"
 #include "studio/editor/menus.h"
 #include "studio/editor/view_panel.h"
 
@@ -13,14 +14,15 @@ namespace editor {
 namespace {
 
 constexpr float statusHeight = 26;
-constexpr float menusWidth = 380;
+constexpr float menusWidth = 420;
 // Of the side panel. Until the divider is dragged, the list grows between these with its rows.
 constexpr float leastOutlinerShare = 0.27F;
 constexpr float mostOutlinerShare = 0.5F;
 constexpr ImGuiWindowFlags bar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 struct Layout {
-    Layout(std::optional<float> outlinerShare, float wantedHeight) : view{{0, 0}, ImGui::GetIO().DisplaySize} {
+    Layout(std::optional<float> outlinerShare, float wantedHeight, float timelineHeight)
+        : view{{0, 0}, ImGui::GetIO().DisplaySize} {
         status = view.takeBottom(statusHeight);
         form = view.takeRight(theme::sidePanelWidth);
         const float fitting = std::clamp(wantedHeight / form.size.y, leastOutlinerShare, mostOutlinerShare);
@@ -30,9 +32,10 @@ struct Layout {
         settings = view.takeTop(theme::barHeight);
         menus = settings.takeLeft(menusWidth);
         toolbar = view.takeLeft(toolbarWidth);
+        timeline = view.takeBottom(timelineHeight);
     }
 
-    ui::Area view, status, form, outliner, divider, tabs, settings, menus, toolbar;
+    ui::Area view, status, form, outliner, divider, tabs, settings, menus, toolbar, timeline;
 };
 
 // Lays out the window, and carries out what its panels and keys ask for.
@@ -53,22 +56,25 @@ public:
     void run() {
         while (!filing_.isClosed()) {
             const WindowEvents events = window_.beginFrame();
-            const Layout layout(outlinerShare_, outliner_.wantedHeight());
+            const Layout layout(outlinerShare_, outliner_.wantedHeight(),
+                                timeline_.height(ImGui::GetIO().DisplaySize.y));
             pictures_.collect();
+            perform([&] { timeline_.run(Window::now()); });
             perform([&] { view_.trackPointer(layout.view); });
             perform([&] { handle(events); });
             draw(layout, events.key);
             endFormGesture(events.key);
             perform(std::exchange(afterTyping_, nullptr));
             perform([&] { filing_.update(tools_.isBusy() || session_.history().hasProposal()); });
-            pictures_.request(session_, view_.isMoving() || session_.history().hasProposal());
+            pictures_.request(session_, view_.isMoving() || session_.history().hasProposal() || timeline_.isMoving());
+            if (timeline_.isPlaying()) window_.redrawIn(0);
             if (prompts_.remark || prompts_.isWaiting() != ImGui::IsPopupOpen("dialog")) window_.redrawIn(0);
             window_.endFrame();
         }
     }
 
 private:
-    enum class Tab { Node, Scene, Export };
+    enum class Tab { Node, Material, Light, Scene, Export };
 
     void complain(const std::vector<Diagnostic>& errors) {
         for (const Diagnostic& error : errors) {
@@ -89,6 +95,7 @@ private:
         if (!events.key || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || tools_.press(*events.key)) return;
         const bool isSave = events.key->key == SDLK_s && events.key->modifiers == KMOD_CTRL;
         if (ImGui::IsAnyItemActive() && !isSave) return;
+        if (events.key->key == SDLK_DELETE && timeline_.isHovered()) return timeline_.removeSelectedKey();
         const Command* command = commandFor(commands_, *events.key);
         if (command && isSave) return finishTypingThen(command->act);
         if (command) command->act();
@@ -127,16 +134,18 @@ private:
         complain(std::exchange(view_.errors, {}));
         drawBars(layout, menus);
         drawSidePanel(layout);
+        drawTimeline(layout);
         drawPopups(menus, wantsContextMenu || outliner_.wantsMenu());
         if (isCapturing) capturePointer();
         perform(menus.action);
         perform(dialogs_.draw(prompts_, press));
 
         std::vector<Diagnostic> errors = filing_.diskErrors();
-        for (const auto* more : {&session_.codeErrors(), &pictures_.errors()})
-            errors.insert(errors.end(), more->begin(), more->end());
+        for (const auto& more : {session_.errors(), pictures_.errors()})
+            errors.insert(errors.end(), more.begin(), more.end());
         ui::showDiagnostics(errors, layout.view);
         if (prompts_.remark) toast_.say(*std::exchange(prompts_.remark, std::nullopt));
+        if (session_.remark) toast_.say(*std::exchange(session_.remark, std::nullopt));
         toast_.draw(window_, layout.view);
     }
 
@@ -170,19 +179,35 @@ private:
     void drawSidePanel(const Layout& layout) {
         Outliner::Action action;
         std::optional<Document> edited;
+        FormulaEdit formulaEdit;
         ui::panel("outliner", layout.outliner, [&] { action = outliner_.draw(session_); }, bar);
         ui::panel("divider", layout.divider, [&] { drawDivider(layout); }, bar);
-        ui::panel("tabs", layout.tabs, [&] { fields::choice("", tab_, {"Node", "Scene", "Export"}); }, bar);
+        ui::panel(
+            "tabs", layout.tabs, [&] { fields::choice("", tab_, {"Node", "Material", "Light", "Scene", "Export"}); },
+            bar);
         ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {6, 3});
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {6, 4});
         ui::panel("form", layout.form, [&] {
             if (std::exchange(drawnTab_, tab_) != tab_) ImGui::SetScrollY(0);
             if (tab_ == Tab::Export) return exports_.draw();
-            edited = tab_ == Tab::Node ? drawNodeForm(session_) : drawSceneForm(session_);
+            if (tab_ == Tab::Node) edited = drawNodeForm(session_);
+            if (tab_ == Tab::Node) formulaEdit = drawNodeFormulas(session_);
+            if (tab_ == Tab::Material) edited = drawMaterialForm(session_);
+            if (tab_ == Tab::Light) edited = drawLightingForm(session_);
+            if (tab_ == Tab::Scene) edited = drawSceneForm(session_, tools_.isFocusing);
+            if (tab_ == Tab::Scene) formulaEdit = drawVariables(session_);
         });
         ImGui::PopStyleVar(2);
         if (edited) perform([&] { session_.propose(std::move(*edited)); });
+        if (formulaEdit) perform([&] { formulaEdit(session_); });
         if (action) perform([&] { action(session_); });
+    }
+
+    void drawTimeline(const Layout& layout) {
+        if (layout.timeline.size.y == 0) return;
+        Action action;
+        ui::panel("timeline", layout.timeline, [&] { action = timeline_.draw(); }, bar);
+        perform(action);
     }
 
     void drawDivider(const Layout& layout) {
@@ -224,6 +249,7 @@ private:
     ViewPictures pictures_;
     ViewPanel view_{session_, tools_};
     Outliner outliner_;
+    TimelinePanel timeline_{session_};
     ExportTab exports_;
     Dialogs dialogs_;
     ui::Toast toast_;
@@ -238,6 +264,7 @@ private:
                         tools_,
                         filing_,
                         outliner_,
+                        timeline_,
                         [this](ExportKind kind) {
                             tab_ = Tab::Export;
                             exports_.choose(kind);

@@ -7,6 +7,8 @@
 #include "publish/portable_program.h"
 #include "publish/translate/translate.h"
 #include "publish/web/single_page.h"
+#include "scene/animation/formula.h"
+#include "scene/animation/pose.h"
 #include "scene/scene_file.h"
 #include "scene/shadertoy.h"
 #include "studio/editor/forms.h"
@@ -64,8 +66,17 @@ void ExportTab::draw() {
     fields::choice("", page_, {"Picture", "Mesh", "Shader"});
     if (page_ == Page::Mesh) return drawMesh();
     if (page_ == Page::Shader) return drawShader();
-    if (pictureForm_.draw(turntableSeconds_, exporter_)) exportPicture();
-    ui::note("It is seen as in the view. A video is one turn of a turntable.");
+    const Document& document = session_.document();
+    const bool isFilm = isAnimated(document);
+    if (const std::optional<double> length = lengthOf(document);
+        std::exchange(sceneLength_, length) != length && length)
+        videoSeconds_ = *length;
+    pictureForm_.usualSamples = document.renderer == Method::Path ? samplesForPaths : 1;
+    if (pictureForm_.draw(videoSeconds_, exporter_)) exportPicture(isFilm);
+    ui::note(
+        fmt::format("It is seen as in the view, by the {}. A video {}.",
+                    document.renderer == Method::Path ? "path tracer" : "quick renderer; the Light tab has the other",
+                    isFilm ? "plays the animation" : "is one turn of a turntable"));
 }
 
 bool ExportTab::drawOutput(std::string& name, const std::vector<std::string>& formats,
@@ -110,11 +121,13 @@ void ExportTab::drawMesh() {
     options.tolerance = simplifies_ ? simplifyingShare * cellSize(*session_.scene().flat, options.resolution) : 0;
     options.isZUp = extensionOf(meshName_) == ".stl" || extensionOf(meshName_) == ".3mf";
     if (session_.document().unit == Unit::None) options.unit = Unit::Millimetre;
-    start(options.output, 0, [options, device = device_](const Artwork& artwork, const Supervisor& supervisor) {
-        const MeshSummary summary =
-            exportMesh(*openDevice(device), *artwork.scene(), options, supervisor.report, supervisor.stop);
-        supervisor.report({Severity::Note, describe(summary)});
-    });
+    start(options.output, 0,
+          [options, device = device_, shown = session_.scene().document](const Artwork& artwork,
+                                                                         const Supervisor& supervisor) {
+              const MeshSummary summary = exportMesh(*openDevice(device), revised(*artwork.scene(), *shown), options,
+                                                     supervisor.report, supervisor.stop);
+              supervisor.report({Severity::Note, describe(summary)});
+          });
 }
 
 void ExportTab::drawShader() {
@@ -130,9 +143,9 @@ void ExportTab::drawShader() {
         fmt::format("The GLSL is for Shadertoy. Each is one file, and holds up to {} shapes.", maxShadertoyShapes));
 }
 
-void ExportTab::exportPicture() {
-    const ExportOptions options = pictureForm_.options(0, turntableSeconds_);
-    start(options.output, pictureForm_.isVideo() ? turntableSeconds_ : 0,
+void ExportTab::exportPicture(bool isFilm) {
+    const ExportOptions options = pictureForm_.options(session_.time(), videoSeconds_);
+    start(options.output, pictureForm_.isVideo() && !isFilm ? videoSeconds_ : 0,
           [options, device = device_](const Artwork& artwork, const Supervisor& supervisor) {
               const ExportPlan plan = planExport(options, artwork.program(), supervisor.report);
               runWithFallback(device, supervisor.report, [&](const DeviceChoice& choice) {
@@ -144,10 +157,13 @@ void ExportTab::exportPicture() {
 void ExportTab::start(const fs::path& output, double turntableSeconds,
                       const std::function<void(const Artwork&, const Supervisor&)>& work) {
     ArtworkOptions options = {.load = session_.codeOptions().load, .scene = {.turntableSeconds = turntableSeconds}};
-    if (!session_.scene().flat->code.empty())
+    if (!session_.files().empty())
         options.load.includeFolders.insert(options.load.includeFolders.begin(), scene_.parent_path());
-    exporter_.start(output, [work, options, name = scene_.filename(),
-                             document = withCameraOfView(session_)](const Supervisor& supervisor) {
+    Document document = withCameraOfView(session_);
+    if (!session_.looksThroughCamera())
+        std::erase_if(document.camera->formulas,
+                      [](const Formula& each) { return each.key == "position" || each.key == "target"; });
+    exporter_.start(output, [work, options, name = scene_.filename(), document](const Supervisor& supervisor) {
         const ScratchFolder scratch;
         writeFile(scratch.path() / name, formatScene(document));
         work(Artwork(scratch.path() / name, options, ignoreDiagnostic), supervisor);

@@ -29,7 +29,7 @@ private:
     // Returns whether Export was pressed.
     bool drawOutput(std::string& name, const std::vector<std::string>& formats,
                     const std::vector<std::string>& endings);
-    void exportPicture();
+    void exportPicture(bool isFilm);
     // Gives `work` the document, as seen in the view, as an Artwork.
     void start(const std::filesystem::path& output, double turntableSeconds,
                const std::function<void(const Artwork&, const Supervisor&)>& work);
@@ -39,7 +39,8 @@ private:
     std::filesystem::path scene_;
     Page page_ = Page::Mesh;
     ExportForm pictureForm_{{.samples = 4}};
-    double turntableSeconds_ = 6;
+    double videoSeconds_ = 6;
+    std::optional<double> sceneLength_;
     MeshOptions mesh_;
     SurfaceGauge gauge_;
     bool simplifies_ = true;

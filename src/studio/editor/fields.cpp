@@ -36,6 +36,10 @@ bool dragged(double& value, const Dial& dial) {
 
 }  // namespace
 
+Tint::Tint(bool isOn) {
+    ImGui::PushStyleColor(ImGuiCol_FrameBg, isOn ? IM_COL32(84, 66, 28, 255) : ImGui::GetColorU32(ImGuiCol_FrameBg));
+}
+
 void row(std::string_view name, std::string_view tip) {
     ImGui::AlignTextToFramePadding();
     ui::label(name, theme::faintText);

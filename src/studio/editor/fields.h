@@ -18,6 +18,14 @@ struct Dial {
 inline constexpr Dial shareDial = {0.004, scene::share, "%.2f"};
 inline constexpr Dial angleDial = {0.5, scene::anyNumber, "%.1f°"};
 
+// While it lives, fields show that they follow keys or an expression.
+class Tint {
+public:
+    explicit Tint(bool isOn);
+    Tint(const Tint&) = delete;
+    ~Tint() { ImGui::PopStyleColor(); }
+};
+
 // The name, with the rest of the line for the next item.
 void row(std::string_view name, std::string_view tip = {});
 // Returns whether it is open.

@@ -73,7 +73,7 @@ void Filing::begin(Document document, const fs::path& file, std::optional<std::s
 void Filing::settleOn(const fs::path& file, std::optional<std::string> text) {
     if (text) rememberFile(file);
     file_ = file;
-    saved_ = session_.scene().document;
+    saved_ = session_.history().now().document;
     diskText_ = std::move(text);
     diskErrors_.clear();
     wasRemoved_ = false;
@@ -164,7 +164,7 @@ void Filing::update(bool isBusy) {
         if (hasFileChanged_.exchange(false) && !file_.empty()) lookAtDisk();
         if (hasCodeChanged_.exchange(false)) session_.reloadCode(likelyFile());
     }
-    if (watchedCode_ != session_.codeFiles()) codeWatch_.watch(watchedCode_ = session_.codeFiles());
+    if (watchedCode_ != session_.files()) codeWatch_.watch(watchedCode_ = session_.files());
     backUp();
     if (const auto failure = recovery_.takeFailure(); failure && !std::exchange(hasWarnedOfBackup_, true)) {
         prompts_.remark = "Unsaved work cannot be backed up: " + failure->diagnostics.front().message;
@@ -173,7 +173,7 @@ void Filing::update(bool isBusy) {
 }
 
 void Filing::backUp() {
-    const auto document = isUnsaved() && !isClosed_ ? session_.scene().document : nullptr;
+    const auto document = isUnsaved() && !isClosed_ ? session_.history().now().document : nullptr;
     if (std::exchange(backedUp_, document) != document) recovery_.keep(document, file_);
 }
 
@@ -202,8 +202,9 @@ bool Filing::lookAtDisk() {
 
 // It is a step of undo like any other.
 void Filing::reload(Document document) {
-    session_.apply(Draft{std::move(document)});
-    saved_ = session_.scene().document;
+    session_.proposeExactly({std::move(document)});
+    session_.commit();
+    saved_ = session_.history().now().document;
     prompts_.remark = fmt::format("Reloaded {}", titleOf(file_));
 }
 
@@ -235,7 +236,8 @@ void Filing::recover(const Backup& backup) {
     tried("The work was not recovered", [&] {
         Document work = readScene(backup.file, ignoreDiagnostic);
         if (backup.origin.empty() || attempt([&] { load(backup.origin); })) begin({}, {}, {});
-        session_.apply(Draft{std::move(work)});
+        session_.proposeExactly({std::move(work)});
+        session_.commit();
         if (!session_.document().camera) session_.viewpoint.frame(session_.scene().flat->shapeBounds);
         saved_ = nullptr;
         recovery_.adopt(backup);

@@ -36,7 +36,7 @@ public:
     const std::vector<Diagnostic>& diskErrors() const { return diskErrors_; }
 
 private:
-    bool hasEdits() const { return session_.scene().document != saved_; }
+    bool hasEdits() const { return session_.history().now().document != saved_; }
     void begin(Document document, const std::filesystem::path& file, std::optional<std::string> text);
     void settleOn(const std::filesystem::path& file, std::optional<std::string> text);
     void onceSaved(const std::function<void()>& then);

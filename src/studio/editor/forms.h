@@ -6,9 +6,12 @@
 // Each draws its fields, and returns the document as the user has changed it in this frame, if they have.
 namespace kiln::editor {
 
-// Shows the active node. A change goes to every selected node.
+// These two show the active node. A change goes to every selected node.
 std::optional<Document> drawNodeForm(const Session& session);
-std::optional<Document> drawSceneForm(const Session& session);
+std::optional<Document> drawMaterialForm(const Session& session);
+std::optional<Document> drawLightingForm(const Session& session);
+// Sets `isFocusing` if the next click in the view is to focus the camera.
+std::optional<Document> drawSceneForm(const Session& session, bool& isFocusing);
 
 // The outline of an extruded or revolved shape, with points that can be dragged. Returns whether they have changed.
 bool drawOutlineEditor(std::vector<Vec2>& points, bool isRevolved, const fields::Dial& dial);

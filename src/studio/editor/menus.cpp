@@ -8,7 +8,7 @@
 namespace kiln::editor {
 namespace {
 
-constexpr std::array menuNames = {"File", "Edit", "Select", "Object", "View"};
+constexpr std::array menuNames = {"File", "Edit", "Select", "Object", "View", "Time"};
 
 void listKey(const std::string& keys, const std::string& what) {
     const float left = ImGui::GetCursorPosX();
@@ -98,7 +98,7 @@ void Menus::drawKeyList(bool& isOpen) {
     ImGui::SetNextWindowPos({screen.x / 2, screen.y / 2}, ImGuiCond_Always, {0.5F, 0.5F});
     isOpen = isOpen && key != SDLK_ESCAPE;
     constexpr ImGuiWindowFlags flags = ImGuiWindowFlags_AlwaysAutoResize | ImGuiWindowFlags_NoCollapse;
-    if (ImGui::Begin("Keys", &isOpen, flags) && ImGui::BeginTable("keys", 4, ImGuiTableFlags_SizingFixedFit)) {
+    if (ImGui::Begin("Keys", &isOpen, flags) && ImGui::BeginTable("keys", 5, ImGuiTableFlags_SizingFixedFit)) {
         for (size_t index = 0; index < menuNames.size(); ++index) {
             const auto menu = static_cast<Menu>(index);
             if (menu != Menu::Select) ImGui::TableNextColumn();

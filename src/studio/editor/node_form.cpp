@@ -1,3 +1,5 @@
+#include "core/text.h"
+#include "scene/key_numbers.h"
 #include "studio/editor/forms.h"
 
 namespace kiln::editor {
@@ -15,7 +17,6 @@ public:
         drawJoin();
         if (fields::section("Shape")) drawShape();
         if (fields::section("Transform")) drawTransform();
-        if (fields::section("Material")) drawMaterial();
         if (fields::section("Mirror and repeat")) drawCopies();
         if (!change_) return std::nullopt;
         return changed(session_.document(), session_.selection(), change_);
@@ -41,11 +42,13 @@ private:
     }
 
     void length(const char* name, double Node::* member, const Limits& limits, std::string_view tip = {}) {
+        const fields::Tint tint(hasFormula(node_.formulas, lowerCase(name)));
         field<double>(member,
                       [&](double& value) { return fields::number(name, value, lengthDial(session_, limits), tip); });
     }
 
     void vector(const char* name, Vec3 Node::* member, const fields::Dial& dial, std::string_view tip = {}) {
+        const fields::Tint tint(hasFormula(node_.formulas, lowerCase(name)));
         field<Vec3>(member, [&](Vec3& value) { return fields::vector(name, value, dial, tip); });
     }
 
@@ -92,41 +95,11 @@ private:
         vector("Position", &Node::position, lengthDial(session_, anyNumber));
         vector("Rotation", &Node::rotation, fields::angleDial, "About X, then Y, then Z");
         vector("Scale", &Node::scale, {0.005, notZero});
-    }
-
-    // The member of the nearest node that has one: this, or a group around it.
-    template <typename Value>
-    Value inherited(std::optional<Value> Node::* member, Value usual) const {
-        for (auto at = session_.active(); at; at = findNode(session_.document(), at->group)) {
-            if (const std::optional<Value>& value = (*at->node).*member) return *value;
-            if (at->group == 0) break;
+        const fields::Tint tint(hasFormula(node_.formulas, "pivot"));
+        if (Vec3 pivot = node_.pivot; fields::vector("Pivot", pivot, lengthDial(session_, anyNumber),
+                                                     "The point that it turns and scales about, in its own space")) {
+            change_ = [pivot](Node& node) { node = withPivot(std::move(node), pivot); };
         }
-        return usual;
-    }
-
-    template <typename Value>
-    void finish(std::optional<Value> Node::* member, Value usual, const std::function<bool(Value&)>& edit) {
-        Value value = inherited(member, usual);
-        if (edit(value)) change_ = [member, value](Node& node) { node.*member = value; };
-    }
-
-    void drawMaterial() {
-        finish<scene::Color>(&Node::color, defaultColor, [](scene::Color& color) {
-            return fields::color("Colour", color, ImGui::GetFrameHeight() + 4);
-        });
-        ImGui::SameLine(0, 4);
-        ImGui::BeginDisabled(!node_.color && !node_.roughness && !node_.metalness);
-        if (ui::iconButton("clear", ui::Icon::Reset, "Take the group's material, or for a void that of what it cuts")) {
-            change_ = [](Node& node) {
-                node.color.reset();
-                node.roughness = node.metalness = std::nullopt;
-            };
-        }
-        ImGui::EndDisabled();
-        finish<double>(&Node::roughness, defaultRoughness,
-                       [](double& value) { return fields::number("Roughness", value, fields::shareDial); });
-        finish<double>(&Node::metalness, 0,
-                       [](double& value) { return fields::number("Metalness", value, fields::shareDial); });
     }
 
     void drawCopies() {

@@ -14,7 +14,8 @@ struct Picker::Rig {
 
     std::vector<Sample> hits(const Scene& scene, std::span<const Probe> probes) {
         if (scene.document != loaded.document || scene.code != loaded.code) {
-            field.setPruning({.isOn = scene.flat->shapeCount > mostShapesToScan, .detail = coarseDetail});
+            field.setPruning(
+                {.isOn = scene.flat->shapeCount > mostShapesToScan, .detail = coarseDetail, .isEditable = true});
             field.update(queue, scene.flat, scene.code);
             loaded = scene;
         }

@@ -1,30 +1,23 @@
-#include <cmath>
-
+#include "scene/key_numbers.h"
 #include "studio/editor/forms.h"
 
 namespace kiln::editor {
 namespace {
 
-bool drawLight(const char* title, Light& light) {
-    if (!fields::section(title)) return false;
-    ImGui::PushID(title);
-    const Vec3& towards = light.direction;
-    double around = std::atan2(towards.x, towards.z) / radiansPerDegree;
-    double height = std::atan2(towards.y, std::hypot(towards.x, towards.z)) / radiansPerDegree;
-    bool isChanged = fields::number("Direction", around, fields::angleDial, "Round the scene, from the front");
-    isChanged |= fields::number("Height", height, {0.3, {-89, 89}, "%.1f°"}, "Above the horizon");
-    if (isChanged) light.direction = tidied(rotationFromDegrees({-height, around, 0}) * Vec3(0, 0, 1));
-    isChanged |= fields::color("Colour", light.color);
-    isChanged |= fields::number("Intensity", light.intensity, {0.01, strength, "%.2f"});
-    ImGui::PopID();
-    return isChanged;
-}
-
 bool drawSurroundings(const Session& session, Document& document) {
     if (!fields::section("Surroundings")) return false;
     Background background = document.background.value_or(Background());
     bool isChanged = fields::color("Background", background.color);
-    if (isChanged) document.background = {background.color};
+    if (isChanged) background.isTransparent = false;
+    isChanged |= fields::flag("Transparent", background.isTransparent, "Only shadows show on the ground");
+    if (isChanged) document.background = background;
+    if (isTransparent(document))
+        std::erase_if(document.formulas, [](const Formula& each) { return each.key == "background"; });
+    if (document.environment && document.background &&
+        fields::buttons({"Show the environment instead"}, [](int) { return false; })) {
+        document.background.reset();
+        isChanged = true;
+    }
     isChanged |= fields::number("Fog", document.fog, {0.01, strength, "%.2f"});
     double softness = document.softness.value_or(session.scene().flat->reach);
     if (fields::number("Softness", softness, lengthDial(session, positive),
@@ -39,35 +32,49 @@ bool drawSurroundings(const Session& session, Document& document) {
     return isChanged;
 }
 
-bool drawCamera(const Session& session, Document& document) {
+bool drawLens(const Session& session, Camera& camera) {
+    bool isChanged = fields::number("Aperture", camera.aperture, {session.viewpoint.span() / 2000, notNegative},
+                                    "The diameter of the lens. A wider one blurs more in the rendered view.");
+    const fields::Tint tint(hasFormula(camera.formulas, "focus"));
+    if (double focus = camera.focus.value_or(glm::distance(camera.position, camera.target));
+        fields::number("Focus", focus, lengthDial(session, positive), "How far ahead things are sharp")) {
+        camera.focus = focus;
+        isChanged = true;
+    }
+    return isChanged;
+}
+
+bool drawCamera(const Session& session, Document& document, bool& isFocusing) {
     if (!fields::section("Camera")) return false;
     ui::note(document.camera ? "kiln render uses the saved one. 0 goes to it."
                              : "With none saved, kiln render shows it all.");
     const std::optional<int> clicked = fields::buttons({"Save this view", "Forget it"}, [](int) { return false; });
     if (clicked) document.camera = *clicked == 0 ? withCameraOfView(session).camera : std::nullopt;
-    return clicked.has_value();
+    const bool isChanged = document.camera && drawLens(session, *document.camera);
+    if (fields::buttons({"Click to focus"}, [&](int) { return isFocusing; })) isFocusing = !isFocusing;
+    return clicked || isChanged;
 }
 
 }  // namespace
 
 Document withCameraOfView(const Session& session) {
     Document document = session.document();
-    Camera camera = session.viewpoint.camera();
-    camera.position = glm::clamp(tidied(camera.position), -maxLength, maxLength);
-    camera.target = glm::clamp(tidied(camera.target), -maxLength / 2, maxLength / 2);
-    camera.extras = document.camera ? document.camera->extras : Extras();
+    const Camera& view = session.viewpoint.camera();
+    Camera camera = document.camera.value_or(Camera());
+    if (camera.position != view.position) camera.position = glm::clamp(tidied(view.position), -maxLength, maxLength);
+    if (camera.target != view.target) camera.target = glm::clamp(tidied(view.target), -maxLength / 2, maxLength / 2);
+    camera.fov = view.fov;
+    camera.orthographic = view.orthographic;
     document.camera = std::move(camera);
     return document;
 }
 
-std::optional<Document> drawSceneForm(const Session& session) {
+std::optional<Document> drawSceneForm(const Session& session, bool& isFocusing) {
     Document document = session.document();
     bool isChanged = fields::text("Title", document.title);
     isChanged |= fields::choice("Unit", document.unit, namesOf(Unit()), "What a length of 1 is in a mesh");
-    isChanged |= drawCamera(session, document);
+    isChanged |= drawCamera(session, document, isFocusing);
     isChanged |= drawSurroundings(session, document);
-    for (size_t index = 0; index < document.lights.size(); ++index)
-        isChanged |= drawLight(fmt::format("Light {}", index + 1).c_str(), document.lights[index]);
     return isChanged ? std::optional(std::move(document)) : std::nullopt;
 }
 

@@ -2,6 +2,11 @@
 
 #include <algorithm>
 
+#include "expression/key_edits.h"
+#include "scene/animation/formula.h"
+#include "scene/animation/keyframes.h"
+#include "scene/animation/pose.h"
+#include "scene/path/presets.h"
 #include "studio/failure.h"
 
 namespace kiln::editor {
@@ -13,18 +18,21 @@ Session::Session(const DeviceChoice& device, LoadOptions load)
 
 void Session::start(Document document, const std::filesystem::path& file) {
     auto flat = std::make_shared<const FlatScene>(flatten(document));
+    time_ = 0;
+    settings.showsTimeline = isAnimated(document);
     const Camera overEmptyGround = {.position = {3.5, 3.5, 6}, .target = {0, 0.5, 0}, .fov = 35};
     viewpoint.set(document.camera.value_or(overEmptyGround));
     if (!document.camera) viewpoint.frame(flat->shapeBounds);
     history_ = History(std::make_shared<const Document>(std::move(document)));
     code_.origin = file;
     scene_ = {};
-    show(std::move(flat));
+    show(posed(history_.now().document), std::move(flat));
 }
 
 void Session::reloadCode(const std::filesystem::path& file) {
     code_.origin = file;
     loadCode();
+    loadEnvironment();
 }
 
 void Session::loadCode() {
@@ -39,12 +47,46 @@ void Session::loadCode() {
     scene_.code = std::make_shared<const ShapeCode>(codeErrors_.empty() ? std::move(code) : loadShapeCode({}, {}));
 }
 
-void Session::show(std::shared_ptr<const FlatScene> flat) {
+void Session::loadEnvironment() {
+    environmentErrors_ = attempt([&] { scene_.environment = scene::loadEnvironment(document(), code_); }).diagnostics;
+    if (!environmentErrors_.empty()) scene_.environment = presetEnvironment(Preset::Plain);
+}
+
+std::vector<Diagnostic> Session::errors() const {
+    std::vector<Diagnostic> all = codeErrors_;
+    all.insert(all.end(), environmentErrors_.begin(), environmentErrors_.end());
+    if (!fault_.empty()) all.push_back({Severity::Error, fault_});
+    return all;
+}
+
+std::vector<std::filesystem::path> Session::files() const {
+    std::vector<std::filesystem::path> all = codeFiles_;
+    if (document().environment && !document().environment->file.empty())
+        all.push_back(code_.origin.parent_path() / document().environment->file);
+    return all;
+}
+
+std::shared_ptr<const Document> Session::posed(std::shared_ptr<const Document> document) {
+    fault_.clear();
+    if (!hasFormulas(*document)) return document;
+    Pose pose = posedAt(*document, time_);
+    fault_ = std::move(pose.fault);
+    return std::make_shared<const Document>(std::move(pose.document));
+}
+
+std::shared_ptr<const FlatScene> Session::flattened(const Document& next, const Selection& selected) const {
+    return std::make_shared<const FlatScene>(reflatten(*scene_.flat, document(), next, selected));
+}
+
+void Session::show(std::shared_ptr<const Document> next, std::shared_ptr<const FlatScene> flat) {
     const bool hasSameCode = scene_.flat && scene_.flat->code == flat->code;
+    const bool hasSameMap = scene_.flat && hasSameEnvironmentMap(document(), *next);
     scene_.flat = std::move(flat);
-    scene_.document = history_.now().document;
+    scene_.document = std::move(next);
     if (!hasSameCode) loadCode();
-    shownSelection_ = selection();
+    if (!hasSameMap) loadEnvironment();
+    shownVersion_ = history_.now().document;
+    if (!history_.hasProposal()) committed_ = scene_.document;
     selected_ = outermost(document(), selection());
     if (!isSelected(selection(), activeId_)) activeId_ = selected_.empty() ? 0 : selected_.back().node->id;
     active_ = findNode(document(), activeId_);
@@ -52,8 +94,25 @@ void Session::show(std::shared_ptr<const FlatScene> flat) {
 
 void Session::refresh() {
     const History::Version& now = history_.now();
-    const bool isShown = now.document == scene_.document && now.selection == shownSelection_;
-    show(isShown ? scene_.flat : std::make_shared<const FlatScene>(flatten(*now.document, now.selection)));
+    const bool isPosed = now.document == shownVersion_;
+    const std::shared_ptr<const Document> next = isPosed ? scene_.document : posed(now.document);
+    show(next, isPosed && now.selection == scene_.flat->selected ? scene_.flat : flattened(*next, now.selection));
+}
+
+bool Session::looksThroughCamera() const {
+    const std::optional<Camera>& saved = document().camera;
+    const Camera& view = viewpoint.camera();
+    return saved &&
+           glm::distance(saved->position, view.position) + glm::distance(saved->target, view.target) < 10 * minLength;
+}
+
+void Session::setTime(double time) {
+    time = roundedKeyTime(time);
+    if (std::exchange(time_, time) == time) return;
+    const bool follows = looksThroughCamera() && !document().camera->formulas.empty();
+    if (hasFormulas(document())) shownVersion_.reset();
+    refresh();
+    if (follows) viewpoint.set(*document().camera);
 }
 
 void Session::select(Selection selection, NodeId active) {
@@ -70,9 +129,21 @@ void Session::toggle(NodeId id) {
 
 void Session::propose(Draft draft) {
     if (draft.selection == selection() && isSame(draft.document, document())) return;
-    auto flat = std::make_shared<const FlatScene>(flatten(draft.document, draft.selection));
-    history_.propose({std::make_shared<const Document>(std::move(draft.document)), std::move(draft.selection)});
-    show(std::move(flat));
+    if (settings.startsKeys || hasFormulas(draft.document)) {
+        KeyedEdit edit = keyed(*committed_, std::move(draft.document), time_, settings.startsKeys);
+        if (!edit.heldKey.empty())
+            remark =
+                fmt::format(R"("{}" follows an expression; change that under Expressions or Variables)", edit.heldKey);
+        draft.document = std::move(edit.document);
+    }
+    proposeExactly(std::move(draft));
+}
+
+void Session::proposeExactly(Draft draft) {
+    const auto next = posed(std::make_shared<const Document>(std::move(draft.document)));
+    auto flat = flattened(*next, draft.selection);
+    history_.propose({next, std::move(draft.selection)});
+    show(next, std::move(flat));
 }
 
 void Session::commit() {

@@ -15,6 +15,11 @@ struct Settings {
     bool placesVoids = false;
     // Otherwise only selected voids show.
     bool showsGhosts = true;
+    // The view is path-traced.
+    bool isRendered = false;
+    bool showsTimeline = false;
+    // Auto-key: a number that has no keys gets its first when it is changed.
+    bool startsKeys = false;
 };
 
 // The document being edited, with its history and selection, and how it is being looked at. It needs no window.
@@ -24,15 +29,18 @@ public:
 
     // Forgets the history, and looks through the document's camera. Code is found beside `file`.
     void start(Document document, const std::filesystem::path& file);
-    // Reads the code of shapes again, from beside `file`.
+    // Reads the code of shapes and the environment again, from beside `file`.
     void reloadCode(const std::filesystem::path& file);
 
+    // Posed at time().
     const Document& document() const { return *scene_.document; }
     const Scene& scene() const { return scene_; }
     const CodeOptions& codeOptions() const { return code_; }
-    // Why the code of a shape does not load. Such shapes show as their bounds.
-    const std::vector<Diagnostic>& codeErrors() const { return codeErrors_; }
-    const std::vector<std::filesystem::path>& codeFiles() const { return codeFiles_; }
+    // Why the code of a shape or the environment does not load, or a value is beyond its limits at this time. Such
+    // shapes show as their bounds, and such an environment is plain.
+    std::vector<Diagnostic> errors() const;
+    // Those that the document names.
+    std::vector<std::filesystem::path> files() const;
     const History& history() const { return history_; }
 
     const Selection& selection() const { return history_.now().selection; }
@@ -43,8 +51,16 @@ public:
     void select(Selection selection, NodeId active = 0);
     void toggle(NodeId id);
 
-    // Shows a version that commit() will make one step of undo. Fails, changing nothing, if it passes a limit.
+    double time() const { return time_; }
+    // A view through the scene's camera follows that.
+    void setTime(double time);
+    bool looksThroughCamera() const;
+
+    // Shows a version that commit() will make one step of undo. A changed number that has keys gets one at time().
+    // Fails, changing nothing, if it passes a limit.
     void propose(Draft draft);
+    // The same for a version whose formulas are right, whatever its numbers are.
+    void proposeExactly(Draft draft);
     void propose(Document document) { propose({std::move(document), selection()}); }
     void commit();
     void cancel();
@@ -62,16 +78,26 @@ public:
 
     Viewpoint viewpoint;
     Settings settings;
+    // News for the user.
+    std::optional<std::string> remark;
 
 private:
-    void show(std::shared_ptr<const FlatScene> flat);
+    std::shared_ptr<const Document> posed(std::shared_ptr<const Document> document);
+    std::shared_ptr<const FlatScene> flattened(const Document& next, const Selection& selected) const;
+    void show(std::shared_ptr<const Document> next, std::shared_ptr<const FlatScene> flat);
     void refresh();
     void loadCode();
+    void loadEnvironment();
 
     History history_;
     CodeOptions code_;
     Scene scene_;
-    Selection shownSelection_;
+    double time_ = 0;
+    // The version that scene_ shows, and the last to be committed, posed.
+    std::shared_ptr<const Document> shownVersion_;
+    std::shared_ptr<const Document> committed_;
+    std::string fault_;
+    std::vector<Diagnostic> environmentErrors_;
     std::vector<Diagnostic> codeErrors_;
     std::vector<std::filesystem::path> codeFiles_;
     std::vector<Placed> selected_;

@@ -1,6 +1,7 @@
 #include "studio/editor/tools.h"
 
 #include "studio/editor/face_tool.h"
+#include "studio/editor/focus_tool.h"
 #include "studio/editor/place_tool.h"
 #include "studio/editor/select_tool.h"
 
@@ -27,7 +28,11 @@ void Tools::press() {
     const std::optional<Face> face = tool == Tool::Faces ? faceUnder(session_, cursor_.place) : std::nullopt;
     isTransforming_ = handle != nullptr;
     isHeld_ = true;
-    if (placing) {
+    if (std::exchange(isFocusing, false)) {
+        isTransforming_ = false;
+        session_.settings.isRendered = true;
+        gesture_ = beginFocusing(session_, cursor_);
+    } else if (placing) {
         gesture_ = beginPlacement(session_, *placing, cursor_);
     } else if (handle || face) {
         gesture_ = handle ? beginTransform(session_, static_cast<Transform>(tool), handle->axes, cursor_)
@@ -46,7 +51,7 @@ void Tools::release() {
 }
 
 bool Tools::press(const KeyPress& key) {
-    const bool stopsPlacing = placing && key.key == SDLK_ESCAPE;
+    const bool stopsPlacing = (placing || isFocusing) && key.key == SDLK_ESCAPE;
     if (!gesture_ && !stopsPlacing) return false;
     if (!key.isDown) return true;
     if (key.key == SDLK_ESCAPE) {
@@ -85,6 +90,7 @@ void Tools::confirm() {
 void Tools::cancel() {
     clickOnHandle_.reset();
     placing.reset();
+    isFocusing = false;
     if (std::exchange(gesture_, nullptr)) session_.cancel();
     if (prelude_) session_.apply(*std::exchange(prelude_, std::nullopt));
 }
@@ -111,6 +117,7 @@ Strokes Tools::strokes(bool isHovered) {
     // A press that may still be a click changes nothing on the screen.
     if (Strokes own = gesture_ && !clickOnHandle_ ? gesture_->strokes() : Strokes(); !own.empty()) return own;
     if (gesture_ && isTransforming_ && !clickOnHandle_) return {};
+    if (isFocusing) return isHovered ? Strokes{disc(cursor_.place, 9, Ink::Plain, Stroke::Fill::None)} : Strokes();
     if (placing) return isHovered ? placementPreview(session_, *placing, cursor_) : Strokes();
     if (tool == Tool::Faces) return faceKnobs(session_, isHovered ? faceUnder(session_, cursor_.place) : std::nullopt);
     std::vector<Handle> all = handles();
@@ -128,6 +135,7 @@ std::vector<std::pair<std::string, std::string>> Tools::hints() const {
         return {{"X Y Z", "Axis"},   {"Shift+X Y Z", "Plane"}, {"0-9", "Amount"}, {"Ctrl", snap},
                 {"Shift", "Slowly"}, {"Enter", "Confirm"},     {"Esc", "Cancel"}};
     }
+    if (isFocusing) return {{"Click", "Focus there"}, {"Esc", "Cancel"}};
     if (placing) {
         return {
             {"Click", fmt::format("Add a {} {}", session_.settings.placesVoids ? "void" : "solid", nameOf(*placing))},

@@ -37,6 +37,8 @@ public:
     Tool tool = Tool::Move;
     // What the next click adds.
     std::optional<Shape> placing;
+    // The next click focuses the camera.
+    bool isFocusing = false;
 
 private:
     std::vector<Handle> handles() const;

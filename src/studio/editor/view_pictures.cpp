@@ -63,49 +63,67 @@ void ViewPictures::collect() {
     }
     const Size size = result->picture.size;
     const double pixelsPerPoint = static_cast<double>(window_.scale()) * size.width / contents_.size.width;
-    outlineSelection(result->picture, std::max(static_cast<int>(std::lround(2 * pixelsPerPoint)), 1));
+    tracedSamples_ = result->tracedSamples;
+    if (tracedSamples_ == 0)
+        outlineSelection(result->picture, std::max(static_cast<int>(std::lround(2 * pixelsPerPoint)), 1));
     texture_.show(result->picture);
     if (logsFrames_) fmt::print(stderr, "frame {:.4f} {}x{}\n", Window::now(), size.width, size.height);
     isAnswered_ = result->isFinal && result->moment.frame == requests_;
-    if (isAnswered_ && stage_ == Stage::Sharp) sharpSeconds_ = result->seconds;
+    if (isAnswered_ && stage_ == Stage::Sharp && tracedSamples_ == 0) sharpSeconds_ = result->seconds;
     if (!isAnswered_ || stage_ != Stage::Smooth) seconds_ = result->seconds;
 }
 
 void ViewPictures::request(const Session& session, bool isMoving) {
     const Scene& scene = session.scene();
     const Vec2 pixels = glm::max(glm::round(session.viewpoint.size * static_cast<double>(window_.scale())), 1.0);
+    Camera camera = session.camera();
+    if (const std::optional<Camera>& saved = scene.document->camera) {
+        // An orthographic view has been moved back.
+        const double range = glm::distance(session.viewpoint.camera().position, camera.target);
+        camera.aperture = saved->aperture;
+        camera.focus = saved->focus.value_or(range) + glm::distance(camera.position, camera.target) - range;
+    }
     const Contents wanted = {scene.flat,
                              scene.code,
-                             session.camera(),
+                             scene.environment,
+                             camera,
                              {static_cast<int>(pixels.x), static_cast<int>(pixels.y)},
-                             session.settings.showsGhosts};
+                             session.settings.showsGhosts,
+                             session.settings.isRendered};
     const double still = Window::now() - changedAt_;
     if (std::exchange(contents_, wanted) != wanted) {
         changedAt_ = Window::now();
-        send(scene, isMoving ? Stage::Quick : Stage::Sharp, !isMoving && sharpSeconds_ < unnoticedSeconds);
+        send(scene, isMoving ? Stage::Quick : Stage::Sharp,
+             !isMoving && !wanted.isRendered && sharpSeconds_ < unnoticedSeconds);
     } else if (subject_ && stage_ == Stage::Quick && (!isMoving || still > pauseSeconds)) {
         send(scene, Stage::Sharp, true);
-    } else if (subject_ && stage_ == Stage::Sharp && isAnswered_ && !isMoving && still > smoothAfterSeconds) {
+    } else if (subject_ && stage_ == Stage::Sharp && isAnswered_ && !isMoving && !wanted.isRendered &&
+               still > smoothAfterSeconds) {
         send(scene, Stage::Smooth, true);
     }
     if (!subject_) return;
     if (stage_ == Stage::Quick) window_.redrawIn(changedAt_ + pauseSeconds - Window::now());
-    if (stage_ == Stage::Sharp && isAnswered_ && !isMoving)
+    if (stage_ == Stage::Sharp && isAnswered_ && !isMoving && !wanted.isRendered)
         window_.redrawIn(changedAt_ + smoothAfterSeconds - Window::now());
 }
 
 void ViewPictures::send(const Scene& scene, Stage stage, bool onlyRefines) {
     if (!device_) device_ = openDevice(choice_);
-    if (!subject_)
-        subject_ = std::make_shared<Subject>(device_, std::make_unique<SceneSource>(*device_, scene, SceneOptions()));
+    if (!subject_) {
+        const SceneOptions options = {.pruning = {.isEditable = true}, .refinedSamples = refinedSamples};
+        subject_ = std::make_shared<Subject>(device_, std::make_unique<SceneSource>(*device_, Scene(), options));
+    }
     const Size size = contents_.size;
     const int leastWidth = std::max(leastSize.width, divideRoundingUp(leastSize.height * size.width, size.height));
     const double leastShare = std::pow(static_cast<double>(leastWidth) / size.width, 2);
     const bool keepsShadows = sharpSeconds_ * leastShare < quickSeconds / 2;
-    const auto prepare = [scene, contents = contents_, keepsShadows](FrameSource& frames, bool isFinal) {
+    const auto prepare = [scene, contents = contents_, keepsShadows, isOnGpu = device_->info().isGpu](
+                             FrameSource& frames, bool isFinal) {
         auto& source = static_cast<SceneSource&>(frames);
         source.setScene(scene, isFinal ? 1 : quickDetail);
-        source.setEditorView({contents.camera, isFinal || keepsShadows, contents.showsGhosts});
+        const bool isTraced = contents.isRendered && (isFinal || isOnGpu);
+        source.setEditorView(
+            {contents.camera, isFinal || keepsShadows, contents.showsGhosts, isTraced ? Method::Path : Method::Quick});
     };
     stage_ = stage;
     isAnswered_ = false;
@@ -114,13 +132,18 @@ void ViewPictures::send(const Scene& scene, Stage stage, bool onlyRefines) {
                       .prepare = prepare,
                       .isMoving = stage == Stage::Quick,
                       .onlyRefines = onlyRefines,
-                      .quality = {stage == Stage::Smooth ? smoothSamples : 1},
+                      .quality = {contents_.isRendered     ? refinedSamples
+                                  : stage == Stage::Smooth ? smoothSamples
+                                                           : 1},
                       .quickSeconds = quickSeconds,
                       .leastWidth = leastWidth});
 }
 
 std::string ViewPictures::status() const {
     if (!texture_.id()) return "Compiling";
+    if (tracedSamples_ > 0)
+        return fmt::format("{} × {}   {} of {} samples", texture_.size().width, texture_.size().height, tracedSamples_,
+                           refinedSamples);
     return fmt::format("{} × {}   {:.0f} ms", texture_.size().width, texture_.size().height, seconds_ * 1000);
 }
 

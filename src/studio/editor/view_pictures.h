@@ -7,6 +7,7 @@
 namespace kiln::editor {
 
 // The picture in the view: small while things move, then at full size, then anti-aliased. The selection is outlined.
+// A rendered view is path-traced once things are at rest, with ever more samples.
 class ViewPictures {
 public:
     // With `logsFrames`, the time and size of each picture go to the standard error.
@@ -27,9 +28,11 @@ private:
     struct Contents {
         std::shared_ptr<const FlatScene> flat;
         std::shared_ptr<const ShapeCode> code;
+        std::shared_ptr<const EnvironmentMap> environment;
         Camera camera;
         Size size;
         bool showsGhosts = true;
+        bool isRendered = false;
 
         bool operator==(const Contents&) const = default;
     };
@@ -48,6 +51,7 @@ private:
     int64_t requests_ = 0;
     bool isAnswered_ = false;
     double changedAt_ = 0;
+    int tracedSamples_ = 0;
     // Of the last picture, and of the last at full size with one sample.
     double seconds_ = 0;
     double sharpSeconds_ = 1;

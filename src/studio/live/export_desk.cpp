@@ -43,6 +43,8 @@ std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOp
     for (const StageLink& link : load.then) add("--then", format(link));
     add("--effect", load.effect);
     add("--dialect", load.dialect);
+    if (artwork.scene.method) add("--renderer", nameOf(*artwork.scene.method));
+    if (artwork.scene.denoises) line += *artwork.scene.denoises ? " --denoise on" : " --denoise off";
     for (const std::filesystem::path& folder : load.includeFolders) add("-I", folder.string());
     for (const std::string& macro : load.defines) add("-D", macro);
     add("--media", load.mediaFolder.string());
@@ -131,6 +133,8 @@ void ExportDesk::draw() {
     if (ImGui::Button("Copy command", {half, 0})) copyCommand();
     ui::tooltip("The kiln render command for this export (Ctrl+C)");
     ImGui::Spacing();
+    const Program* program = performance_.program();
+    form.usualSamples = program && program->kind == scene::tracedSceneKind ? samplesForPaths : 1;
     if (form.draw(performance_.transport.length, exporter_)) startExport();
 }
 

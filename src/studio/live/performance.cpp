@@ -5,6 +5,7 @@
 
 #include "program/chain.h"
 #include "render/source_values.h"
+#include "scene/animation/animation.h"
 
 namespace kiln {
 namespace {
@@ -96,6 +97,8 @@ void Performance::reload() {
         requested_ ? requested_->moment : Moment{.size = options_.exporting.size, .time = transport.time};
     ArtworkOptions options = options_.artwork;
     options.settings = artworkOptions().settings;
+    options.scene.pruning.isEditable = true;
+    options.scene.refinedSamples = options_.exporting.samples.value_or(refinedSamples);
     reloader_.request({options_.file, std::move(options), moment, transport.length});
 }
 
@@ -259,6 +262,21 @@ void Performance::takeUpChanges() {
     played_ = std::move(played);
 }
 
+// A path-traced picture begins again with each request, so that must not change for what the scene does not follow.
+void Performance::letRefine(PreviewRequest& request, const Viewing& viewing) const {
+    request.quality.samples = options_.exporting.samples.value_or(refinedSamples);
+    const Program played{.parameters = played_, .sceneSources = program()->sceneSources};
+    Moment& moment = request.moment;
+    if (!follows(played, Signal::Mouse) && !viewing.wasPressed() && !options_.exporting.mouse) moment.pointer.reset();
+    if (!follows(played, Signal::Mouse) && moment.pointer) moment.pointer->position = moment.pointer->dragPosition;
+    if (scene::followsSources(played) || options_.artwork.scene.turntableSeconds > 0 || !program()->titles.empty())
+        return;
+    moment.time = moment.progress = 0;
+    moment.keys = {};
+    request.take = 0;
+    request.isMoving = viewing.isDragging;
+}
+
 void Performance::show(const Viewing& viewing) {
     if (!shown_.subject) return;
     automation.followClock();
@@ -278,6 +296,7 @@ void Performance::show(const Viewing& viewing) {
                            .take = transport.take,
                            .revision = revision_,
                            .resets = resets_};
+    if (program()->kind == scene::tracedSceneKind && program()->passes.empty()) letRefine(request, viewing);
     if (requested_ && isSamePicture(request, *requested_)) return;
     requested_ = request;
     request.prepare = [parameters = played_](FrameSource& frames, bool) { frames.setParameters(parameters); };

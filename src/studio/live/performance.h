@@ -97,6 +97,7 @@ private:
     void saveTakeIfOver();
     std::optional<Pointer> pointerFor(const Viewing& viewing) const;
     Moment momentFor(const Viewing& viewing) const;
+    void letRefine(PreviewRequest& request, const Viewing& viewing) const;
 
     LiveOptions options_;
     Reporter report_;

@@ -153,6 +153,9 @@ void Viewport::fitRange() {
 std::string Viewport::status() const {
     if (!texture_.id()) return "Compiling";
     if (shown_.isBehind) return fmt::format("Replaying, at {:.1f} s", shown_.moment.time);
+    if (shown_.tracedSamples > 1)
+        return fmt::format("{} × {}   {} samples", shown_.moment.size.width, shown_.moment.size.height,
+                           shown_.tracedSamples);
     return fmt::format("{} × {}   {:.1f} ms", shown_.moment.size.width, shown_.moment.size.height, seconds_ * 1000);
 }
 
