@@ -11,7 +11,7 @@
 // @final In time | Tie the light to the drums, and the flight to the beat.
 
 // @param travel 0 0 64 How many frames have gone by
-// @animate travel = floor(@beat) + smoothstep(-0.6, 1, fract(@beat)) + 0.25 * @beat
+// @animate travel = floor(@beat) + keys(fract(@beat), 0: 0, 1: 1 out) + 0.25 * @beat
 // @param glow 0.7 0 3 Brightness of the frames
 // @animate glow = glow + 1.3 * @bass
 // @param sparks 0.2 0 2 Brightness of the dust
@@ -65,15 +65,16 @@ float4 shade(float2 uv, constant Uniforms& u, constant Params& p, texture2d<floa
         float2 centre = 0.02 * depth * float2(sin(0.31 * (p.travel + depth)), cos(0.23 * (p.travel + depth))) / scale;
         float away = abs(polygon(at - centre, floor(p.sides), p.twist * depth) - 0.5 / scale) * scale;
         float3 color = mix(p.neon, float3(0.35, 0.1, 1.0), smoothstep(1.0, 7.0, depth));
-        float tube = 2.5 * smoothstep(0.007 + 0.001 * depth, 0.002, away) + 0.006 / (away + 0.012) * exp(-3.0 * away);
-        light += (color * color + 0.01) * tube * exp(-0.3 * depth) * smoothstep(12.0, 9.0, depth);
+        float tube = 2.5 * smoothstep(0.007 + 0.001 * depth, 0.002, away) + 0.006 / (away + 0.012) * exp(-9.0 * away);
+        float fade = exp(-0.3 * depth) * smoothstep(12.0, 9.0, depth) * min(4.0 * depth, 1.0);
+        light += (color * color + 0.01) * tube * fade;
     }
     light = light * p.glow + p.sparks * dust(at, p.travel) * (0.5 + 0.5 * p.neon);
 
     // The letters light up from left to right, and dim the tunnel behind them.
     constexpr sampler smooth(filter::linear);
     float letters = word.sample(smooth, uv).a * smoothstep(0.0, 0.2, 1.2 * p.sign - uv.x);
-    light = mix(light * (1.0 - 0.75 * p.sign * exp(-5.0 * dot(at, at))), (0.8 + p.neon) * (0.6 + p.glow), letters);
+    light = mix(light * (1.0 - 0.75 * p.sign * exp(-5.0 * dot(at, at))), (0.3 + 2.0 * p.neon) * (0.6 + p.glow), letters);
     return float4(pow(1.0 - exp(-light), 1.0 / 2.2), 1.0);
 }
 

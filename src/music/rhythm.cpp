@@ -10,8 +10,8 @@ namespace {
 // A number for each frame.
 using Curve = std::vector<float>;
 
-// A window is half full of a hit one frame before the hit's own.
-constexpr double riseLeadFrames = 0.8;
+// A window is half full of a hit about a frame before the hit's own.
+constexpr double riseLeadFrames = 1.2;
 
 // Straight between frames, and 0 outside.
 double sampleOf(const Curve& curve, double frame) {
@@ -130,15 +130,19 @@ std::vector<int64_t> trackBeats(const Curve& rise, double period, const std::vec
 
 // Whether what falls half way between the beats is strong enough to be beats too.
 bool hasBeatsBetween(const Curve& rise, const std::vector<int64_t>& beats) {
-    double on = 0;
-    double between = 0;
-    for (size_t i = 1; i < beats.size(); ++i) {
-        const double middle = static_cast<double>(beats[i - 1] + beats[i]) / 2;
-        on += rise[beats[i]];
-        between += std::max({sampleOf(rise, middle - 1), sampleOf(rise, middle), sampleOf(rise, middle + 1)});
-    }
-    // A snare drum between kicks is above this, and a hi-hat below.
-    return between > 0.3 * on;
+    const auto strengthAt = [&](double share) {
+        double sum = 0;
+        for (size_t i = 1; i < beats.size(); ++i) {
+            const double frame = std::lerp(static_cast<double>(beats[i - 1]), static_cast<double>(beats[i]), share);
+            sum += std::max({sampleOf(rise, frame - 1), sampleOf(rise, frame), sampleOf(rise, frame + 1)});
+        }
+        return sum;
+    };
+    const double halves = strengthAt(0.5);
+    const double quarters = (strengthAt(0.25) + strengthAt(0.75)) / 2;
+    // A loud snare drum is above the first bound, and a hi-hat below. A soft one still stands over hi-hats of its own.
+    const bool isSubdivided = quarters > 0.12 * halves && quarters < 0.55 * halves;
+    return halves > (isSubdivided ? 0.15 : 0.3) * strengthAt(0);
 }
 
 // The first of the evenly spaced beats that meet the most hits.

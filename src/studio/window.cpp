@@ -63,6 +63,13 @@ void drawWith(SDL_Renderer* renderer, const ImDrawData& data, float scale) {
     SDL_RenderPresent(renderer);
 }
 
+bool isReleaseNext() {
+    SDL_Event next;
+    SDL_PumpEvents();
+    return SDL_PeepEvents(&next, 1, SDL_PEEKEVENT, SDL_MOUSEMOTION, SDL_MOUSEBUTTONUP) == 1 &&
+           next.type == SDL_MOUSEBUTTONUP;
+}
+
 SDL_Texture* createTexture(SDL_Renderer* renderer, Size size) {
     SDL_Texture* texture =
         SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGBA32, SDL_TEXTUREACCESS_STATIC, size.width, size.height);
@@ -96,7 +103,8 @@ struct Window::State {
         switch (event.type) {
             case SDL_MOUSEMOTION:
                 pointer = {static_cast<float>(event.motion.x), static_cast<float>(event.motion.y)};
-                return false;
+                // What is being dragged must see where the drag ends.
+                return buttons != 0 && isReleaseNext();
             case SDL_MOUSEBUTTONDOWN:
             case SDL_MOUSEBUTTONUP:
                 buttons = (buttons & ~SDL_BUTTON(event.button.button)) |

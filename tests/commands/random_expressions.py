@@ -18,8 +18,9 @@ def truth(condition):
 
 
 FORMS = {
-    "({} + {})": np.add, "({} - {})": np.subtract, "({} * {})": np.multiply, "({} / {})": np.divide, "({} % {})": np.mod,
-    "-{}": np.negative, "({} < {})": lambda a, b: truth(a < b), "({} >= {})": lambda a, b: truth(a >= b),
+    "({} + {})": np.add, "({} - {})": np.subtract, "({} * {})": np.multiply, "({} / {})": np.divide,
+    "({} % {})": np.mod, "-{}": np.negative,
+    "({} < {})": lambda a, b: truth(a < b), "({} >= {})": lambda a, b: truth(a >= b),
     "({} > 0 && {} > 0)": lambda a, b: truth(a > 0 and b > 0), "({} > 0 ? {} : {})": lambda a, b, c: b if a > 0 else c,
     "abs({})": np.abs, "sign({})": np.sign, "floor({})": np.floor, "ceil({})": np.ceil, "trunc({})": np.trunc,
     "round({})": lambda a: np.sign(a) * np.floor(np.abs(a) + 0.5), "fract({})": lambda a: a - np.floor(a),

@@ -12,7 +12,8 @@ from tracks import RATE, kicks, write_track
 
 
 def episode(head, color="p.a, 0, 0", sound=None):
-    text = f"{head}\nfloat4 shade(float2 uv, constant Uniforms& u, constant Params& p) {{ return float4({color}, 1); }}\n"
+    text = f"{head}\nfloat4 shade(float2 uv, constant Uniforms& u, constant Params& p) {{"
+    text += f" return float4({color}, 1); }}\n"
     return text + (f"float2 sound(float t, constant Params& p) {{ return float2({sound}); }}\n" if sound else "")
 
 
@@ -119,7 +120,8 @@ def test_a_picture_follows_the_shaders_own_sound(kiln):
 
 def test_a_filter_follows_the_sound_of_its_footage(kiln):
     write_track(kiln.folder / "a.wav", kicks(2))
-    kiln.ffmpeg("-f", "lavfi", "-i", "color=black:4x4:r=60:d=2", "-i", "a.wav", "-c:v", "ffv1", "-c:a", "flac", "in.mkv")
+    kiln.ffmpeg("-f", "lavfi", "-i", "color=black:4x4:r=60:d=2", "-i", "a.wav", "-c:v", "ffv1", "-c:a", "flac",
+                "in.mkv")
     kiln.write("a.frag", "// @animate a = @bass\nuniform sampler2D t; uniform float a;\n"
                          "void main() { gl_FragColor = texture2D(t, vec2(0.5)) + vec4(a, 0, 0, 0); }")
     kiln.run("apply", "a.frag", "in.mkv", "-o", "out.mkv")

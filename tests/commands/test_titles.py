@@ -74,7 +74,8 @@ def test_bad_subtitles_are_errors(kiln, text, message):
 def test_titles_go_over_a_scene_a_chain_and_filtered_footage(kiln):
     kiln.write("a.srt", SUBTITLES)
     kiln.write("a.frag", BLUE)
-    kiln.write("blue.frag", "uniform sampler2D t;\nvoid main() { gl_FragColor = vec4(0, texture2D(t, vec2(0)).g, 1, 1); }")
+    kiln.write("blue.frag", "uniform sampler2D t;\n"
+                            "void main() { gl_FragColor = vec4(0, texture2D(t, vec2(0)).g, 1, 1); }")
     expected = lettering(kiln, "a.frag", 1, "--titles", "a.srt")
     assert np.array_equal(lettering(kiln, "a.frag", 1, "--titles", "a.srt", "--then", "blue.frag"), expected)
     assert np.abs(lettering(kiln, "a.frag", 1, "--titles", "a.srt", "--samples", 4) - expected).max() <= 1

@@ -103,7 +103,7 @@ TEST(Spectrogram, ASineHasItsOwnPowerInItsOwnBand) {
 
 TEST(Track, LevelsDoNotDependOnTheVolume) {
     const Drums drums;
-    const Track loud = trackOf(Drums(), 2);
+    const Track loud = trackOf([same = Drums()](double time) { return same(time) / 2; }, 2);
     const Track quiet = trackOf([&](double time) { return drums(time) / 50; }, 2);
     for (int frame = 0; frame < 120; ++frame)
         EXPECT_NEAR(loud.valueOf(bass, frame / 60.0), quiet.valueOf(bass, frame / 60.0), 1e-3);

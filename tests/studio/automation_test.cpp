@@ -151,7 +151,18 @@ TEST_F(WriteBack, WrapsLongKeysSoThatTheyLoadAgain) {
     adjustments.setFromText("a", format(keysExpression(keys)));
     const std::string head = saved();
     EXPECT_GT(std::ranges::count(head, '\n'), 40);
-    EXPECT_EQ(keysOf(*findNamed(loadProgram(file, {}).parameters, "a")), keys);
+    program = loadProgram(file, {});
+    EXPECT_EQ(keysOf(*findNamed(program.parameters, "a")), keys);
+}
+
+TEST_F(WriteBack, AnEditBetweenASaveAndItsReloadIsKept) {
+    open("// @param a 1\r\n");
+    adjustments.setFromText("a", "2 * @time");
+    saved();
+    adjustments.noteSaved();
+    adjustments.setFromText("a", "3 * @time");
+    adjustments.rebase({loadProgram(file, {}).parameters}, true);
+    EXPECT_EQ(describeValue(*findNamed(adjustments.parameters(), "a")), "3*@time");
 }
 
 TEST_F(WriteBack, LeavesALineThatWasEditedMeanwhile) {

@@ -121,8 +121,10 @@ class Player extends View {
         const size = this.sizeAt(devicePixelRatio);
         const {engine} = this;
         if (pass && engine) {
-            const withValuesOf = (/** @type {number} */ sample) =>
-                engine.sound(pass, {...this.momentAt(sample / rate, size), firstSample: first}, [blockWidth, blockRows]);
+            const withValuesOf = (/** @type {number} */ sample) => {
+                const moment = {...this.momentAt(sample / rate, size), firstSample: first};
+                return engine.sound(pass, moment, [blockWidth, blockRows]);
+            };
             // A pass has one set of values for a whole block, so it fades from those at the start to those at the end.
             const early = withValuesOf(first);
             const late = moving.length > 0 ? withValuesOf(first + blockSamples) : early;
@@ -132,7 +134,8 @@ class Player extends View {
         const moment = this.momentAt(first / rate, size);
         const readings = new Readings(program, moment);
         const values = parameters.map((parameter) => readings.numbersFor({parameter}));
-        const movers = parameters.flatMap((parameter, index) => (moving.includes(parameter) ? [{parameter, index}] : []));
+        const movers = parameters.map((parameter, index) => ({parameter, index}))
+            .filter(({parameter}) => moving.includes(parameter));
         for (let i = 0; script && i < blockSamples; ++i) {
             const time = (first + i) / rate;
             if (movers.length > 0) Object.assign(moment, this.momentAt(time, size));

@@ -19,7 +19,8 @@ class Titles {
     /** @param {Title} title */
     add({text, size, color, across, down, hasShadow, family, weight, isItalic}) {
         const place = `place-${2 * across}-${2 * down}`;
-        const stack = this.layer.querySelector(`.${place}`) ?? this.layer.appendChild(element("div", {className: place}));
+        const stack = this.layer.querySelector(`.${place}`)
+            ?? this.layer.appendChild(element("div", {className: place}));
         const line = element("p", {className: hasShadow ? "shadowed" : ""}, text);
         Object.assign(line.style, {
             fontSize: `${size * 100}cqmin`,

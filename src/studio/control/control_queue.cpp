@@ -12,10 +12,12 @@ void ControlQueue::push(ControlMessage message) {
     const bool isFull = messages_.size() == maxMessages;
     const auto last = std::find_if(messages_.rbegin(), messages_.rend(),
                                    [&](const ControlMessage& other) { return other.address == message.address; });
-    // A button's press and release must both arrive.
-    const auto isZero = [](const ControlMessage& of) { return of.values == std::vector{0.0}; };
+    // A button's press and release must both arrive, and a wrong message must not hide a right one.
+    const auto kindOf = [](const ControlMessage& of) {
+        return std::pair(of.values.size(), of.values == std::vector{0.0});
+    };
     if (last != messages_.rend() &&
-        (isFull || (message.time - last->time < grain && isZero(message) == isZero(*last)))) {
+        (isFull || (message.time - last->time < grain && kindOf(message) == kindOf(*last)))) {
         last->values = std::move(message.values);
         return;
     }

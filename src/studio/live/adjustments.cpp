@@ -39,12 +39,22 @@ void Adjustments::apply(Change& change, Parameter& parameter) {
 void Adjustments::rebase(State defaults, bool isSameFile) {
     commit();
     if (!isSameFile) forgetSteps();
-    if (defaults.taps != defaults_.taps) present_.taps = defaults.taps;
+    const auto isSame = [](const Parameter& a, const Parameter& b) {
+        return a.name == b.name && a.value == b.value && hasSameAnimation(a, b) && a.midi == b.midi;
+    };
+    const auto ownSave = std::ranges::find_if(saved_, [&](const State& saved) {
+        return saved.taps == defaults.taps &&
+               std::ranges::is_permutation(saved.parameters, defaults.parameters, isSame);
+    });
+    const bool isOwnSave = isSameFile && ownSave != saved_.end();
+    saved_.erase(saved_.begin(), isOwnSave ? ownSave + 1 : saved_.end());
+    if (defaults.taps != defaults_.taps && !isOwnSave) present_.taps = defaults.taps;
     present_.parameters = defaults.parameters;
     for (Parameter& parameter : present_.parameters) {
         const auto change = changes_.find(parameter.name);
         if (change == changes_.end()) continue;
-        if (const Parameter* before = isSameFile ? findNamed(defaults_.parameters, parameter.name) : nullptr) {
+        if (const Parameter* before =
+                isSameFile && !isOwnSave ? findNamed(defaults_.parameters, parameter.name) : nullptr) {
             if (before->value != parameter.value) change->second.value.reset();
             if (!hasSameAnimation(*before, parameter)) change->second.animation.reset();
             if (before->midi != parameter.midi) change->second.midi.reset();

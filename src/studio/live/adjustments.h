@@ -16,6 +16,9 @@ public:
 
     // Takes a new version. Where the file's own value or animation was edited, that wins.
     void rebase(State defaults, bool isSameFile);
+    // The present state has been written to the file. The version that this brings will not undo changes made
+    // meanwhile.
+    void noteSaved() { saved_.push_back(present_); }
 
     // The file's, with the user's changes.
     const std::vector<Parameter>& parameters() const { return present_.parameters; }
@@ -59,6 +62,8 @@ private:
 
     State defaults_;
     State present_;
+    // Those that have yet to come back as a version.
+    std::vector<State> saved_;
     // Also of parameters that are gone for now, as they are in an early stage.
     std::map<std::string, Change> changes_;
     uint64_t revision_ = 0;

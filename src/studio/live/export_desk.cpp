@@ -84,6 +84,7 @@ void ExportDesk::saveDefaults() {
     if (!performance_.showsFile()) fail("'{}' has not loaded, so nothing was written", file.filename().string());
     performance_.record(false);
     const std::vector<std::string> written = writeDefaults(performance_.adjustments, performance_.program()->stages);
+    if (!written.empty()) performance_.adjustments.noteSaved();
     toast_.say(written.empty() ? "The file already has these values"
                                : "Wrote the defaults to " + join(written, " and "));
 }

@@ -50,14 +50,15 @@ public:
     void run() {
         while (!isClosing_) {
             const WindowEvents events = window_.beginFrame();
-            if (std::optional<PreviewResult> result = performance_.update(Window::now()))
-                viewport_.accept(std::move(*result));
-            if (controllers_.update(Window::now())) controllersRestAt_ = Window::now() + 0.5;
+            // A controller's message is placed on the clock by its age, so both must be of one instant.
+            const double now = Window::now();
+            if (std::optional<PreviewResult> result = performance_.update(now)) viewport_.accept(std::move(*result));
+            if (controllers_.update(now)) controllersRestAt_ = now + 0.5;
             handle(events);
             draw();
             if (viewport_.takeClick()) performance_.automation.tap();
             // A drag, or a turn of a knob, is one step to undo.
-            if (!ImGui::IsAnyMouseDown() && Window::now() >= controllersRestAt_) performance_.adjustments.commit();
+            if (!ImGui::IsAnyMouseDown() && now >= controllersRestAt_) performance_.adjustments.commit();
             performance_.show(viewport_.viewing());
             window_.endFrame();
             // While it plays, each picture that arrives starts the next frame. This is for when none comes.

@@ -106,7 +106,6 @@ TimelineEdits Timeline::draw(const TimelineModel& model) {
 
 void Timeline::steerHeader(const TimelineModel& model, TimelineEdits& edits) {
     const ImGuiIO& io = ImGui::GetIO();
-    ui::tooltip("Drag to scrub. Shift-drag or right-drag to loop a range. The wheel zooms, and with Shift it pans.");
     if (ImGui::IsItemHovered() && io.MouseWheel != 0 && !io.KeyShift)
         axis_.zoom(std::pow(1.3, io.MouseWheel), io.MousePos.x);
     if (ImGui::IsItemHovered()) axis_.pan(60 * (io.MouseWheelH + (io.KeyShift ? io.MouseWheel : 0)));
@@ -181,6 +180,8 @@ void Timeline::drawInspector(const TimelineModel& model, TimelineEdits& edits) {
         if (!edits.keys) selection_.reset();
         if (!model.lanes.empty())
             ui::note("Click a key to edit it, and drag it to move it. Double-click a lane to add one.");
+        ui::note(
+            "On the ruler or the waveform: drag to scrub, Shift-drag to loop a range, and turn the wheel to zoom.");
         return;
     }
     const size_t index = selection_->key;
