@@ -55,3 +55,15 @@ def test_corpus_tool_groups_failures_and_flags_dull_pictures(kiln):
                  "2 of 4 entry points rendered, from 4 files"):
         assert line in result.stdout.splitlines()
     assert (kiln.folder / "report" / "sheet-1.png").is_file()
+
+
+def test_an_episode_is_recognised_after_preprocessing(kiln):
+    kiln.write("types.h", "struct Uniforms { float2 resolution; float time; };")
+    kiln.write("a.metal", """#include "types.h"
+        #if 0
+        fragment float4 unused() { return 0; }
+        #endif
+        // @param gain 0.5 0 1
+        float4 shade(float2 uv, constant Uniforms& u, constant Params& p) { return float4(u.time * p.gain, 0, 0, 1); }
+        """)
+    assert tuple(kiln.picture("a.metal", "--time", 0.4)[0, 0]) == (51, 0, 0, 255)

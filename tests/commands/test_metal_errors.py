@@ -113,3 +113,11 @@ def test_header_above_a_linked_folder_is_the_one_that_is_named(kiln):
     kiln.write("deep/red.h", "float red() { return crimson; }")
     message = kiln.fails("check", "link/a.metal")
     assert "deep/red.h:1:22: error" in message and "return crimson;" in message
+
+
+def test_a_warm_prelude_says_the_same_as_a_cold_one(kiln):
+    kiln.write("good.metal", "[[stitchable]] half4 f(float2 at, float gain) { return half4(at.xyxy * sin(gain)); }")
+    kiln.write("bad.metal", "[[stitchable]] half4 f(float2 at) { return normalize(at, at); }")
+    cold = kiln.run("check", "good.metal", "bad.metal", status=1)
+    warm = kiln.run("check", *["good.metal", "bad.metal"] * 3, status=1)
+    assert "bad.metal:1:44" in cold.stderr and (warm.stdout, warm.stderr) == (cold.stdout * 3, cold.stderr * 3)

@@ -3,8 +3,12 @@
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/DeclCXX.h>
 #include <clang/Basic/SourceManager.h>
-#include <clang/Lex/Lexer.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/thread.h>
 
+#include "metal/parse/compiler_setup.h"
 #include "metal/parse/unit.h"
 #include "metal/words.h"
 
@@ -19,6 +23,21 @@ std::vector<std::string> parameterTypesOf(const clang::FunctionDecl& function) {
     }
     return types;
 }
+
+class MissingHeaderSkipper : public clang::PPCallbacks {
+public:
+    explicit MissingHeaderSkipper(TokenLog& tokens) : tokens_(tokens) {}
+
+    bool FileNotFound(llvm::StringRef) override { return true; }
+
+    void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
+                      const clang::MacroArgs*) override {
+        tokens_.noteMacro(name);
+    }
+
+private:
+    TokenLog& tokens_;
+};
 
 }  // namespace
 
@@ -42,6 +61,32 @@ std::vector<TopLevelDeclaration> topLevelDeclarationsOf(const SourceFile& source
             added.parameterTypes = parameterTypesOf(*function);
     }
     return declarations;
+}
+
+PreprocessedWords preprocessedWordsOf(const SourceFile& source, const ParseOptions& options) {
+    clang::IgnoringDiagConsumer silence;
+    clang::CompilerInstance compiler;
+    compiler.createDiagnostics(&silence, false);
+    configureForMetal(compiler, false);
+    searchIn(compiler, options.includeFolders);
+    supplyFiles(compiler, source, {.defines = options.defines});
+    compiler.getPreprocessorOpts().Includes = {"/<kiln>/platform.metal", hostFile};
+    clang::Preprocessor& preprocessor = startPreprocessor(compiler, source);
+    TokenLog limits(preprocessor);
+    preprocessor.addPPCallbacks(std::make_unique<MissingHeaderSkipper>(limits));
+
+    PreprocessedWords words;
+    const clang::SourceManager& sources = compiler.getSourceManager();
+    llvm::thread(std::optional(parserStackBytes), [&] {
+        preprocessor.EnterMainSourceFile();
+        clang::Token token;
+        for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
+            if (token.isAnnotation() || !token.getIdentifierInfo()) continue;
+            words.all.emplace_back(token.getIdentifierInfo()->getName());
+            if (sources.isInMainFile(token.getLocation())) words.ofFile.push_back(words.all.back());
+        }
+    }).join();
+    return words;
 }
 
 }  // namespace kiln::metal

@@ -6,14 +6,13 @@
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Lex/Preprocessor.h>
-#include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Parse/ParseAST.h>
 #include <llvm/Support/thread.h>
 
 #include <algorithm>
 
 #include "core/folder.h"
-#include "metal/outline.h"
+#include "metal/parse/compiler_setup.h"
 #include "metal/parse/error_log.h"
 #include "metal/parse/normal_path.h"
 #include "metal/parse/prelude.h"
@@ -21,10 +20,6 @@
 
 namespace kiln::metal {
 namespace {
-
-constexpr const char* hostFile = "/<kiln>/host.metal";
-// Address space only, until deeply nested source touches it.
-constexpr unsigned parserStackBytes = 1U << 30;
 
 class Callbacks : public clang::PPCallbacks {
 public:
@@ -86,106 +81,7 @@ class InstanceCounter : public clang::ASTConsumer {
     int instances_ = 0;
 };
 
-class MissingHeaderSkipper : public clang::PPCallbacks {
-public:
-    explicit MissingHeaderSkipper(TokenLog& tokens) : tokens_(tokens) {}
-
-    bool FileNotFound(llvm::StringRef) override { return true; }
-
-    void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
-                      const clang::MacroArgs*) override {
-        tokens_.noteMacro(name);
-    }
-
-private:
-    TokenLog& tokens_;
-};
-
-void configure(clang::CompilerInstance& compiler, bool withAddressSpaces) {
-    // The target only fixes the sizes of types, which on this one are Metal's.
-    std::vector<const char*> arguments = {"-triple",
-                                          "x86_64-unknown-linux-gnu",
-                                          "-x",
-                                          "c++",
-                                          "-std=c++17",
-                                          "-undef",
-                                          "-fno-builtin",
-                                          "-nostdsysteminc",
-                                          "-nobuiltininc",
-                                          "-cl-single-precision-constant",
-                                          "-ftemplate-depth=256",
-                                          "-fno-elide-type",
-                                          "-w",
-                                          "-Wno-c++11-narrowing",
-                                          "-Wno-invalid-constexpr",
-                                          "-Wno-register"};
-    if (withAddressSpaces) arguments.insert(arguments.end(), {"-fsycl-is-device", "-D__KILN_ADDRESS_SPACES"});
-    clang::CompilerInvocation::CreateFromArgs(compiler.getInvocation(), arguments, compiler.getDiagnostics());
-    clang::ProcessWarningOptions(compiler.getDiagnostics(), compiler.getDiagnosticOpts());
-
-    for (const std::string& macro : swizzleMacros()) compiler.getPreprocessorOpts().addMacroDef(macro);
-}
-
-void searchIn(clang::HeaderSearchOptions& search, const std::vector<std::filesystem::path>& folders) {
-    for (const std::filesystem::path& folder : folders)
-        search.AddPath(folder.string(), clang::frontend::Angled, false, true);
-}
-
-void supplyFiles(clang::PreprocessorOptions& preprocessor, const SourceFile& source, const ParseOptions& options) {
-    const auto supply = [&](const std::string& path, std::string_view text) {
-        preprocessor.addRemappedFile(path, llvm::MemoryBuffer::getMemBufferCopy(text, path).release());
-    };
-    const std::vector<PreludeFile> prelude = preludeFiles();
-    for (const PreludeFile& file : prelude) supply(file.path, file.text);
-
-    std::string host;
-    for (const ParseOptions::HostLine& line : options.hostLines) host += line.text + "\n";
-    // After the prelude, whose own names they would otherwise replace.
-    for (const std::string& define : options.defines) {
-        const size_t sign = define.find('=');
-        host += fmt::format("#define {} {}\n", define.substr(0, sign),
-                            sign == std::string::npos ? "1" : define.substr(sign + 1));
-    }
-    supply(hostFile, host);
-    supply(source.path.string(), source.text);
-    preprocessor.Includes = {prelude[0].path, hostFile};
-}
-
-clang::Preprocessor& startPreprocessor(clang::CompilerInstance& compiler, const SourceFile& source) {
-    compiler.createTarget();
-    compiler.createSourceManager(*compiler.createFileManager());
-    compiler.createPreprocessor(clang::TU_Complete);
-    compiler.InitializeSourceManager(clang::FrontendInputFile(source.path.string(), clang::Language::CXX));
-    return compiler.getPreprocessor();
-}
-
 }  // namespace
-
-PreprocessedWords preprocessedWordsOf(const SourceFile& source, const ParseOptions& options) {
-    clang::IgnoringDiagConsumer silence;
-    clang::CompilerInstance compiler;
-    compiler.createDiagnostics(&silence, false);
-    configure(compiler, false);
-    searchIn(compiler.getHeaderSearchOpts(), options.includeFolders);
-    supplyFiles(compiler.getPreprocessorOpts(), source, {.defines = options.defines});
-    compiler.getPreprocessorOpts().Includes = {"/<kiln>/platform.metal", hostFile};
-    clang::Preprocessor& preprocessor = startPreprocessor(compiler, source);
-    TokenLog limits(preprocessor);
-    preprocessor.addPPCallbacks(std::make_unique<MissingHeaderSkipper>(limits));
-
-    PreprocessedWords words;
-    const clang::SourceManager& sources = compiler.getSourceManager();
-    llvm::thread(std::optional(parserStackBytes), [&] {
-        preprocessor.EnterMainSourceFile();
-        clang::Token token;
-        for (preprocessor.Lex(token); token.isNot(clang::tok::eof); preprocessor.Lex(token)) {
-            if (token.isAnnotation() || !token.getIdentifierInfo()) continue;
-            words.all.emplace_back(token.getIdentifierInfo()->getName());
-            if (sources.isInMainFile(token.getLocation())) words.ofFile.push_back(words.all.back());
-        }
-    }).join();
-    return words;
-}
 
 Unit::Unit(SourceFile source, const ParseOptions& options) : source_(std::make_shared<SourceFile>(std::move(source))) {
     parse(options, false);
@@ -203,10 +99,10 @@ void Unit::parse(const ParseOptions& options, bool withAddressSpaces) {
     files_ = {source_->path};
     clang::CompilerInstance& compiler = *compiler_;
     compiler.createDiagnostics(errors_.get(), false);
-    configure(compiler, withAddressSpaces);
-    searchIn(compiler.getHeaderSearchOpts(), options.includeFolders);
-    searchIn(compiler.getHeaderSearchOpts(), projectFolders_);
-    supplyFiles(compiler.getPreprocessorOpts(), *source_, options);
+    configureForMetal(compiler, withAddressSpaces);
+    searchIn(compiler, options.includeFolders);
+    searchIn(compiler, projectFolders_);
+    supplyFiles(compiler, *source_, options);
 
     clang::Preprocessor& preprocessor = startPreprocessor(compiler, *source_);
     preprocessor.getBuiltinInfo().initializeBuiltins(preprocessor.getIdentifierTable(), compiler.getLangOpts());
@@ -216,6 +112,7 @@ void Unit::parse(const ParseOptions& options, bool withAddressSpaces) {
         std::make_unique<Callbacks>(*tokens_, files_, compiler.getDiagnostics(), options.includeFolders));
 
     compiler.createASTContext();
+    if (!withAddressSpaces) usePrecompiledPrelude(compiler);
     compiler.setASTConsumer(std::make_unique<InstanceCounter>());
     compiler.createSema(clang::TU_Complete, nullptr);
     llvm::thread(std::optional(parserStackBytes), [&compiler] { clang::ParseAST(compiler.getSema()); }).join();

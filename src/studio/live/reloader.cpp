@@ -106,6 +106,9 @@ void Reloader::fulfil(Reload& reload) {
     if (!result.failure) {
         results_.put(result);
         wake_();
+        // With no GPU, the first picture needs the cores that the sound would be compiled on.
+        constexpr std::chrono::milliseconds firstPicture{90};
+        if (!result.subject->isOnGpu()) std::this_thread::sleep_for(firstPicture);
         result.failure = attempt([&] { loadSound(reload, result); });
     }
     // Listing entry points compiles them all, so it waits until now, and is skipped for a file that has but one.
