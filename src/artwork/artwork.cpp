@@ -4,6 +4,7 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
+#include "dialect/glsl/channel_times.h"
 #include "dialect/title_directives.h"
 #include "media/numbered_path.h"
 #include "media/read/footage.h"
@@ -69,6 +70,7 @@ void Artwork::applyOptions(const Reporter& report) {
         const bool isHeard = input.standIn == StandIn::Music && options_.hasMicrophone;
         if (input.path.empty() && !isHeard && !input.standInNotice.empty()) report(warning("{}", input.standInNotice));
     }
+    glsl::followChannelVideos(program_);
     std::vector<std::string> unset;
     for (const Parameter& parameter : program_.parameters) {
         if (parameter.isUnset) unset.push_back(parameter.name);

@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED GLOBAL)
-kiln_folder(dialect PUBLIC kiln_program kiln_glsl PRIVATE kiln_media kiln_metal nlohmann_json::nlohmann_json)
+kiln_folder(dialect PUBLIC kiln_glsl PRIVATE kiln_media kiln_metal nlohmann_json::nlohmann_json)
 file(GLOB hosts CONFIGURE_DEPENDS glsl/hosts/*)
 kiln_embed(dialect TEXT names.txt metal/episode_host.metal metal/guesses.txt ${hosts})
 

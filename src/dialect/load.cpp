@@ -4,6 +4,7 @@
 
 #include "core/abandonable.h"
 #include "core/text.h"
+#include "core/worker.h"
 #include "dialect/glsl/dialects.h"
 #include "dialect/glsl/recognition.h"
 #include "dialect/graph_directives.h"
@@ -46,6 +47,7 @@ Program loadForHost(const SourceFile& source, const LoadOptions& options) {
 }
 
 Program loadGlsl(const SourceFile& source, const LoadOptions& options) {
+    prestartWorker();
     Program program = loadForHost(source, options);
     if (program.sound) program.sound->parameters = parametersReadBy(program.sound->pass);
     for (const BufferDirective& buffer : readGraphDirectives(source).buffers)

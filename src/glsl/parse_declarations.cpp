@@ -69,6 +69,8 @@ size_t Parser::type(Symbol& declared) {
         failExpecting("a type");
     const size_t symbol = lookUp(declared.type);
     const bool isStructure = symbol != none && tree_.symbols[symbol].kind == Symbol::Kind::Structure;
+    if (!isStructure && !isBuiltInType(declared.type) && wordsOf("keywords").contains(peek(1).text))
+        failAt(peek().locate(), "syntax error: '{}' is neither a type nor a qualifier", declared.type);
     tree_.references[at_++] = {Role::Type, isStructure ? symbol : none};
     Children sizes;
     declared.arraySize = arraySizes(sizes);

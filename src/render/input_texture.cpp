@@ -37,7 +37,11 @@ ColorHandling colorHandlingOf(const Input& input) {
 }
 
 InputTexture::InputTexture(Input input, TextureUse use, Mipmaps mipmaps, Math math)
-    : input_(std::move(input)), use_(std::move(use)), mipmaps_(mipmaps), showsStandIn_(input_.path.empty()) {
+    : input_(std::move(input)),
+      use_(std::move(use)),
+      mipmaps_(mipmaps),
+      showsStandIn_(input_.path.empty()),
+      amplitudes_(input_.soundRows) {
     const std::filesystem::path& path = input_.path;
     if (path.empty()) {
         if (input_.standIn == StandIn::Music) sound_ = makeStandInMusic();
@@ -73,6 +77,11 @@ bool InputTexture::serves(const TextureUse& use) const {
         return std::tie(of.source, of.shape, of.bottomRowFirst, of.premultiply, of.decodeSrgb);
     };
     return form(use) == form(use_);
+}
+
+Picture InputTexture::pictureOfSound(SoundSource& sound, std::optional<double> time) {
+    if (input_.soundRows >= SoundRows::Amplitudes) return time ? amplitudes_.at(sound, *time) : amplitudes_.next(sound);
+    return analyseSound(sound, time.value_or(0), input_.soundRows, input_.soundColumns);
 }
 
 std::optional<Picture> InputTexture::pictureFor(const Moment& moment) {
@@ -123,8 +132,8 @@ void InputTexture::advance(WorkQueue& queue, const Moment& moment) {
         return video_->advanceTo(queue, moment.time, *texture_);
     }
     SoundSource* microphone = sound_ && showsStandIn_ && moment.cues ? moment.cues->microphone.get() : nullptr;
-    std::optional<Picture> picture = microphone ? analyseSound(*microphone, 0, input_.soundRows)
-                                     : sound_   ? analyseSound(*sound_, moment.time, input_.soundRows)
+    std::optional<Picture> picture = microphone ? pictureOfSound(*microphone, std::nullopt)
+                                     : sound_   ? pictureOfSound(*sound_, moment.time)
                                                 : pictureFor(moment);
     if (!picture) return;
     if (!sound_) picture = converted(std::move(*picture));

@@ -2,6 +2,7 @@
 
 #include "media/read/footage.h"
 #include "media/sound_source.h"
+#include "render/amplitude_spectrum.h"
 #include "render/moment.h"
 #include "render/video_uploader.h"
 
@@ -25,6 +26,8 @@ public:
     const DeviceTexture* texture() const { return texture_ ? &*texture_ : nullptr; }
 
 private:
+    // A microphone has no time: its sound ends at 0.
+    Picture pictureOfSound(SoundSource& sound, std::optional<double> time);
     std::optional<Picture> pictureFor(const Moment& moment);
     std::optional<Picture> letteringFor(const Moment& moment);
     Picture converted(Picture picture) const;
@@ -39,6 +42,7 @@ private:
     std::unique_ptr<PictureSequence> sequence_;
     std::unique_ptr<VideoUploader> video_;
     std::unique_ptr<SoundSource> sound_;
+    AmplitudeSpectrum amplitudes_;
     Size standInSize_;
     // With their opacities.
     std::vector<std::pair<const Caption*, double>> captionsShown_;

@@ -1,9 +1,15 @@
 #include "render/pass_shader.h"
 
+#include <algorithm>
+
 namespace kiln {
 
 PassShader::PassShader(Device& device, const Pass& pass, const KernelOptions& options)
-    : glsl_(pass.glsl), maxSteps_(options.maxSteps), workgroupSize_(workgroupSizeOf(pass)), isCompute_(pass.grid) {
+    : glsl_(pass.glsl),
+      maxSteps_(options.maxSteps),
+      workgroupSize_(workgroupSizeOf(pass)),
+      isCompute_(pass.grid),
+      writesBuffers_(std::ranges::count(pass.buffers, BufferUse::Access::Write, &BufferUse::access) > 0) {
     const DeviceInfo& info = device.info();
     // Just under the driver's own limit, the guard can still say which loop it was.
     constexpr uint32_t margin = 8;

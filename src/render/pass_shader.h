@@ -15,8 +15,8 @@ public:
 
     const std::shared_ptr<Kernel>& kernel() const { return kernel_; }
     uint32_t workgroupSize() const { return workgroupSize_; }
-    // A compute pass changes what it reads, so it cannot be done again.
-    bool canBeRedone() const { return !isCompute_; }
+    // A compute pass, or any that writes a buffer, changes what it reads, so it cannot be done again.
+    bool canBeRedone() const { return !isCompute_ && !writesBuffers_; }
     // The most that PixelTile::maxSteps may be. 0 if the kernel never reads it.
     uint32_t highestStepLimit() const { return loopLines_.empty() ? 0 : maxSteps_; }
 
@@ -33,6 +33,7 @@ private:
     uint32_t maxSteps_;
     uint32_t workgroupSize_ = pixelGroupSide * pixelGroupSide;
     bool isCompute_ = false;
+    bool writesBuffers_ = false;
     bool isLimitedByDriver_ = false;
     bool filtersInSoftware_ = false;
 };

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <kissfft/kissfft.hh>
 #include <numbers>
+#include <numeric>
 
 #include "media/resample.h"
 
@@ -53,7 +54,7 @@ std::vector<float> spectrum(std::span<const StereoSample> samples, size_t hop) {
 
 }  // namespace
 
-Picture analyseSound(SoundSource& sound, double time, SoundRows rows) {
+Picture analyseSound(SoundSource& sound, double time, SoundRows rows, int columns) {
     const size_t hop = analysisRate / 60;
     const size_t count = windowLength + (windowsSummed - 1) * hop;
     const std::vector<StereoSample> samples = resample(sound, time - static_cast<double>(count) / analysisRate,
@@ -65,8 +66,15 @@ Picture analyseSound(SoundSource& sound, double time, SoundRows rows) {
         for (const StereoSample& sample : std::span(samples).last(textureColumns))
             values.push_back(0.5F + mono(sample) / 2);
     }
-    Picture picture({textureColumns, static_cast<int>(values.size()) / textureColumns}, false);
-    for (size_t i = 0; i < values.size(); ++i) picture.set(i, {values[i], values[i], values[i], 1});
+    if (columns == 0) columns = textureColumns;
+    Picture picture({columns, static_cast<int>(values.size()) / textureColumns}, false);
+    for (size_t i = 0; i < picture.pixelCount(); ++i) {
+        const size_t first = i * textureColumns / columns;
+        const size_t covered = (i + 1) * textureColumns / columns - first;
+        const float mean =
+            std::accumulate(&values[first], &values[first] + covered, 0.0F) / static_cast<float>(covered);
+        picture.set(i, {mean, mean, mean, 1});
+    }
     return picture;
 }
 

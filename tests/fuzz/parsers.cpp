@@ -7,6 +7,7 @@
 #include "cli/values.h"
 #include "core/output_file.h"
 #include "dialect/directives.h"
+#include "dialect/glsl/three_chunks.h"
 #include "dialect/glsl/unit.h"
 #include "dialect/graph_directives.h"
 #include "dialect/load.h"
@@ -80,7 +81,8 @@ void parseTokens(const std::string& text) {
 
 // The preprocessor, the parser and the rewrites, without glslang.
 void parseGlslSyntax(const std::string& text) {
-    const glsl::Unit unit(glsl::preprocess({std::make_shared<SourceFile>(SourceFile{.text = text})}));
+    const glsl::Unit unit(glsl::preprocess({std::make_shared<SourceFile>(SourceFile{.text = text})},
+                                           {.prepare = glsl::withLoopsUnrolled}));
     definitionsReachedFrom(unit.tree(), {"main"});
     unit.glsl().withTokensApart();
 }

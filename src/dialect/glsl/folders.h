@@ -16,6 +16,9 @@ public:
     // As find(), with an error if there is no such file.
     std::filesystem::path require(const std::string& name, const std::filesystem::path& from,
                                   const Location& location = {}) const;
+    // As web toolchains resolve a name: with or without .glsl, in node_modules here or above, and from a named folder
+    // if it begins with a slash.
+    std::filesystem::path requireModule(const std::string& name, const std::filesystem::path& from) const;
 
 private:
     bool contains(const std::filesystem::path& path) const;

@@ -25,14 +25,14 @@ std::vector<std::string> wordsIn(std::string_view text) {
 
 // The sources that users cannot write.
 std::optional<Expression> hostSource(std::string_view name) {
-    const auto ofChannels = [](Signal signal, int count) {
+    const auto sizesOfChannels = [](int count) {
         std::vector<std::string> names(count);
         for (int i = 0; i < count; ++i) names[i] = fmt::format("iChannel{}", i);
-        return Source{signal, join(names, ",")};
+        return Source{Signal::TextureSize, join(names, ",")};
     };
     if (name == "sampleRate") return Source{Signal::SampleRate};
-    if (name == "sizesOf4Channels") return ofChannels(Signal::TextureSize, 4);
-    if (name == "sizesOf10Channels") return ofChannels(Signal::TextureSize, 10);
+    if (name == "sizesOf4Channels") return sizesOfChannels(4);
+    if (name == "sizesOf10Channels") return sizesOfChannels(10);
     return std::nullopt;
 }
 
@@ -89,13 +89,17 @@ void readHostLine(std::string_view key, std::string_view text, Host& host) {
     static const std::map<std::string_view, std::vector<std::string> Host::*> lists = {{"define", &Host::defines},
                                                                                        {"directive", &Host::directives},
                                                                                        {"output", &Host::outputs},
+                                                                                       {"images", &Host::images},
                                                                                        {"library", &Host::libraries}};
     static const std::map<std::string_view, HostSign::Strength> signs = {
         {"sign", Sure}, {"guess", Guess}, {"hint", Hint}};
     static const std::map<std::string_view, Alpha> alphas = {
         {"straight", Alpha::Straight}, {"premultiplied", Alpha::Premultiplied}, {"ignored", Alpha::Ignored}};
-    static const std::map<std::string_view, bool Host::*> traits = {
-        {"wrapsBody", &Host::wrapsBody}, {"dropsUnused", &Host::dropsUnused}, {"countsPixels", &Host::countsPixels}};
+    static const std::map<std::string_view, bool Host::*> traits = {{"wrapsBody", &Host::wrapsBody},
+                                                                    {"takesMain", &Host::takesMain},
+                                                                    {"mendsSlips", &Host::mendsSlips},
+                                                                    {"dropsUnused", &Host::dropsUnused},
+                                                                    {"countsPixels", &Host::countsPixels}};
 
     if (texts.contains(key)) {
         host.*texts.at(key) = text;

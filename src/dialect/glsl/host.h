@@ -17,6 +17,7 @@
 //   varying NAME CODE # WORDS   Its value, from kiln_uv and kiln_size, and what `check` says of it.
 //   texture NAME OPTION...      How a sampler is fed. NAME may be *. host.cpp lists the options.
 //   output NAME...              Colour outputs that the shader need not declare.
+//   images NAME NAME            Arrays of three storage images: those of this frame, and those of the last.
 //   library FILE...             GLSL of which a shader gets whatever it uses and does not declare.
 //   alpha WORD                  straight, premultiplied or ignored.
 //   channels N                  How many iChannels there are.
@@ -77,14 +78,19 @@ struct Host {
     std::vector<HostVarying> varyings;
     std::vector<HostTexture> textures;
     std::vector<std::string> outputs;
+    std::vector<std::string> images;
     std::vector<std::string> libraries;
     Alpha alpha = Alpha::Straight;
     int channels = 0;
 
     // wrapsBody: a file with no `main` is the body of one.
     bool wrapsBody = false;
+    // takesMain: a file may have `main` in place of the entry.
+    bool takesMain = false;
     // dropsUnused: its template declares much that most shaders never read.
     bool dropsUnused = false;
+    // mendsSlips: see driver_slips.h.
+    bool mendsSlips = false;
     // countsPixels: its shaders know their pixel even where they do not name gl_FragCoord.
     bool countsPixels = false;
 

@@ -8,6 +8,7 @@
 #include "dialect/glsl/dialects.h"
 #include "dialect/glsl/program_builder.h"
 #include "dialect/json_source.h"
+#include "media/read/picture_reader.h"
 
 namespace kiln::glsl {
 namespace {
@@ -55,6 +56,10 @@ Parameter readParameter(const json& input, const std::string& name, ValueType ty
     if (!lows.empty() && !highs.empty()) parameter.range = Range{std::ranges::min(lows), std::ranges::max(highs)};
     Numbers value = numbersAt(input, "DEFAULT");
     if (value.empty() && !choices.empty()) value = {choices.front()};
+    // As in VVISF-GL, the reference host.
+    const Range range = parameter.range.value_or(Range());
+    if (value.empty() && input.at("TYPE") == "float") value = {(range.min + range.max) / 2};
+    if (value.empty() && input.at("TYPE") == "bool") value = {1};
     if (value.empty() && parameter.range && type.rows == 1)
         value = {std::clamp(0.0, std::min(lows[0], highs[0]), std::max(lows[0], highs[0]))};
     value.resize(type.components(), parameter.isColor && value.size() == 3 ? 1 : 0);
@@ -110,11 +115,31 @@ private:
                 name == "inputImage" || name == "startImage" || (program_.inputs.empty() && name != "endImage");
             program_.inputs.push_back({.name = name, .standIn = isFirst ? StandIn::FirstCard : StandIn::SecondCard});
         } else if (type == "audio" || type == "audioFFT") {
-            program_.inputs.push_back({.name = name,
-                                       .standIn = StandIn::Music,
-                                       .soundRows = type == "audio" ? SoundRows::Wave : SoundRows::Spectrum});
+            const Numbers columns = numbersAt(input, "MAX");
+            program_.inputs.push_back(
+                {.name = name,
+                 .standIn = StandIn::Music,
+                 .soundRows = type == "audio" ? SoundRows::Wave : SoundRows::Spectrum,
+                 .soundColumns = columns.empty() ? 0 : static_cast<int>(std::clamp(columns[0], 0.0, 512.0))});
+        } else if (type == "cube") {
+            program_.inputs.push_back({.name = name, .standIn = StandIn::Sky, .standInSize = {256, 256}});
+            cubes_.insert(name);
         } else {
             failAt({source_.name}, "the input '{}' has the unknown type '{}'", name, type);
+        }
+    }
+
+    // An input has one path, from which the other faces follow.
+    void requireCube(const std::string& name, const json& paths) {
+        cubes_.insert(name);
+        const auto first = builder_.folders().find(paths.at(0).get<std::string>(), source_.path, {source_.name});
+        if (!first) return;
+        std::vector<std::filesystem::path> listed;
+        for (const json& path : paths)
+            listed.push_back(builder_.folders().require(path.get<std::string>(), source_.path, {source_.name}));
+        if (!std::ranges::equal(listed, cubeFacesOf(*first))) {
+            failAt({source_.name},
+                   "name the faces of the cube '{}' so that they end in posx, negx, posy, negy, posz and negz", name);
         }
     }
 
@@ -123,7 +148,9 @@ private:
         for (const auto& [key, import] : imports.items()) {
             const std::string name = import.value("NAME", key);
             requireName(name);
-            const std::string file = import.at("PATH").get<std::string>();
+            const json& paths = import.at("PATH");
+            const std::string file = (paths.is_array() ? paths.at(0) : paths).get<std::string>();
+            if (paths.is_array()) requireCube(name, paths);
             program_.inputs.push_back(
                 {.name = name,
                  .path = builder_.folders().find(file, source_.path, {source_.name}).value_or(""),
@@ -212,7 +239,8 @@ private:
             }
         };
         for (const Parameter& parameter : program_.parameters) declare(glslName(parameter.type), parameter.name);
-        for (const std::string& name : textureNames()) declare("sampler2D", name);
+        for (const std::string& name : textureNames())
+            declare(cubes_.contains(name) ? "samplerCube" : "sampler2D", name);
         if (!vertex) return wrapper;
         for (const HostUniform& uniform : builder_.host().uniforms) {
             if (!unit.mentions(uniform.name)) declare(uniform.type, uniform.name);
@@ -229,7 +257,7 @@ private:
         for (TextureUse& use : pass.textures) {
             const std::string name = withWrittenNames(use.name);
             if (!findNamed(program_.resources, name)) {
-                use.bottomRowFirst = true;
+                use.bottomRowFirst = use.shape == TextureShape::Flat;
                 builder_.wire(use, {.name = name, .standIn = StandIn::SecondCard});
             } else if (persistent_.contains(name) || findNamed(program_.passes, name)) {
                 // Any other buffer is blank until this frame has drawn it.
@@ -245,6 +273,7 @@ private:
     ProgramBuilder builder_;
     Program& program_;
     std::set<std::string> persistent_;
+    std::set<std::string> cubes_;
 };
 
 }  // namespace
@@ -254,7 +283,7 @@ Program loadIsf(const SourceFile& source, const LoadOptions& options, const Host
     const size_t end = source.text.find("*/", begin);
     if (end == std::string::npos) failAt({source.name}, "an ISF file begins with a comment that holds its JSON header");
     try {
-        return IsfReader(source, options, host, parseJson(source, begin + 2, end)).build();
+        return IsfReader(source, options, host, parseJson(source, JsonRules::Lenient, begin + 2, end)).build();
     } catch (const json::exception& error) {
         failAt({source.name}, "the ISF header is malformed: {}", causeOf(error));
     }

@@ -9,9 +9,10 @@ namespace {
 
 // What the vertex shader of a rectangle over the whole frame would give it. Nothing if the name does not say.
 std::optional<HostVarying> varyingByName(const Declaration& varying) {
-    const std::string name = lowerCase(varying.name);
+    const std::string name = replaceAll(replaceAll(lowerCase(varying.name), "normalized", ""), "normalised", "");
     const auto has = [&](const char* part) { return name.find(part) != std::string::npos; };
-    if (has("norm")) return HostVarying{{}, "vec4(0.0, 0.0, 1.0, 0.0)", "the normal (0, 0, 1)"};
+    if (has("norm") && varying.type != "vec2")
+        return HostVarying{{}, "vec4(0.0, 0.0, 1.0, 0.0)", "the normal (0, 0, 1)"};
     if (has("col")) return HostVarying{{}, "vec4(1.0)", "white"};
     if (has("pos")) return HostVarying{{}, "vec4(kiln_uv * 2.0 - 1.0, 0.0, 1.0)", "-1 to 1 from the bottom left"};
     if (varying.type != "vec2" && !has("uv") && !has("coord")) return std::nullopt;
@@ -83,25 +84,28 @@ Wrapper wrapMain(ProgramBuilder& builder, const Unit& unit, size_t output, std::
 void wireSamplers(ProgramBuilder& builder, Pass& pass) {
     Program& program = builder.program();
     for (TextureUse& use : pass.textures) {
+        if (use.from != TextureUse::From::Nothing) continue;
         const std::string name = withWrittenNames(use.name);
         const HostTexture& hosted = builder.host().texture(name);
+        use.sampler = hosted.use.sampler;
         if (findNamed(program.resources, name)) {
             use.from = TextureUse::From::Pass;
             use.source = name;
             continue;
         }
-        use.sampler = hosted.use.sampler;
-        use.bottomRowFirst = hosted.use.bottomRowFirst && use.shape == TextureShape::Flat;
+        use.bottomRowFirst = (hosted.use.bottomRowFirst || hosted.previousOutput) && use.shape == TextureShape::Flat;
         use.premultiply = hosted.use.premultiply;
         use.decodeSrgb = hosted.use.decodeSrgb;
-        Input input = hosted.input;
+        Input input = hosted.previousOutput ? builder.host().texture("*").input : hosted.input;
         input.name = name;
         const bool isCard = input.standIn == StandIn::FirstCard;
         if (isCard && !program.inputs.empty()) input.standIn = StandIn::SecondCard;
-        input.standInNotice = input.standIn == StandIn::Music
+        const auto listens = [](const Input& other) { return other.standIn == StandIn::Music; };
+        input.standInNotice = listens(input)
                                   ? "the spectrum is that of stand-in music; give it a track with --audio FILE"
                                   : fmt::format("'{0}' shows a {1}; give it a picture with --input {0}=PATH", name,
                                                 isCard ? "test card" : "stand-in");
+        if (listens(input) && std::ranges::any_of(program.inputs, listens)) input.standInNotice.clear();
         builder.wire(use, input);
     }
 }

@@ -2,16 +2,19 @@
 
 #include <algorithm>
 
+#include "core/named.h"
 #include "core/text.h"
+#include "dialect/glsl/modernize.h"
 
 namespace kiln::glsl {
 namespace {
 
-std::string didYouMean(const std::string& name, const std::vector<std::string>& candidates) {
+std::string didYouMean(const std::string& name, std::vector<std::string> candidates) {
     for (const std::string& pair : wordsOf("foreign words")) {
         if (pair.starts_with(name + "=")) return fmt::format("; in GLSL it is '{}'", pair.substr(name.size() + 1));
     }
     // Any short name is near many others.
+    std::erase_if(candidates, [](const std::string& candidate) { return candidate.size() <= 2; });
     const std::optional<std::string> nearest = name.size() > 2 ? nearestName(name, candidates) : std::nullopt;
     return nearest && *nearest != name ? fmt::format("; did you mean '{}'?", *nearest) : "";
 }
@@ -19,7 +22,7 @@ std::string didYouMean(const std::string& name, const std::vector<std::string>& 
 std::vector<std::string> namesOfKind(const SyntaxTree& tree, std::initializer_list<Symbol::Kind> kinds) {
     Words names;
     for (const Symbol& symbol : tree.symbols) {
-        if (std::ranges::count(kinds, symbol.kind) > 0) names.insert(symbol.name);
+        if (std::ranges::count(kinds, symbol.kind) > 0) names.insert(withWrittenNames(symbol.name));
     }
     return {names.begin(), names.end()};
 }
@@ -27,7 +30,7 @@ std::vector<std::string> namesOfKind(const SyntaxTree& tree, std::initializer_li
 std::string explainCall(const std::string& name, const std::string& message, const SyntaxTree& tree) {
     Words forms;
     for (const Symbol& symbol : tree.symbols) {
-        if (symbol.kind == Symbol::Kind::Function && symbol.name == name)
+        if (symbol.kind == Symbol::Kind::Function && withWrittenNames(symbol.name) == name)
             forms.insert(fmt::format("{}({})", name, join(symbol.parameterTypes, ", ")));
     }
     if (!forms.empty()) {
@@ -52,7 +55,7 @@ void refuseUnknownTypes(const SyntaxTree& tree) {
         if (tree.references[at].role != Reference::Role::Type || tree.symbolAt(at) || isBuiltInType(token.text))
             continue;
         std::vector<std::string> known = namesOfKind(tree, {Symbol::Kind::Structure});
-        known.insert(known.end(), wordsOf("keywords").begin(), wordsOf("keywords").end());
+        std::ranges::copy_if(wordsOf("keywords"), std::back_inserter(known), isBuiltInType);
         failAt(token.locate(), "'{}' is not a type{}", token.text, didYouMean(token.text, known));
     }
 }
@@ -65,7 +68,13 @@ std::string withAdvice(const std::string& message, const SyntaxTree& tree, std::
     if (!message.ends_with("undeclared identifier")) return message;
     std::ranges::move(namesOfKind(tree, {Symbol::Kind::Variable, Symbol::Kind::Parameter}),
                       std::back_inserter(hostNames));
-    return message + didYouMean(name, hostNames);
+    return message + didYouMean(name, std::move(hostNames));
+}
+
+void placeAtDeclaration(Diagnostic& diagnostic, const SyntaxTree& tree) {
+    const std::vector<std::string_view> pieces = split(diagnostic.message, '\'');
+    const Symbol* symbol = pieces.size() > 2 ? findNamed(tree.symbols, pieces[1]) : nullptr;
+    if (symbol && symbol->kind != Symbol::Kind::Function) diagnostic.location = tree.tokens[symbol->token].locate();
 }
 
 }  // namespace kiln::glsl

@@ -12,4 +12,7 @@ void refuseUnknownTypes(const SyntaxTree& tree);
 // the host would have declared.
 std::string withAdvice(const std::string& message, const SyntaxTree& tree, std::vector<std::string> hostNames);
 
+// Checks of the compiled shader know no lines. One that quotes a variable is put where that is declared.
+void placeAtDeclaration(Diagnostic& diagnostic, const SyntaxTree& tree);
+
 }  // namespace kiln::glsl

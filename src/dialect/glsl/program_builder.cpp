@@ -17,8 +17,10 @@ Pass compileAsWritten(std::string name, GlslText glsl, const Unit& unit, const H
         return compilePass(std::move(name), std::move(glsl), host.dropsUnused);
     } catch (const Error& error) {
         std::vector<Diagnostic> diagnostics = error.diagnostics();
-        for (Diagnostic& diagnostic : diagnostics)
+        for (Diagnostic& diagnostic : diagnostics) {
             diagnostic.message = withAdvice(withWrittenNames(diagnostic.message), unit.tree(), namesOf(host.uniforms));
+            if (diagnostic.location.line == 0) placeAtDeclaration(diagnostic, unit.tree());
+        }
         throw Error(diagnostics);
     }
 }
@@ -28,10 +30,9 @@ std::string typeAsWritten(const ValueType& type) {
 }
 
 std::string describeFeed(const Expression& value) {
-    const bool isOfTextures = value.kind == Expression::Kind::Source && !value.source.subject.empty();
-    if (!isOfTextures) return reads(value, Signal::SampleRate) ? "the sound's sample rate" : format(value);
-    return fmt::format("the {} of {}", value.source.signal == Signal::TextureSize ? "size" : "time",
-                       withWrittenNames(replaceAll(value.source.subject, ",", ", ")));
+    if (!reads(value, Signal::TextureSize))
+        return reads(value, Signal::SampleRate) ? "the sound's sample rate" : format(value);
+    return fmt::format("the size of {}", withWrittenNames(replaceAll(value.source.subject, ",", ", ")));
 }
 
 }  // namespace
@@ -115,7 +116,9 @@ std::string ProgramBuilder::declareNeeded(const Unit& unit, const Wrapper& wrapp
     }
     // As in an episode, an @param line is enough to make a parameter.
     for (const Parameter& parameter : directives_.parameters) declare(typeAsWritten(parameter.type), parameter.name);
+    for (const Parameter& parameter : program_.parameters) declare(typeAsWritten(parameter.type), parameter.name);
     for (const std::string& library : host_.libraries) text += join(definitionsFrom(*hostFile(library), needed), "");
+    if (needed.contains("gl_DepthRange")) text += embedded::depth_range_glsl;
     return text;
 }
 

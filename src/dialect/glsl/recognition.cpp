@@ -86,6 +86,10 @@ public:
         }
         // That goes without saying beside any other.
         if (clauses.size() > 1) std::erase(clauses, "has the function main");
+        for (size_t i = clauses.size() - 1; i > 0; --i) {
+            std::string_view rest = clauses[i];
+            if (clauses[i - 1].starts_with(takeWord(rest))) clauses[i] = std::string(rest);
+        }
         const std::string last = clauses.back();
         clauses.pop_back();
         return "it " + (clauses.empty() ? last : join(clauses, ", ") + " and " + last);

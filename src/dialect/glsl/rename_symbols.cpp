@@ -66,13 +66,34 @@ void renameSymbols(const SyntaxTree& tree, std::string_view suffix, Edits& edits
 }
 
 std::string compiledNameOf(const std::string& name) {
-    if (name == "gl_FragColor" || name == "gl_FragData") return "kiln" + name.substr(2);
+    if (name == "gl_FragColor" || name == "gl_FragData" || name == "gl_DepthRange") return "kiln" + name.substr(2);
     // A variable named `texture` would hide the function that texture2D has become.
     return name == "texture" || isLaterKeyword(name) ? marked(name) : name;
 }
 
+std::string nameOfElement(const std::string& array, int index) {
+    return fmt::format("{}{}Element{}", array, renamedMark, index);
+}
+
+std::string nameInModule(const std::string& name, size_t module) {
+    return fmt::format("{}{}Module{}", name, renamedMark, module);
+}
+
 std::string withWrittenNames(std::string_view text) {
-    return replaceAll(replaceAll(replaceAll(text, renamedMark, ""), "kiln_Frag", "gl_Frag"), "kiln_main", "main");
+    std::string written;
+    for (size_t at = text.find(renamedMark); at != std::string_view::npos; at = text.find(renamedMark)) {
+        written += text.substr(0, at);
+        text.remove_prefix(at + renamedMark.size());
+        for (const std::string_view kind : {"Element", "Module"}) {
+            if (!text.starts_with(kind)) continue;
+            const size_t end = std::min(text.find_first_not_of("0123456789", kind.size()), text.size());
+            if (kind == "Element") written += fmt::format("[{}]", text.substr(kind.size(), end - kind.size()));
+            text.remove_prefix(end);
+        }
+    }
+    written += text;
+    return replaceAll(replaceAll(replaceAll(written, "kiln_Frag", "gl_Frag"), "kiln_main", "main"), "kiln_image",
+                      "image");
 }
 
 }  // namespace kiln::glsl

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "dialect/glsl/dialects.h"
 #include "dialect/glsl/shadertoy_tabs.h"
+#include "dialect/glsl/vscode_directives.h"
 #include "program/picture_passes.h"
 #include "program/read_options.h"
 
@@ -50,8 +51,10 @@ public:
         Tab tab{
             .kind = nodes_[index].isCube ? Tab::Kind::Cube : Tab::Kind::Buffer, .name = source.name, .files = {file}};
         for (const Directive& directive : findDirectives(source)) {
-            if (directive.name == "channel") readChannel(directive, source, index, tab);
+            if (directive.name == "channel") wireChannel(readChannel(directive, source), source, index, tab);
         }
+        for (const ChannelRequest& request : obeyVsCodeDirectives(builder_, unit))
+            wireChannel(request, source, index, tab);
         if (isMain && !nodes_[index].isRead) tab.kind = Tab::Kind::Image;
         addWithStandIns(tab, unit, index);
         nodes_[index].isAdded = true;
@@ -90,7 +93,7 @@ private:
         return fmt::format("{}iChannel{}", node == 0 ? "" : nodes_[node].path.stem().string() + ".", channel);
     }
 
-    void readChannel(const Directive& directive, const SourceFile& source, size_t node, Tab& tab) {
+    ChannelRequest readChannel(const Directive& directive, const SourceFile& source) const {
         std::string_view text = directive.text;
         const std::string_view number = takeWord(text);
         const int index = number.size() == 1 ? number[0] - '0' : -1;
@@ -99,17 +102,19 @@ private:
                    "expected @channel N SOURCE, where N is 0 to {} and SOURCE is a file, self or keyboard",
                    builder_.host().channels - 1);
         }
-        if (tab.channels.at(index)) failAt(directive.location, "channel {} is already wired", index);
-        const std::vector<std::string> options = takeReadOptions(text, {"cube", "volume"});
+        std::vector<std::string> options = takeReadOptions(text, {"cube", "volume"});
+        return {index, std::string(text), std::move(options), source.path, directive.location};
+    }
 
+    void wireChannel(const ChannelRequest& request, const SourceFile& source, size_t node, Tab& tab) {
+        const auto& [index, text, options, from, location] = request;
+        if (tab.channels.at(index)) failAt(location, "channel {} is already wired", index);
         Channel channel;
         if (text == "keyboard") {
             channel.use = {.from = TextureUse::From::Keyboard, .sampler = {Filter::Nearest}};
-        } else if (const auto path =
-                       text == "self" ? source.path
-                                      : builder_.folders().require(std::string(text), source.path, directive.location);
+        } else if (const auto path = text == "self" ? source.path : builder_.folders().require(text, from, location);
                    text == "self" || isShaderPath(path)) {
-            channel.use = readPass(path, directive.location);
+            channel.use = readPass(path, location);
         } else {
             channel = pictureChannel(builder_.host(), inputName(node, index));
             channel.input.path = path;
@@ -140,8 +145,9 @@ private:
         for (int i = 0; i < builder_.host().channels; ++i) {
             if (!tab.channels.at(i) && unit.mentions(fmt::format("iChannel{}", i))) loose.push_back(i);
         }
+        constexpr unsigned mostTries = 16;
         std::optional<Error> furthest;
-        for (unsigned cubes = 0; cubes < 1U << loose.size(); ++cubes) {
+        for (unsigned cubes = 0; cubes < std::min(1U << loose.size(), mostTries); ++cubes) {
             for (size_t i = 0; i < loose.size(); ++i) {
                 Channel& channel =
                     tab.channels.at(loose[i]).emplace(pictureChannel(builder_.host(), inputName(node, loose[i])));

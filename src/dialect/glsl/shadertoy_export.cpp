@@ -194,7 +194,7 @@ const json& shaderOf(const json& document, const SourceFile& source) {
 }  // namespace
 
 Program loadShadertoyExport(const SourceFile& source, const LoadOptions& options) {
-    const json document = parseJson(source);
+    const json document = parseJson(source, JsonRules::Lenient);
     try {
         const json& shader = shaderOf(document, source);
         Program program = ExportReader(source, shader["renderpass"]).build(options);

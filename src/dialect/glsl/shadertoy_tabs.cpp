@@ -25,21 +25,29 @@ const char* entryOf(Tab::Kind kind) {
     return kind == Tab::Kind::Cube ? "mainCubemap" : "mainImage";
 }
 
+bool hasOwnMain(const Host& host, const Unit& unit) {
+    return host.takesMain && unit.find("main");
+}
+
 // The shortest shaders make mainImage a macro. Others have both, so the macro counts only where there is no function.
 Unit readTab(ProgramBuilder& builder, const Tab& tab) {
     Unit unit = builder.read(tab.files);
-    if (unit.find(entryOf(tab.kind))) return unit;
+    if (unit.find(entryOf(tab.kind)) || hasOwnMain(builder.host(), unit)) return unit;
     SourceFiles files = tab.files;
     files.push_back(std::make_shared<SourceFile>(
         SourceFile{files.back()->path, files.back()->name, std::string(embedded::shadertoy_macro_glsl)}));
     return builder.read(files);
 }
 
-Wrapper wrapperFor(const Tab& tab, const Unit& unit, int channelCount) {
+Wrapper wrapperFor(const Tab& tab, const Unit& unit, const Host& host) {
     const char* name = entryOf(tab.kind);
-    if (!unit.find(name)) failAt({tab.files.back()->name}, "there is no function `{}`", name);
+    const bool callsMain = hasOwnMain(host, unit) && tab.kind != Tab::Kind::Sound;
+    if (!unit.find(name) && !callsMain) failAt({tab.files.back()->name}, "there is no function `{}`", name);
     Wrapper wrapper{.after = std::string(embedded::shadertoy_image_glsl)};
-    if (tab.kind == Tab::Kind::Cube) {
+    if (host.takesMain) wrapper.before = "vec4 kiln_FragColor;\n";
+    if (callsMain) {
+        wrapper.after = "void main() {\n    kiln_main();\n    kiln_output = kiln_FragColor;\n}\n";
+    } else if (tab.kind == Tab::Kind::Cube) {
         wrapper.after = embedded::shadertoy_cube_glsl;
         wrapper.uniforms.insert(wrapper.uniforms.end(), {sizeUniform(), {"int", "kiln_face"}});
     } else if (tab.kind == Tab::Kind::Sound) {
@@ -55,9 +63,10 @@ Wrapper wrapperFor(const Tab& tab, const Unit& unit, int channelCount) {
              {"int", "kiln_offset", Source{Signal::SoundOffset}},
              {"int", "kiln_rate", Source{Signal::SampleRate}}});
     }
-    for (int i = 0; i < channelCount; ++i) {
+    for (int i = 0; i < host.channels; ++i) {
         const std::optional<Channel>& channel = tab.channels.at(i);
-        const bool isMeasured = channel && unit.mentions("iChannelResolution") && !unit.find(channelName(i));
+        const bool isMeasured = channel && (unit.mentions("iChannelResolution") || unit.mentions("iChannelTime")) &&
+                                !unit.find(channelName(i));
         if (!unit.needs(channelName(i)) && !isMeasured) continue;
         wrapper.before += fmt::format("uniform {} {};\n",
                                       samplerType(channel ? channel->use.shape : TextureShape::Flat), channelName(i));
@@ -94,8 +103,8 @@ void addTab(ProgramBuilder& builder, const Tab& tab) {
     Program& program = builder.program();
     program.mayHaveSound = true;
     const Unit unit = readTab(builder, tab);
-    Pass pass = builder.compile(tab.name, unit, wrapperFor(tab, unit, builder.host().channels));
-    pass.hasShadertoyEntry = true;
+    Pass pass = builder.compile(tab.name, unit, wrapperFor(tab, unit, builder.host()));
+    pass.hasShadertoyEntry = !hasOwnMain(builder.host(), unit);
     wireTextures(builder, tab, pass);
     if (tab.kind == Tab::Kind::Sound) {
         program.sound = Sound{std::move(pass), sampleRate};

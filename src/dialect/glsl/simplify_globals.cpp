@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "dialect/glsl/modernize.h"
 
@@ -48,7 +49,11 @@ bool isFolded(const SyntaxTree& tree, const Node& declaration, const std::set<co
         if (role == Reference::Role::Callee && (symbol ? symbol->kind == Symbol::Kind::Function
                                                        : wordsOf("unfolded functions").contains(tree.tokens[at].text)))
             return false;
-        if (role == Reference::Role::Variable && demoted.contains(symbol)) return false;
+        // The length of any array is a constant.
+        const bool isMeasured = tree.tokens[at + 1] == "." && tree.tokens[at + 2] == "length";
+        if (role == Reference::Role::Variable && !isMeasured && symbol &&
+            (symbol->storage != Storage::Const || demoted.contains(symbol)))
+            return false;
     }
     return true;
 }
@@ -63,8 +68,11 @@ void simplifyGlobals(const SyntaxTree& tree, Edits& edits) {
             edits.erase(node.range);
     }
     std::set<const Symbol*> demoted;
+    // Between definitions there can only be spare semicolons.
+    size_t end = 0;
     for (const size_t index : tree.definitions) {
         const Node& definition = tree.nodes[index];
+        edits.erase({std::exchange(end, definition.range.end), definition.range.begin});
         const size_t constant = keepUniformAndConst(tree, definition, edits);
         if (definition.kind == NodeKind::InterfaceBlock) dissolveBlock(tree, definition, edits);
         if (definition.kind == NodeKind::Function) continue;
@@ -80,6 +88,7 @@ void simplifyGlobals(const SyntaxTree& tree, Edits& edits) {
                 edits.erase({symbol->initializer.begin - 1, symbol->initializer.end});
         }
     }
+    edits.erase({end, tree.tokens.size() - 1});
 }
 
 }  // namespace kiln::glsl

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "dialect/glsl/driver_slips.h"
+#include "dialect/glsl/glslify.h"
 #include "dialect/glsl/three_chunks.h"
 #include "glsl/lexer.h"
 
@@ -12,7 +14,7 @@ SourceReader::SourceReader(const std::filesystem::path& shader, const LoadOption
 
 std::shared_ptr<const SourceFile> SourceReader::include(const IncludeRequest& request) {
     const std::optional<std::string> chunk = request.isSystem ? threeChunk(request.name) : std::nullopt;
-    const std::filesystem::path path = chunk ? "" : folders_.require(request.name, request.from->path);
+    const std::filesystem::path path = chunk ? "" : folders_.requireModule(request.name, request.from->path);
     const std::string name = chunk ? fmt::format("<{}>", request.name) : path.string();
     std::shared_ptr<const SourceFile>& file = included_[name];
     if (!file) file = std::make_shared<SourceFile>(chunk ? SourceFile{{}, name, *chunk} : readSource(path));
@@ -22,9 +24,16 @@ std::shared_ptr<const SourceFile> SourceReader::include(const IncludeRequest& re
 Preprocessed SourceReader::read(const SourceFiles& files, std::vector<std::string> defines,
                                 std::vector<std::string> hostDirectives) {
     defines.insert(defines.end(), options_.defines.begin(), options_.defines.end());
+    GlslifyModules modules([&](const std::string& name, const SourceFile& from) {
+        return readSource(folders_.requireModule(name, from.path));
+    });
     Preprocessed result = preprocess(files, {.defines = std::move(defines),
                                              .include = std::bind_front(&SourceReader::include, this),
+                                             .pragma = std::bind_front(&GlslifyModules::obey, &modules),
+                                             .prepare = withLoopsUnrolled,
                                              .hostDirectives = std::move(hostDirectives)});
+    modules.link(result.tokens);
+    result.tokens = withoutSpareDefinitions(std::move(result.tokens));
     for (const SourceFiles& list : {result.includedFiles, files}) {
         for (const auto& file : list) {
             if (!file->path.empty() && std::ranges::count(files_, file->path) == 0) files_.push_back(file->path);
@@ -39,6 +48,7 @@ Preprocessed SourceReader::readFor(const Host& host, const SourceFiles& files,
     all.insert(all.end(), defines.begin(), defines.end());
     Preprocessed result = read(files, std::move(all), host.directives);
     Tokens& tokens = result.tokens;
+    if (host.mendsSlips) tokens = withDriverSlipsMended(std::move(tokens));
     if (host.wrapsBody && !tokens.empty() && std::ranges::count(tokens, "main", &Token::text) == 0) {
         const Tokens opening = lexAt("void main() {", tokens.front());
         tokens.push_back(lexAt("}", tokens.back()).front());

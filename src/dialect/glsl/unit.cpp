@@ -47,6 +47,7 @@ Unit::Unit(Preprocessed source, std::string_view suffix)
     }
     simplifyGlobals(tree_, edits);
     zeroLocals(tree_, edits);
+    lowerSamplers(tree_, edits);
     glsl_ = print(edits.tokens());
 }
 

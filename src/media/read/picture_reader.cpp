@@ -156,12 +156,30 @@ Picture readPicture(const std::filesystem::path& path, ColorHandling colors) {
     return asShown(format->read(path), colors, path);
 }
 
+std::array<std::filesystem::path, 6> cubeFacesOf(const std::filesystem::path& firstFace) {
+    const std::string stem = firstFace.stem().string();
+    const auto facesNamed = [&](const std::string& start, const CubeFaceNames& endings) {
+        std::array<std::filesystem::path, 6> faces;
+        for (size_t i = 0; i < faces.size(); ++i)
+            faces.at(i) =
+                firstFace.parent_path() / (start + std::string(endings.at(i)) + firstFace.extension().string());
+        return faces;
+    };
+    auto numbered = facesNamed(stem, {"", "_1", "_2", "_3", "_4", "_5"});
+    std::error_code ignored;
+    for (const CubeFaceNames& names : cubeFaceNames) {
+        if (exists(numbered[1], ignored) || !stem.ends_with(names[0])) continue;
+        auto faces = facesNamed(stem.substr(0, stem.size() - names[0].size()), names);
+        if (exists(faces[1], ignored)) return faces;
+    }
+    return numbered;
+}
+
 Picture readCube(const std::filesystem::path& firstFace, ColorHandling colors) {
     Picture cube = readPicture(firstFace, colors);
     if (cube.size.width != cube.size.height) fail("'{}' is the face of a cube, and must be square", firstFace.string());
     for (; cube.depth < 6; ++cube.depth) {
-        std::filesystem::path path = firstFace;
-        path.replace_filename(fmt::format("{}_{}{}", path.stem().string(), cube.depth, path.extension().string()));
+        const std::filesystem::path path = cubeFacesOf(firstFace).at(cube.depth);
         const Picture face = readPicture(path, colors);
         if (face.size != cube.size || face.isFloat != cube.isFloat) {
             fail("'{}' differs in size or depth from the cube's first face", path.string());

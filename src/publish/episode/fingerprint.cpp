@@ -105,9 +105,10 @@ std::string describeCues(const Program& program) {
 std::string describeInput(const Input& input) {
     // Numbered frames are told with the other files.
     const bool isOneFile = !input.path.empty() && !namesNumberedFrames(input.path);
-    return fmt::format("{} {} {} {}x{} {}{}\n", input.name, isOneFile ? digestOfFile(input.path) : "",
+    return fmt::format("{} {} {} {}x{} {}{}{}\n", input.name, isOneFile ? digestOfFile(input.path) : "",
                        static_cast<int>(input.standIn), input.standInSize.width, input.standInSize.height,
-                       static_cast<int>(input.soundRows), input.isRaw ? " raw" : "");
+                       static_cast<int>(input.soundRows), input.isRaw ? " raw" : "",
+                       input.soundColumns > 0 ? fmt::format(" {} columns", input.soundColumns) : "");
 }
 
 }  // namespace
