@@ -15,7 +15,7 @@
 namespace kiln {
 namespace {
 
-enum class Language { Metal, Shadertoy, Html, Spirv };
+enum class Language { Metal, Shadertoy, Html, Spirv, Element };
 
 struct TranslateRequest {
     std::filesystem::path file;
@@ -48,6 +48,7 @@ TranslatedFiles translated(const Artwork& artwork, const TranslateRequest& reque
                 return {{output, shaderOfScene(artwork)}};
             return translateToShadertoy(asFragmentShaders(artwork), output);
         case Language::Spirv: return translateToSpirv(asFragmentShaders(artwork), output);
+        case Language::Element: return {{output, translateToElement(artwork, output.stem(), printDiagnostic)}};
         case Language::Html: break;
     }
     if (request.scrolls) return {{output, translateToGallery(artwork, request.pictures, printDiagnostic)}};
@@ -99,7 +100,7 @@ int translate(TranslateRequest request) {
 Subcommand translateCommand() {
     const auto request = std::make_shared<TranslateRequest>();
     const auto takeLanguage = [request](const std::string& text) {
-        request->language = static_cast<Language>(readChoice(text, {"metal", "shadertoy", "html", "spirv"}));
+        request->language = static_cast<Language>(readChoice(text, {"metal", "shadertoy", "html", "spirv", "element"}));
     };
     return {
         "translate",
@@ -108,7 +109,8 @@ Subcommand translateCommand() {
           {pathOption("FILE", "", "A shader or a scene", request->file, Option::Count::Required),
            {"PICTURE", "", "The pictures of a gallery, after --scroll",
             [request](const std::string& text) { request->pictures.emplace_back(text); }, Option::Count::Any},
-           {"--to", "LANGUAGE", "metal, shadertoy, html or spirv", takeLanguage, Option::Count::Required},
+           {"--to", "LANGUAGE", "metal, shadertoy, html, spirv, or element for a script that defines <kiln-shader>",
+            takeLanguage, Option::Count::Required},
            pathOption("-o,--output", "OUT", "The file to write, or -", request->output, Option::Count::Required),
            {"--scroll", "", "Makes the page a gallery, in which scrolling drives @progress and reveals each PICTURE",
             [request](const std::string&) { request->scrolls = true; }},

@@ -1,11 +1,14 @@
 #include "publish/portable_program.h"
 
+#include <algorithm>
 #include "core/notes.h"
 #include "core/text.h"
+
 #include "dialect/glsl/dialects.h"
 #include "program/read_options.h"
 #include "publish/translate/translate.h"
 #include "scene/animation/animation.h"
+#include "scene/animation/formula.h"
 #include "scene/animation/pose.h"
 #include "scene/shadertoy.h"
 
@@ -49,6 +52,13 @@ std::string shaderOfScene(const Artwork& artwork) {
     const scene::SceneShader shader = sceneShaderOf(artwork);
     if (shader.uniforms.empty()) return shader.glsl;
     return translateToShadertoy(programOfShader(shader, artwork), "-").front().contents;
+}
+
+bool isStillScene(const Artwork& artwork) {
+    const Program& program = artwork.program();
+    return artwork.scene() && !scene::isAnimated(*artwork.scene()->document) && program.passes.empty() &&
+           program.titles.empty() && artwork.soundtrack().empty() &&
+           std::ranges::none_of(program.parameters, formulaOf);
 }
 
 Program portableProgram(const Artwork& artwork) {

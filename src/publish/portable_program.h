@@ -10,4 +10,7 @@ std::string shaderOfScene(const Artwork& artwork);
 // The artwork as pixel passes, which another host can run. Fails if a kernel cannot be one.
 Program portableProgram(const Artwork& artwork);
 
+// A scene in which nothing happens in time, but for any turntable.
+bool isStillScene(const Artwork& artwork);
+
 }  // namespace kiln

@@ -1,5 +1,7 @@
 #include "publish/publication.h"
 
+#include <glib.h>
+
 #include <algorithm>
 #include <cctype>
 #include <cmath>
@@ -37,6 +39,16 @@ std::vector<std::vector<std::string>> openingParagraphs(const SourceFile& source
     return paragraphs;
 }
 
+// Shaders compile with any bytes in their comments, but a page would show those garbled.
+void checkIsUtf8(const SourceFile& source) {
+    const char* fault = nullptr;
+    if (g_utf8_validate(source.text.data(), std::ssize(source.text), &fault)) return;
+    const Location place = source.locateOffset(fault - source.text.data());
+    failAt({place.file, place.line},
+           "this line is not UTF-8, so it cannot be published; if the file is in another "
+           "encoding, such as Windows-1252, save it as UTF-8");
+}
+
 std::string titleFromName(std::string name) {
     std::ranges::replace_if(name, [](char each) { return each == '-' || each == '_'; }, ' ');
     if (!name.empty()) name[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(name[0])));
@@ -47,7 +59,9 @@ StageFile readStage(const fs::path& path, int number) {
     const std::string name = path.stem();
     const size_t dash = name.find('-', name.find('-') + 1);
     StageFile stage{number, path, titleFromName(dash == std::string::npos ? "" : name.substr(dash + 1))};
-    const std::vector<std::vector<std::string>> paragraphs = openingParagraphs(readSource(path));
+    const SourceFile source = readSource(path);
+    checkIsUtf8(source);
+    const std::vector<std::vector<std::string>> paragraphs = openingParagraphs(source);
     if (paragraphs.empty()) return stage;
     std::vector<std::string> lines = paragraphs[0];
     if (const std::optional<StageHeading> heading = readStageHeading(lines[0])) {
@@ -179,6 +193,7 @@ Variation readVariation(std::string_view text, const Location& location) {
 
 Publication readPublication(const fs::path& path) {
     Publication publication{readSource(path, scene::isScenePath(path) ? scene::maxSceneBytes : maxSourceBytes)};
+    checkIsUtf8(publication.source);
     publication.episode = readDirectives(publication.source).episode;
     if (scene::isScenePath(path))
         publication.episode.title = scene::parseScene(publication.source, ignoreDiagnostic).title;

@@ -33,7 +33,8 @@ class Browser:
         options = webdriver.ChromeOptions()
         for flag in ("headless", "use-angle=swiftshader", "enable-unsafe-swiftshader", "force-prefers-reduced-motion",
                      "mute-audio", "disable-quic", "no-first-run", "disable-background-networking", "disable-sync",
-                     "disable-component-update", "hide-scrollbars", "host-resolver-rules=MAP * ~NOTFOUND",
+                     "disable-component-update", "hide-scrollbars",
+                     "host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                      *(["no-sandbox"] if os.geteuid() == 0 else [])):
             options.add_argument("--" + flag)
         options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
@@ -44,9 +45,9 @@ class Browser:
     def before_each_page(self, source):
         return self.driver.execute_cdp_cmd("Page.addScriptToEvaluateOnNewDocument", {"source": source})
 
-    def open(self, path, width=360, height=640, first=""):
+    def open(self, path, width=360, height=640, first="", density=1):
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
-                                    {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False})
+                                    {"width": width, "height": height, "deviceScaleFactor": density, "mobile": False})
         script = self.before_each_page(first)
         self.complaints()
         self.driver.get(path.as_uri())

@@ -45,10 +45,16 @@ void buildPublication(const fs::path& source, const fs::path& output, const Buil
     if (options.wants(Part::Page)) {
         for (const char* name : {"index.html", "feed.xml"}) ledger.checkOwn(name);
     }
-    for (Publication& publication : findEpisodes(source)) {
-        const fs::path name = publication.source.path.stem();
-        builds.emplace_back(std::move(publication), output / name,
-                            SitePlace{true, url.empty() ? "" : url + urlOfPath(name) + "/"}, workshop);
+    const std::vector<Publication> episodes = findEpisodes(source);
+    const auto linkTo = [&](size_t index) {
+        if (index >= episodes.size()) return Link();
+        return Link{episodes[index].title, "../" + urlOfPath(episodes[index].source.path.stem()) + "/index.html"};
+    };
+    for (size_t i = 0; i < episodes.size(); ++i) {
+        const fs::path name = episodes[i].source.path.stem();
+        builds.emplace_back(
+            episodes[i], output / name,
+            SitePlace{true, url.empty() ? "" : url + urlOfPath(name) + "/", linkTo(i - 1), linkTo(i + 1)}, workshop);
     }
     runBuilds(builds, workshop);
     if (!options.wants(Part::Page)) return;

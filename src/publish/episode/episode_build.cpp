@@ -59,7 +59,9 @@ std::string EpisodeBuild::stampFor(const std::string& ingredients) const {
     if (options.fades) text += *options.fades ? "fades" : "no fades";
     for (const Part part : options.parts) text += std::to_string(static_cast<int>(part));
     for (const StageFile& stage : publication_.stages) text += stage.path.filename();
-    for (const std::string_view file : split(ingredients, '\n')) text += sizeAndTimeOf(file) + "\n";
+    for (const Link& neighbour : {place_.previous, place_.next}) text += neighbour.label + neighbour.url;
+    const fs::path home = fs::absolute(publication_.source.path).parent_path();
+    for (const std::string_view file : split(trim(ingredients), '\n')) text += sizeAndTimeOf(home / file) + "\n";
     return digestOf(text);
 }
 
@@ -115,7 +117,9 @@ void EpisodeBuild::load() {
         files.insert(files.end(), material_->prose.pictures.begin(), material_->prose.pictures.end());
     }
     if (!publication_.prose.empty()) files.push_back(publication_.prose);
-    for (const fs::path& file : files) ingredients_ += fs::absolute(file).string() + "\n";
+    // The ledger is uploaded with the site, so it does not say where the author keeps the episode.
+    const fs::path home = fs::absolute(publication_.source.path).parent_path();
+    for (const fs::path& file : files) ingredients_ += fs::proximate(file, home).string() + "\n";
     stamp_ = stampFor(ingredients_);
     // An edit that came too late to be read must not pass for part of this build.
     if (episode_->firstEdited(files)) stamp_.clear();
@@ -138,8 +142,14 @@ std::vector<PendingVideo> EpisodeBuild::beginVideos() {
 void EpisodeBuild::finish() {
     if (!episode_) return;
     const BuildOptions& options = workshop_.options;
-    if (options.wants(Part::Description))
-        ledger_.write("description.txt", describeEpisode(episode_->publication, ledger_));
+    if (options.wants(Part::Description)) {
+        const std::string description = describeEpisode(episode_->publication, ledger_);
+        if (description.find_first_of("<>") != std::string::npos) {
+            workshop_.reporter()(warning("YouTube refuses a description with < or >, and that of '{}' has one",
+                                         publication_.source.name));
+        }
+        ledger_.write("description.txt", description);
+    }
     if (material_) ledger_.write("index.html", writeEpisodePage(*episode_, *material_, ledger_, place_));
     const std::set<std::string> wanted = outputNames();
     for (const std::string& name : ledger_.names()) {

@@ -34,7 +34,8 @@ private:
     std::optional<LoadedEpisode> episode_;
     std::optional<PageMaterial> material_;
     std::map<std::string, std::string> copies_;
-    // The paths that were read, one to a line, and the state that they and the options were in.
+    // The paths that were read, from the episode's folder and one to a line, and the state that they and the options
+    // were in.
     std::string ingredients_;
     std::string stamp_;
 };

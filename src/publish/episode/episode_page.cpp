@@ -1,10 +1,32 @@
 #include "publish/episode/episode_page.h"
 
+#include "core/encoding.h"
 #include "publish/embedded.h"
 #include "publish/episode/page_sections.h"
 #include "publish/episode/stills.h"
+#include "publish/web/embed_picture.h"
 
 namespace kiln {
+namespace {
+
+Fields linkFields(const Link& link) {
+    return link.url.empty() ? Fields(false) : fieldsOf({{"label", link.label}, {"url", link.url}});
+}
+
+// For when the page is opened from a disk. See offerDownloads() in article.js.
+FieldList copiesOfDownloads(const LoadedEpisode& episode, const Ledger& ledger) {
+    constexpr size_t largest = size_t{256} << 10;
+    FieldList files;
+    for (const std::string& name : {episode.artwork.path().filename().string(), standaloneNameOf(episode.artwork)}) {
+        const std::filesystem::path path = ledger.folder() / name;
+        if (is_regular_file(path) && file_size(path) <= largest)
+            files.push_back(
+                fieldsOf({{"url", urlOfPath(name)}, {"contents", embedFile(path, "application/octet-stream")}}));
+    }
+    return files;
+}
+
+}  // namespace
 
 PageMaterial::PageMaterial(const LoadedEpisode& episode, const Reporter& report) {
     if (!episode.publication.prose.empty()) prose = readProse(episode.publication.prose);
@@ -38,7 +60,7 @@ std::string writeEpisodePage(const LoadedEpisode& episode, const PageMaterial& m
         if (material.shaders[i]) programs.push_back(programFields(fmt::format("shader-{}", i), *material.shaders[i]));
     }
     FieldList links;
-    for (const Link& link : publication.links) links.push_back(fieldsOf({{"label", link.label}, {"url", link.url}}));
+    for (const Link& link : publication.links) links.push_back(linkFields(link));
     return fillTemplate(
         embedded::episode_html,
         fieldsOf({{"title", publication.title},
@@ -50,6 +72,9 @@ std::string writeEpisodePage(const LoadedEpisode& episode, const PageMaterial& m
                   {"tags", listOfTexts(about.tags)},
                   {"date", publication.date},
                   {"links", links},
+                  {"previous", linkFields(place.previous)},
+                  {"next", linkFields(place.next)},
+                  {"files", copiesOfDownloads(episode, ledger)},
                   {"home", place.hasIndex ? "../index.html" : ""},
                   {"feed", place.hasIndex ? "../feed.xml" : ""},
                   {"preview", place.url.empty() ? "" : place.url + finishedStillName},

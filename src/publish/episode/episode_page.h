@@ -20,6 +20,9 @@ struct SitePlace {
     bool hasIndex = false;
     // Of its own folder, ending in a slash. Empty if it is not known.
     std::string url;
+    // Each is empty at that end of the site.
+    Link previous;
+    Link next;
 };
 
 // Empty unless it is an episode in Metal.

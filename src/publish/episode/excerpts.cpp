@@ -32,6 +32,19 @@ std::string codeOf(const Definition& definition, const glsl::Tokens& file) {
     return code;
 }
 
+// Those that no earlier definition of its name has. A line with no code is new only in a new definition.
+std::vector<int> linesNewIn(const Definition& definition, const glsl::Tokens& file,
+                            const Excerpts::NamedLines& earlier) {
+    const auto namesake = earlier.lower_bound({definition.name, ""});
+    const bool isNew = namesake == earlier.end() || namesake->first != definition.name;
+    std::vector<int> numbers;
+    for (int line = definition.firstLine; line <= definition.lastLine; ++line) {
+        const std::string code = codeOf({.firstLine = line, .lastLine = line}, file);
+        if (isNew || (!code.empty() && !earlier.contains({definition.name, code}))) numbers.push_back(line);
+    }
+    return numbers;
+}
+
 }  // namespace
 
 // A scene or a Shadertoy export has none to show.
@@ -47,11 +60,16 @@ std::set<int> Excerpts::addStage(const SourceFile& stage) {
     const std::vector<std::string_view> lines = split(stage.text, '\n');
     const glsl::Tokens tokens = glsl::lex(std::make_shared<SourceFile>(stage));
     const std::set<std::string> earlier = known_;
+    const NamedLines earlierLines = knownLines_;
     std::set<int> numbers;
     for (const Definition& each : definitionsOf(stage)) {
         const std::string& code = *known_.insert(codeOf(each, tokens)).first;
+        for (int line = each.firstLine; line <= each.lastLine; ++line)
+            knownLines_.emplace(each.name, codeOf({.firstLine = line, .lastLine = line}, tokens));
         if (earlier.empty() || earlier.contains(code)) continue;
-        for (int line = firstCommentLine(lines, each.firstLine); line <= each.lastLine; ++line) numbers.insert(line);
+        for (const int line : linesNewIn(each, tokens, earlierLines)) {
+            for (int marked = firstCommentLine(lines, line); marked <= line; ++marked) numbers.insert(marked);
+        }
     }
     return numbers;
 }

@@ -5,8 +5,11 @@
 
 #include <cerrno>
 #include <nlohmann/json.hpp>
+#include <thread>
 
 #include "core/encoding.h"
+#include "core/interrupt.h"
+#include "core/notes.h"
 #include "core/output_file.h"
 #include "core/source_file.h"
 #include "core/system/system.h"
@@ -61,8 +64,10 @@ void Ledger::lock() {
     fs::create_directories(work, error);
     if (error) fail("cannot make the folder '{}': {}", folder_.string(), error.message());
     lock_ = Descriptor(open(work.c_str(), O_RDONLY | O_CLOEXEC));
-    if (flock(lock_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        fail("another kiln build is writing to '{}'", folder_.string());
+    while (flock(lock_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        reportOnce({Severity::Note, fmt::format("waiting for another kiln build to finish '{}'", folder_.string())});
+        throwIfInterrupted();
+        std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
     // Another build may have come and gone while this one compiled.
     read();
@@ -97,9 +102,12 @@ bool Ledger::isCurrent(const std::string& name, const std::string& key) const {
     return has(name) && entries_.at(name).key == key;
 }
 
-void Ledger::checkOwn(const std::string& name) const {
+void Ledger::checkOwn(const std::string& name) {
     const fs::path path = folder_ / name;
     if (!fs::exists(fs::symlink_status(path)) || has(name)) return;
+    // Another build may have made it since the ledger was read.
+    if (fs::exists(folder_ / workName)) lock();
+    if (has(name)) return;
     const auto entry = entries_.find(name);
     if (entry == entries_.end()) {
         fail("'{}' was not made by Kiln, and the build would replace it; move it, or build into another folder",

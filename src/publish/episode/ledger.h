@@ -21,7 +21,7 @@ public:
     std::filesystem::path workFolder();
 
     // Fails if a file of this name is there, and is not as Kiln made it.
-    void checkOwn(const std::string& name) const;
+    void checkOwn(const std::string& name);
     // Whether it is there as Kiln made it; and with `key`, from the same ingredients.
     bool has(const std::string& name) const;
     bool isCurrent(const std::string& name, const std::string& key) const;
@@ -50,7 +50,7 @@ private:
 
     void read();
     void save() const;
-    // Comes before any change. From then on, another build of this folder is refused.
+    // Comes before any change. From then on, another build of this folder waits.
     void lock();
 
     std::filesystem::path folder_;

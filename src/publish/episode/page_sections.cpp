@@ -5,6 +5,7 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
+#include "dialect/stage_links.h"
 #include "publish/embedded.h"
 #include "publish/episode/excerpts.h"
 #include "publish/episode/stills.h"
@@ -82,6 +83,19 @@ std::string summaryOf(const Expression& formula) {
     constexpr size_t longest = 60;
     const std::string text = format(formula);
     return text.size() <= longest ? text : "animated";
+}
+
+// Those without which the file would not load, or would be another shader. Paths of the author's are left out.
+std::string optionsToLoad(const LoadOptions& options) {
+    std::string text;
+    for (const auto& [option, value] :
+         {std::pair("--entry", options.entry), {"--effect", options.effect}, {"--dialect", options.dialect}}) {
+        if (!value.empty()) text += fmt::format(" {} {}", option, shellWord(value));
+    }
+    for (const std::string& macro : options.defines) text += " -D " + shellWord(macro);
+    for (const StageLink& link : options.then)
+        text += " --then " + shellWord(format(StageLink{link.file.filename(), link.entry}));
+    return text;
 }
 
 class PageComposer {
@@ -173,7 +187,7 @@ private:
             const std::optional<Range>& range = parameter.range;
             section.parameters.push_back(
                 fieldsOf({{"name", parameter.name},
-                          {"value", hasSlider(parameter) ? replaceAll(formatSetting(parameter.value), ",", ", ")
+                          {"value", hasSlider(parameter) ? replaceAll(formatValue(parameter), ",", ", ")
                                                          : summaryOf(*formulaOf(parameter))},
                           {"range", range ? fmt::format("{} to {}", range->min, range->max) : "any"},
                           {"description", parameter.description}}));
@@ -222,11 +236,11 @@ private:
             section.listings.push_back(listingOf(
                 "Drawing it, in Swift", replaceAll(embedded::drawing_swift, "DEFAULTS", paramsAsFloats(program_))));
         }
-        section.listings.push_back(
-            listingOf("With Kiln", fmt::format("kiln live {0}\nkiln render {0} -o video.mp4\n"
-                                               "kiln translate {0} --to html -o page.html\n"
-                                               "kiln translate {0} --to shadertoy -o image.glsl\n",
-                                               shellWord(sourceName()))));
+        section.listings.push_back(listingOf(
+            "With Kiln", fmt::format("kiln live {0}\nkiln render {0} -o video.mp4\n"
+                                     "kiln translate {0} --to html -o page.html\n"
+                                     "kiln translate {0} --to shadertoy -o image.glsl\n",
+                                     shellWord(sourceName()) + optionsToLoad(episode_.artwork.options().load))));
     }
 
     // A heading that the page has puts its prose there. Any other makes a section after the one before it.

@@ -71,23 +71,19 @@ std::vector<Publication> findEpisodes(const fs::path& folder) {
     std::vector<Publication> episodes;
     episodes.reserve(byName.size());
     for (auto& [name, publication] : byName) episodes.push_back(std::move(publication));
+    std::ranges::sort(episodes, {}, [](const Publication& each) {
+        return std::tuple(each.episode.number, each.date, each.source.path.stem());
+    });
     return episodes;
 }
 
 void writeSiteIndex(const std::deque<EpisodeBuild>& builds, const std::string& title, const std::string& url,
                     Ledger& ledger) {
-    std::vector<const EpisodeBuild*> newestFirst;
     std::string updated;
-    for (const EpisodeBuild& build : builds) {
-        newestFirst.push_back(&build);
-        updated = std::max(updated, feedDateOf(build.publication()));
-    }
-    std::ranges::sort(newestFirst, std::greater(), [](const EpisodeBuild* build) {
-        return std::tuple(build->publication().episode.number, build->publication().date, build->ledger().folder());
-    });
+    for (const EpisodeBuild& build : builds) updated = std::max(updated, feedDateOf(build.publication()));
     const std::string id = url.empty() ? "urn:kiln:" + urlOfPath(title) + "/" : url;
     FieldList cards;
-    for (const EpisodeBuild* build : newestFirst) cards.push_back(cardOf(*build, id));
+    for (const EpisodeBuild& build : builds) cards.insert(cards.begin(), cardOf(build, id));
     const Fields site = fieldsOf(
         {{"title", title}, {"feed", "feed.xml"}, {"id", id}, {"updated", updated}, {"base", url}, {"episodes", cards}});
     ledger.write("index.html", fillTemplate(embedded::site_html, site));

@@ -11,6 +11,7 @@
 #include "publish/episode/fingerprint.h"
 #include "publish/episode/title_card.h"
 #include "publish/episode/variations.h"
+#include "publish/portable_program.h"
 
 namespace kiln {
 
@@ -20,10 +21,22 @@ namespace {
 
 constexpr double usualIntroSeconds = 3;
 constexpr double usualShortSeconds = 30;
-// YouTube shows chapters only if each lasts ten seconds.
+// What YouTube asks of chapters.
+constexpr double shortestChapter = 10;
+constexpr size_t fewestChapters = 3;
 constexpr double variationSeconds = 12;
 constexpr double endingFadeSeconds = 1.5;
 constexpr double introFadeSeconds = 0.5;
+
+// A whole turn in each chapter would show the same thing four times.
+void takeQuarterOfTurn(Shot& shot, size_t quarter) {
+    static const std::array<const char*, 4> views = {"From the front", "From one side", "From behind",
+                                                     "From the other side"};
+    const double seconds = shot.duration.value();
+    shot.artwork.scene.turntableSeconds = 4 * seconds;
+    shot.time = (static_cast<double>(quarter) + 3.5) * seconds;
+    if (shot.chapter.starts_with("From ")) shot.chapter = views.at(quarter % views.size());
+}
 
 class VideoPlanner {
 public:
@@ -56,10 +69,13 @@ public:
         const double seconds = std::min(variationSeconds, std::ceil(episode_.length()));
         Reel reel{workshop_.options.exporting};
         std::string chapters;
-        for (const Variation& variation : variations(seconds)) {
+        const std::vector<Variation> chosen = variations(seconds);
+        const bool isOneView = isStillScene(episode_.artwork) && episode_.publication.variations.empty();
+        for (const Variation& variation : chosen) {
             Shot shot = closingShot(seconds);
             shot.time = variation.start;
             shot.chapter = chapterNameOf(variation);
+            if (isOneView) takeQuarterOfTurn(shot, reel.shots.size());
             shot.artwork.settings.insert(shot.artwork.settings.end(), variation.settings.begin(),
                                          variation.settings.end());
             chapters +=
@@ -69,6 +85,13 @@ public:
         }
         add("variations.mp4", reel);
         ledger_.write("chapters.txt", chapters);
+        // A draft's chapters are short on purpose.
+        if (!episode_.duration && (seconds < shortestChapter || chosen.size() < fewestChapters)) {
+            workshop_.reporter()(
+                warning("YouTube shows chapters only if there are {} or more, each of {} s or more; the variations "
+                        "have {}, of {} s",
+                        fewestChapters, shortestChapter, chosen.size(), seconds));
+        }
     }
 
     std::vector<PendingVideo> pending;

@@ -12,6 +12,7 @@
 #include "publish/translate/cross.h"
 #include "publish/translate/rehost.h"
 #include "publish/translate/translate.h"
+#include "render/source_values.h"
 
 namespace kiln {
 
@@ -212,14 +213,18 @@ std::string crossCompiledMetal(const Program& program) {
 std::string paramsAsFloats(const Program& program) {
     std::vector<std::string> floats;
     size_t widest = 1;
+    // The wrapper adds the animations. A default that follows a source has its value of time 0.
+    Program unanimated{.stages = program.stages, .parameters = program.parameters};
+    for (Parameter& parameter : unanimated.parameters) parameter.animation.reset();
+    const Moment start{.size = {1920, 1080}};
+    ParameterValues values = valuesAt(unanimated, start);
     for (const Parameter& parameter : declaredParameters(program)) {
         const size_t width = std::bit_ceil(static_cast<size_t>(parameter.type.rows));
         widest = std::max(widest, width);
         floats.resize(divideRoundingUp(floats.size(), width) * width, "0");
         const size_t end = floats.size() + width * std::max(parameter.type.arrayLength, 1);
-        if (const auto* numbers = std::get_if<Numbers>(&parameter.value)) {
-            for (const double number : *numbers) floats.push_back(fmt::format("{}", static_cast<float>(number)));
-        }
+        for (const double number : values.of(parameter.name))
+            floats.push_back(fmt::format("{}", static_cast<float>(number)));
         floats.resize(end, "0");
     }
     floats.resize(divideRoundingUp(std::max<size_t>(floats.size(), 1), widest) * widest, "0");

@@ -30,7 +30,7 @@ function showLevel(slider) {
  */
 function sliderFor(parameter, value, lane) {
     const {scalar, count} = parameter.type;
-    const suffix = count > 1 ? `.${"xyzw"[lane]}` : "";
+    const suffix = count > 1 ? `.${(parameter.isColor ? "rgba" : "xyzw")[lane]}` : "";
     const [name, label] = [parameter.name + suffix, parameter.label + suffix];
     const start = value[lane];
     if (scalar === "bool") {
@@ -74,7 +74,10 @@ function colorWellFor(parameter, value) {
 function controlsFor(parameter) {
     const {value, type} = parameter;
     if (!value || type.count !== type.rows) return [];
-    if (parameter.isColor && type.rows >= 3) return [colorWellFor(parameter, value)];
+    if (parameter.isColor && type.rows >= 3) {
+        const alpha = type.rows === 4 ? [sliderFor({...parameter, range: [0, 1]}, value, 3)] : [];
+        return [colorWellFor(parameter, value), ...alpha];
+    }
     return value.map((_, lane) => sliderFor(parameter, value, lane));
 }
 

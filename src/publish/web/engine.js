@@ -2,6 +2,13 @@
 /* exported Engine */
 "use strict";
 
+const triangleShader = `#version 300 es
+// One triangle that covers the picture.
+void main() {
+    gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0);
+}
+`;
+
 /** Runs one shader. All share one WebGL context, since a browser allows a page only a few, and copy from its canvas. */
 class Engine {
     /** @type {WebGL2RenderingContext | null | undefined} */
@@ -64,11 +71,10 @@ class Engine {
         const known = Engine.linked.get(pass.glsl);
         if (known) return known;
         const linked = gl.createProgram();
-        const vertex = document.getElementById("kiln-vertex")?.textContent;
-        const stages = {[gl.VERTEX_SHADER]: vertex, [gl.FRAGMENT_SHADER]: pass.glsl};
+        const stages = {[gl.VERTEX_SHADER]: triangleShader, [gl.FRAGMENT_SHADER]: pass.glsl};
         for (const [stage, text] of Object.entries(stages)) {
             const shader = /** @type {WebGLShader} */ (gl.createShader(Number(stage)));
-            gl.shaderSource(shader, text ?? "");
+            gl.shaderSource(shader, text);
             gl.compileShader(shader);
             gl.attachShader(linked, shader);
         }

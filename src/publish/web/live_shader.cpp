@@ -160,6 +160,7 @@ LiveShader makeLiveShader(const Artwork& artwork) {
                      {"isStraightAlpha", program.alpha == Alpha::Straight},
                      {"readsPixels", program.passes.size() > 1 || program.passes.back().readsPixelPosition},
                      {"isOrbited", artwork.scene().has_value()},
+                     {"isStill", isStillScene(artwork) && artwork.options().scene.turntableSeconds == 0},
                      {"hasFeedback", hasFeedback(program)},
                      {"followsTime", follows(program, Signal::Time)},
                      {"taps", program.cues.taps},

@@ -27,17 +27,24 @@ Fields programFields(const std::string& id, const LiveShader& shader) {
                      {"soundtrackId", shader.soundtrackId}});
 }
 
-std::string fillTemplate(std::string_view text, Fields fields) {
+std::string viewScripts() {
     using namespace embedded;
     std::string scripts(scriptLibrary());
-    for (const std::string_view script : {music_js, signals_js, titles_js, textures_js, engine_js, speaker_js,
-                                          controls_js, hands_js, view_js, player_js, reveal_js, start_js}) {
+    for (const std::string_view script :
+         {music_js, signals_js, textures_js, engine_js, controls_js, visitor_input_js, sharpness_js, view_js})
         scripts += script;
-    }
-    const Fields* programs = fields.get("programs");
-    fields.set("hasPrograms", programs && programs->is_non_empty_list());
+    return scripts;
+}
+
+std::string fillTemplate(std::string_view text, Fields fields) {
+    using namespace embedded;
+    std::string scripts = viewScripts();
+    for (const std::string_view script : {titles_js, speaker_js, player_js, reveal_js, article_js, start_js})
+        scripts += script;
+    // An episode's page has more for scripts to do than run shaders.
+    const auto has = [&](const char* list) { return fields.get(list) && fields.get(list)->is_non_empty_list(); };
+    fields.set("hasScripts", has("programs") || has("sections"));
     fields.set("scripts", scripts);
-    fields.set("vertex", std::string(triangle_vert));
     fields.set("style", std::string(page_css).append(player_css));
     fields.set("head", kainjow::mustache::partial([] { return std::string(head_html); }));
     fields.set("live", kainjow::mustache::partial([] { return std::string(player_html); }));

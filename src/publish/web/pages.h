@@ -21,4 +21,7 @@ Fields programFields(const std::string& id, const LiveShader& shader);
 // `programs`.
 std::string fillTemplate(std::string_view text, Fields fields);
 
+// The JavaScript that draws a shader on a canvas, without the controls around it.
+std::string viewScripts();
+
 }  // namespace kiln

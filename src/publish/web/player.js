@@ -1,4 +1,5 @@
-/* global Hands, Readings, Soundtrack, Speaker, Titles, View, element, parameterControls, showLevel */
+/* global VisitorInput, Readings, Sharpness, Soundtrack, Speaker, Titles, View */
+/* global element, parameterControls, showLevel */
 /* exported Player, soundScripts */
 "use strict";
 
@@ -9,21 +10,24 @@ const soundScripts = {};
 class Player extends View {
     /** @type {Player | undefined} Only one sounds at a time. */
     static sounding;
+    /** @type {Player[]} */
+    static all = [];
 
     /** @param {HTMLElement} figure */
     constructor(figure) {
         const id = figure.dataset.program ?? "";
-        super(figure, View.readProgram(id));
+        // Players of one shader share its parameters.
+        super(figure, Player.all.find((other) => other.figure.dataset.program === id)?.program ?? View.readProgram(id));
+        Player.all.push(this);
         this.script = soundScripts[id];
         this.time = this.program.hasFeedback ? 0 : this.program.still;
         this.frame = 0;
-        this.isPlaying = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+        this.isPlaying = !this.program.isStill && !matchMedia("(prefers-reduced-motion: reduce)").matches;
         /** @type {number | undefined} When the last frame of this run of frames was drawn. */
         this.lastDrawn = undefined;
-        // The share of the screen's resolution that is drawn while playing, and how many frames in a row were slow.
-        this.sharpness = 1;
-        this.slowFrames = 0;
-        this.hands = new Hands(this.canvas, this.program, () => this.invalidate());
+        this.sharpness = new Sharpness();
+        this.isTimeHeld = false;
+        this.input = new VisitorInput(this.canvas, this.program, () => this.invalidate());
         /** @type {Speaker | Soundtrack | undefined} */
         this.speaker = undefined;
         this.titles = new Titles(this.screen, this.program.titles);
@@ -37,6 +41,11 @@ class Player extends View {
         const max = String(Math.max(this.program.length || 60, this.time));
         this.scrubber = element("input", {type: "range", className: "time", ariaLabel: "Time", max, step: "0.01"});
         this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
+        this.scrubber.onpointerdown = () => (this.isTimeHeld = true);
+        for (const event of ["pointerup", "pointercancel"]) addEventListener(event, () => this.releaseTime());
+        this.scrubber.onkeydown = (event) => this.stepTime(event);
+        this.sliders = element("div", {className: "sliders"}, ...parameterControls(this.program));
+        this.defaults = this.program.parameters.map(({value}) => [...(value ?? [])]);
         this.scrubber.disabled = this.program.hasFeedback;
         this.soundButtons = [...document.querySelectorAll(`button[data-sounds="${CSS.escape(figure.id)}"]`)];
         this.addControls();
@@ -44,7 +53,10 @@ class Player extends View {
     }
 
     addControls() {
-        const transport = element("div", {className: "transport"}, this.playButton, this.scrubber, this.clock);
+        const {program, sliders} = this;
+        const transport = element("div", {className: "transport"});
+        if (!program.isStill) transport.append(this.playButton, this.scrubber, this.clock);
+        if (program.isOrbited) this.screen.append(element("p", {className: "hint"}, "Drag to orbit"));
         if (this.program.sound || this.program.soundtrack) {
             const button = element("button", {type: "button", className: "sound", title: "Sound"});
             button.append(element("span", {}, "Sound"));
@@ -55,24 +67,54 @@ class Player extends View {
             button.removeAttribute("hidden");
             button.addEventListener("click", () => this.sound(!this.speaker));
         }
-        const sliders = element("div", {className: "sliders"}, ...parameterControls(this.program));
-        const defaults = this.program.parameters.map(({value}) => [...(value ?? [])]);
-        sliders.addEventListener("input", () => this.invalidate());
-        const reset = () => {
-            this.program.parameters.forEach(({value}, i) => value?.splice(0, Infinity, ...defaults[i]));
-            sliders.replaceChildren(...parameterControls(this.program));
-            if (this.program.hasFeedback) this.seek(0);
-            this.invalidate();
-        };
-        if (sliders.children.length > 0 || this.program.hasFeedback) {
-            transport.append(element("button", {type: "button", className: "reset", title: "Reset", onclick: reset}));
+        sliders.addEventListener("input", () => this.shareValues());
+        if (sliders.children.length > 0 || program.hasFeedback || program.isOrbited) {
+            const onclick = () => this.reset();
+            transport.append(element("button", {type: "button", className: "reset", title: "Reset", onclick}));
         }
         this.screen.after(element("div", {className: "controls"}, transport, sliders));
     }
 
+    shareValues() {
+        for (const player of Player.all.filter(({program}) => program === this.program)) {
+            if (player !== this) player.sliders.replaceChildren(...parameterControls(this.program));
+            player.invalidate();
+        }
+    }
+
+    reset() {
+        const {program} = this;
+        program.parameters.forEach(({value}, i) => value?.splice(0, Infinity, ...this.defaults[i]));
+        this.sliders.replaceChildren(...parameterControls(program));
+        if (program.hasFeedback) this.seek(0);
+        if (program.isOrbited) this.input.resetOrbit();
+        this.shareValues();
+    }
+
+    releaseTime() {
+        if (this.isTimeHeld) this.seek(this.time);
+        this.isTimeHeld = false;
+    }
+
+    /** @param {KeyboardEvent} event */
+    stepTime(event) {
+        const direction = {ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1}[event.key];
+        if (!direction) return;
+        event.preventDefault();
+        const end = Number(this.scrubber.max);
+        const seconds = event.shiftKey ? 1 / 60 : Math.min(1, end / 20);
+        this.seek(Math.min(Math.max(this.time + direction * seconds, 0), end));
+        this.showState();
+    }
+
     showState() {
         this.playButton.ariaLabel = this.playButton.title = this.isPlaying ? "Pause" : "Play";
-        for (const button of this.soundButtons) button.ariaPressed = String(Boolean(this.speaker));
+        for (const button of this.soundButtons) {
+            // One that says what it will do is not also a toggle.
+            const label = this.speaker ? "Stop the sound" : "Play the sound";
+            if (!button.hasAttribute("data-sounds")) button.ariaPressed = String(Boolean(this.speaker));
+            else if (button.textContent !== label) button.textContent = label;
+        }
         this.scrubber.valueAsNumber = this.time;
         showLevel(this.scrubber);
         this.clock.textContent = `${this.time.toFixed(1)} s`;
@@ -100,6 +142,7 @@ class Player extends View {
     /** @param {boolean} isOn */
     sound(isOn) {
         if (isOn) Player.sounding?.sound(false);
+        if (isOn) for (const video of document.querySelectorAll("video")) video.pause();
         this.speaker?.close();
         this.speaker = undefined;
         const {sound, soundtrack, length} = this.program;
@@ -155,7 +198,7 @@ class Player extends View {
         const {hasFeedback, length} = this.program;
         const frame = hasFeedback ? this.frame : Math.floor(time * 60 + 1e-6);
         const progress = length ? Math.min(time / length, 1) : 0;
-        const {pointer, keys} = this.hands;
+        const {pointer, keys} = this.input;
         return {...size, time, delta: 1 / 60, frame, progress, pointer, keys, tapped: this.tapped};
     }
 
@@ -176,10 +219,7 @@ class Player extends View {
         if (this.time < before - longest) this.tapped = undefined;
         if (length && this.time > length) this.seek(0);
         // A change of size would clear the buffers of a shader with feedback.
-        this.slowFrames = elapsed > 1 / 20 && !hasFeedback ? this.slowFrames + 1 : 0;
-        if (this.slowFrames < 4) return;
-        this.sharpness = Math.max(this.sharpness * 0.7, 0.25);
-        this.slowFrames = 0;
+        if (!hasFeedback) this.sharpness.note(elapsed);
     }
 
     /**
@@ -188,15 +228,16 @@ class Player extends View {
      */
     drawFrame(engine, now) {
         const elapsed = now - (this.lastDrawn ?? now);
-        if (this.isPlaying) this.advance(elapsed);
+        if (this.isPlaying && !this.isTimeHeld) this.advance(elapsed);
         this.lastDrawn = this.isPlaying ? now : undefined;
         engine.textures.steerVideos(this.time, this.isPlaying, () => this.invalidate());
-        const moment = this.momentAt(this.time, this.sizeAt(devicePixelRatio * (this.isPlaying ? this.sharpness : 1)));
+        const share = this.isPlaying ? this.sharpness.share : 1;
+        const moment = this.momentAt(this.time, this.sizeAt(devicePixelRatio * share));
         if (this.isPlaying && elapsed > 0) moment.delta = Math.min(elapsed, 0.25);
         engine.draw(moment, this.canvas);
         this.titles.show(this.time);
         ++this.frame;
-        this.hands.endFrame();
+        this.input.endFrame();
         this.showState();
         if (this.isPlaying) this.invalidate();
     }

@@ -12,6 +12,7 @@
 #include "publish/publication.h"
 #include "publish/web/embed_picture.h"
 #include "publish/web/highlight.h"
+#include "publish/web/prose_formulas.h"
 
 namespace kiln {
 
@@ -67,6 +68,19 @@ void placePicture(cmark_node* image, const SourceFile& source, Prose& prose) {
     prose.pictures.push_back(path);
 }
 
+// Formulas are typeset only in running text: not in code, in HTML, or in what becomes an attribute.
+void restoreDollars(cmark_node* node, const ProseFormulas& formulas) {
+    const auto restore = [&](cmark_node* within, auto get, auto set) {
+        if (const char* text = get(within)) set(within, formulas.asWritten(text).c_str());
+    };
+    restore(node, cmark_node_get_url, cmark_node_set_url);
+    restore(node, cmark_node_get_title, cmark_node_set_title);
+    if (cmark_node_get_type(node) == CMARK_NODE_TEXT) return;
+    restore(node, cmark_node_get_literal, cmark_node_set_literal);
+    if (cmark_node_get_type(node) != CMARK_NODE_IMAGE) return;
+    for (cmark_node* part : nodesWithin(node)) restore(part, cmark_node_get_literal, cmark_node_set_literal);
+}
+
 void makeFitForPage(cmark_node* node, const SourceFile& source, Prose& prose) {
     const cmark_node_type type = cmark_node_get_type(node);
     if (type == CMARK_NODE_IMAGE) return placePicture(node, source, prose);
@@ -109,10 +123,12 @@ Prose readProse(const fs::path& path) {
     for (const char* name : {"table", "strikethrough", "autolink"}) {
         cmark_parser_attach_syntax_extension(parser.get(), cmark_find_syntax_extension(name));
     }
-    cmark_parser_feed(parser.get(), source.text.data(), source.text.size());
+    const ProseFormulas formulas(source);
+    cmark_parser_feed(parser.get(), formulas.markdown().data(), formulas.markdown().size());
     const std::unique_ptr<cmark_node, decltype(&cmark_node_free)> document(cmark_parser_finish(parser.get()),
                                                                            cmark_node_free);
     Prose prose{{{}}};
+    for (cmark_node* node : nodesWithin(document.get())) restoreDollars(node, formulas);
     for (cmark_node* node : nodesWithin(document.get())) makeFitForPage(node, source, prose);
 
     std::vector<cmark_node*> blocks;
@@ -126,12 +142,12 @@ Prose readProse(const fs::path& path) {
     const int sectionLevel = levelOfSections(headings);
     for (cmark_node* block : blocks) {
         if (levelOf(block) > 0 && levelOf(block) <= sectionLevel) {
-            prose.sections.push_back({plainTextOf(block)});
+            prose.sections.push_back({formulas.asWritten(plainTextOf(block))});
             continue;
         }
         const std::unique_ptr<char, decltype(&std::free)> html(
             cmark_render_html(block, CMARK_OPT_DEFAULT, cmark_parser_get_syntax_extensions(parser.get())), std::free);
-        prose.sections.back().html += html.get();
+        prose.sections.back().html += formulas.typeset(html.get());
     }
     return prose;
 }

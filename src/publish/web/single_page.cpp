@@ -1,8 +1,11 @@
 #include "publish/web/single_page.h"
 
 #include <algorithm>
+#include <nlohmann/json.hpp>
 
+#include "core/encoding.h"
 #include "core/output_file.h"
+#include "core/text.h"
 #include "media/read/picture_reader.h"
 #include "publish/embedded.h"
 #include "publish/publication.h"
@@ -17,13 +20,17 @@ Fields pageWithoutShader(const Artwork& artwork) {
                      {"summary", readSummary(readSource(artwork.path()))}});
 }
 
-Fields pageAround(const Artwork& artwork) {
-    Fields page = pageWithoutShader(artwork);
+LiveShader liveShaderOf(const Artwork& artwork) {
     try {
-        page.set("programs", FieldList{programFields("shader", makeLiveShader(artwork))});
+        return makeLiveShader(artwork);
     } catch (const Error& error) {
         fail("'{}' cannot run in WebGL 2: {}", artwork.path().string(), error.diagnostics().front().message);
     }
+}
+
+Fields pageAround(const Artwork& artwork) {
+    Fields page = pageWithoutShader(artwork);
+    page.set("programs", FieldList{programFields("shader", liveShaderOf(artwork))});
     return page;
 }
 
@@ -51,6 +58,12 @@ const Input& revealedInput(const Artwork& artwork) {
     return open == inputs.end() ? inputs[0] : *open;
 }
 
+// A transition that reveals a picture starts from nothing. Empty if it is no such thing.
+std::string blankInput(const Program& program, const std::string& revealed) {
+    const Input* from = findNamed(program.inputs, "from");
+    return from && from->name != revealed && from->path.empty() ? from->name : "";
+}
+
 }  // namespace
 
 std::string translateToHtml(const Artwork& artwork, Device& device, Size stillSize, const Supervisor& supervisor) {
@@ -73,6 +86,22 @@ std::string translateToHtml(const Artwork& artwork, Device& device, Size stillSi
     return fillTemplate(embedded::single_html, std::move(page));
 }
 
+std::string translateToElement(const Artwork& artwork, const std::string& name, const Reporter& report) {
+    const Program& program = artwork.program();
+    const LiveShader shader = liveShaderOf(artwork);
+    if (program.sound || !shader.soundtrack.empty() || !program.titles.empty())
+        report({Severity::Note, "a <kiln-shader> element is silent, and shows no titles; --to html has both"});
+    const auto quoted = [](const std::string& text) {
+        return replaceAll(nlohmann::json(printable(text)).dump(), "<", "\\u003c");
+    };
+    const std::string revealed = program.inputs.empty() ? "" : revealedInput(artwork).name;
+    return fmt::format(
+        "// A shader for <kiln-shader> elements, made with Kiln.\n(() => {{\n{}{}\n"
+        "defineShader({}, {{reveals: {}, blank: {}, expressions: {}, program: {}}});\n}})();\n",
+        viewScripts(), embedded::element_js, quoted(name), quoted(revealed), quoted(blankInput(program, revealed)),
+        shader.expressions, shader.json);
+}
+
 std::string translateToGallery(const Artwork& artwork, const std::vector<std::filesystem::path>& pictures,
                                const Reporter& report) {
     const Program& program = artwork.program();
@@ -80,7 +109,6 @@ std::string translateToGallery(const Artwork& artwork, const std::vector<std::fi
     if (std::ranges::none_of(program.parameters, followsProgress)) {
         report(warning("no parameter follows the scrolling; bind one, as in --set uTime=@progress*8"));
     }
-    const Input* from = findNamed(program.inputs, "from");
     FieldList figures;
     for (const std::filesystem::path& path : pictures) {
         const EmbeddedPicture picture = embedPicture(readPicture(path), path);
@@ -88,7 +116,7 @@ std::string translateToGallery(const Artwork& artwork, const std::vector<std::fi
                                     {"aspect", aspectOf(picture.size)},
                                     {"alt", path.stem().string()},
                                     {"reveals", revealed.name},
-                                    {"blank", from && from != &revealed && from->path.empty() ? from->name : ""}}));
+                                    {"blank", blankInput(program, revealed.name)}}));
     }
     Fields page = pageAround(artwork);
     page.set("pictures", figures);

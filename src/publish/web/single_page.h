@@ -11,4 +11,7 @@ std::string translateToHtml(const Artwork& artwork, Device& device, Size stillSi
 std::string translateToGallery(const Artwork& artwork, const std::vector<std::filesystem::path>& pictures,
                                const Reporter& report);
 
+// A script that lets a site show the shader as <kiln-shader name="NAME">.
+std::string translateToElement(const Artwork& artwork, const std::string& name, const Reporter& report);
+
 }  // namespace kiln

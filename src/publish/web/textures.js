@@ -24,7 +24,31 @@ class Textures {
         this.samplers = new Map();
         const drawsFloats = gl.getExtension("EXT_color_buffer_float");
         if (!drawsFloats && program.targets.some((target) => target.isFloat)) throw new Error("no float buffers");
-        this.floatFormat = gl.getExtension("OES_texture_float_linear") ? gl.RGBA32F : gl.RGBA16F;
+        this.filtersFloats = Boolean(gl.getExtension("OES_texture_float_linear"));
+        for (const pass of this.filtersFloats ? [] : program.passes) Textures.dropNeedlessFilters(pass);
+    }
+
+    /**
+     * Of buffers that are only fetched from, or that Kiln's own last pass copies to the screen.
+     * @param {Pass} pass
+     */
+    static dropNeedlessFilters({glsl, textures}) {
+        const sampled = glsl.replace(/(texelFetch|textureSize)\(host_texture\d+|sampler\w+ host_texture\d+/g, "");
+        for (const use of textures) {
+            const isSampled = new RegExp(`host_texture${use.slot}\\b`).test(sampled) && use.name !== "kiln_shown";
+            if (use.from === "pass" && !isSampled) use.filter = "NEAREST";
+        }
+    }
+
+    /**
+     * Where 32-bit floats cannot be filtered, as on iPhones, only a buffer that is filtered falls back to 16 bits.
+     * @param {Target} target
+     */
+    formatOf({name, isFloat}) {
+        const {gl} = this;
+        const isFiltered = this.uses.some((use) => use.source === name && (use.filter === "LINEAR" || use.mips));
+        if (!isFloat) return gl.RGBA8;
+        return this.filtersFloats || !isFiltered ? gl.RGBA32F : gl.RGBA16F;
     }
 
     /** @param {TextureUse} use */
@@ -70,7 +94,7 @@ class Textures {
      */
     async loadPicture(use, input) {
         const {gl} = this;
-        const image = Object.assign(new Image(), {src: input.url});
+        const image = Object.assign(new Image(), {crossOrigin: "anonymous", src: input.url});
         await image.decode();
         const [width, height] = [image.naturalWidth, image.naturalHeight / input.layers];
         const fit = Math.min(1, gl.getParameter(gl.MAX_TEXTURE_SIZE) / Math.max(width, height));
@@ -103,7 +127,10 @@ class Textures {
      */
     async loadVideo(use, input) {
         const video = Object.assign(document.createElement("video"), {muted: true, loop: true, playsInline: true});
-        await new Promise((oncanplay, onerror) => Object.assign(video, {oncanplay, onerror, src: input.url}));
+        // iOS fetches nothing unless it is told to, and no pictures until the video plays.
+        await new Promise((onloadedmetadata, onerror) => {
+            Object.assign(video, {onloadedmetadata, onerror, preload: "auto", src: input.url}).load();
+        });
         this.videos.push({use, video});
         return this.create("flat", this.gl.RGBA8, [video.videoWidth, video.videoHeight]);
     }
@@ -117,7 +144,7 @@ class Textures {
     steerVideos(time, isPlaying, onSought) {
         for (const {video} of this.videos) {
             const wanted = time % video.duration;
-            video.onseeked = onSought;
+            video.onseeked = video.onloadeddata = onSought;
             if (Math.abs(video.currentTime - wanted) > (isPlaying ? 0.3 : 0.001) && !video.seeking) {
                 video.currentTime = wanted;
             }
@@ -153,7 +180,7 @@ class Textures {
             const old = this.buffers.get(target.name) ?? [];
             if (old[0]?.size[0] === size[0] && old[0].size[1] === size[1]) continue;
             for (const {handle} of old) gl.deleteTexture(handle);
-            const format = target.isFloat ? this.floatFormat : gl.RGBA8;
+            const format = this.formatOf(target);
             const create = () => this.create(target.shape, format, size, this.wantsLevels(target.name));
             this.buffers.set(target.name, [create(), create()]);
             isAnyNew = true;

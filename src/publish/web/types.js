@@ -25,8 +25,9 @@
  * @typedef {{passes: Pass[], targets: Target[], parameters: Parameter[], inputs: Record<string, Input>,
  *     sound?: {rate: number, moving: string[], parameters?: string[], pass?: Pass}, soundtrack?: string,
  *     music?: Music, taps: number[], titles: Title[], isStraightAlpha: boolean, stages: Stage[],
- *     readsPixels: boolean, isOrbited: boolean, hasFeedback: boolean, followsTime: boolean, expressions: Expression[],
- *     length: number, still: number}} Program
+ *     readsPixels: boolean, isOrbited: boolean, isStill: boolean, hasFeedback: boolean, followsTime: boolean,
+ *     expressions: Expression[], length: number, still: number}} Program
+ * @typedef {{program: Program, expressions: Expression[], reveals: string, blank: string}} Embeddable
  * @typedef {{set: (values: number[][]) => void, call: (time: number) => number[]}} SoundScript
  */
 

@@ -74,6 +74,14 @@ class View {
         return {width: side(clientWidth), height: side(clientHeight), scale};
     }
 
+    /** From 0 to 1, as its centre rises from the window's foot to the middle. */
+    scrolledProgress() {
+        const {top, height} = this.screen.getBoundingClientRect();
+        // Scrolling stops at whole pixels, so the last one counts as the end.
+        const progress = 2 - (2 * top + height) / innerHeight;
+        return progress > 1 - 2 / innerHeight ? 1 : Math.max(0, progress);
+    }
+
     onVisibility() {}
 
     /** @type {(engine: Engine, seconds: number) => void} */

@@ -1,8 +1,8 @@
-/* exported Hands */
+/* exported VisitorInput */
 "use strict";
 
 /** The pointer and the keys, as a shader on one canvas sees them. */
-class Hands {
+class VisitorInput {
     /**
      * @param {HTMLCanvasElement} canvas
      * @param {Program} program
@@ -47,6 +47,7 @@ class Hands {
         const middle = [0.5, 0.5];
         const pointer = (this.pointer = {at: middle, drag: middle, click: middle, isDown: true, isNew: false});
         const turn = (/** @type {number[]} */ [across, up]) => {
+            canvas.classList.add("dragged");
             pointer.drag = [pointer.drag[0] + across, Math.max(0, Math.min(1.2, pointer.drag[1] + up))];
             this.onChange();
         };
@@ -65,6 +66,10 @@ class Hands {
             turn(step);
         };
         Object.assign(canvas, {tabIndex: 0, className: "orbited", title: "Drag, or use the arrow keys, to orbit"});
+    }
+
+    resetOrbit() {
+        if (this.pointer) this.pointer.drag = this.pointer.click;
     }
 
     followKeys() {
