@@ -414,3 +414,18 @@ def test_defaults_are_written_to_each_stages_own_file(kiln, open_window):
     window.keys("ctrl+s")
     wait_for(lambda: "@param green 0.8" in second.read_text())
     assert "@param red 0.4" in first.read_text() and "green" not in first.read_text()
+
+
+def test_a_path_traced_scene_refines_while_the_clock_runs_and_a_click_focuses(kiln, open_window):
+    wall = '{"shape": "box", "size": [9, 9, 0.1], "position": [-4.5, 0, -5], "color": "#fff", "emission": 1}'
+    kiln.write("a.kiln", '{"kiln": 1, "renderer": "path", "environment": {"intensity": 0}, "fog": 0, '
+                         '"camera": {"position": [0, 0, 5], "aperture": 1}, "ground": {"visible": false}, '
+                         f'"nodes": [{wall}]}}')
+    window = open_window("live", "a.kiln", "--samples", 16)
+
+    def blurred_pixels():
+        row = window.picture()[360, 420:540, 0]
+        return ((row > 0) & (row < 215)).sum()
+    wait_for(lambda: blurred_pixels() > 30)
+    window.click(400, 360)
+    wait_for(lambda: blurred_pixels() < 8 and window.pixel(400, 360)[0] > 215)

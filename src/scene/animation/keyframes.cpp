@@ -193,7 +193,7 @@ Document withPlaceKeyed(Document document, const Selection& selection, double ti
         for (const auto& [key, value] :
              {std::pair{"position", node.position}, {"rotation", node.rotation}, {"scale", node.scale}}) {
             const Formula* given = findFormula(node.formulas, key, 0);
-            if (hasFormula(node.formulas, key) && !(given && given->count == 3 && isOnlyKeys(*given))) continue;
+            if (hasFormula(node.formulas, key) && (!given || given->count != 3 || !isOnlyKeys(*given))) continue;
             put(node.formulas, withKeyAt(given ? *given : Formula{key, 0, 3}, time, keyValue(numbersOf(value), false)));
         }
     });

@@ -5,10 +5,10 @@
 layout(binding = 22) writeonly buffer Smoothed { Filtered smoothed[]; };
 
 // How many variances apart two pixels' light may be, and what that is multiplied by as the taps' spacing doubles.
-const float lightTolerance = 4.0;
-const float toleranceGrowth = 1.0;
+const float lightTolerance = 6.0;
+const float toleranceGrowth = 0.8;
 // How fast a tap's weight falls with each kind of difference.
-const float normalSharpness = 30.0;
+const float normalSharpness = 45.0;
 const float albedoSharpness = 60.0;
 const float depthSharpness = 8.0;
 const float spaceSharpness = 0.4;
@@ -16,13 +16,13 @@ const float spaceSharpness = 0.4;
 const float tapVarianceShare = 1.0;
 const float noisePenalty = 0.1;
 // The weight of each neighbour's variance, beside 2 for the pixel's own, and the share that a pass leaves as it was.
-const float varianceBlur = 1.0;
-const float varianceKept = 0.02;
+const float varianceBlur = 0.3;
+const float varianceKept = 0.01;
 // For smoothing the guides: how many variances apart they may be, and how fast a weight falls with distance.
 const float guideTolerance = 1.0;
 const float guideSpaceSharpness = 0.3;
 // How many times brighter than its brightest neighbour a noisy pixel may be.
-const float outlierRatio = 2.0;
+const float outlierRatio = 1.1;
 
 bool isHeld(const ivec2 pixel) {
     return pixel.x >= 0 && pixel.x < pictureSize.x && pixel.y >= heldRows.x && pixel.y < heldRows.y;

@@ -76,7 +76,7 @@ int heldIndex(const ivec2 pixel) { return (pixel.y - heldRows.x) * pictureSize.x
 float brightnessOf(const vec4 signal) { return dot(signal, vec4(0.2126, 0.7152, 0.0722, 1.0)); }
 
 // The denoiser smooths the light that falls on a surface, which is the light that leaves it over this.
-vec3 demodulatorOf(const vec3 albedo) { return albedo + 0.04; }
+vec3 demodulatorOf(const vec3 albedo) { return albedo + 0.15; }
 
 // False outside `rows`.
 bool findPixel(out ivec2 pixel) {

@@ -4,7 +4,7 @@
 // its ray and then a bounce if the ray has ended, and begins its next sample without waiting for its neighbours.
 
 const uint maxBounces = 64u;
-const int stepsInRound = 8;
+const int stepsInRound = 24;
 const uint noShape = 0xFFFFFFFDu;
 // After a rough bounce no lobe is narrower than this, which turns the sparkle of caustics into a soft glow.
 const float causticBlur = 0.1;
@@ -126,7 +126,7 @@ void bounce(const Surface surface, const vec3 p, const vec3 normal) {
     path.throughput *= scattered.rgb / max(scattered.w, 1e-20);
     if (incoming.w > causticBlur) path.roughBounces = max(path.roughBounces, 1u);
     float strongest = max(path.throughput.r, max(path.throughput.g, path.throughput.b));
-    float survival = min(strongest * (path.bounces < 2u ? 1e6 : path.bounces < 3u ? 4.0 : 1.5), 1.0);
+    float survival = min(strongest * (path.bounces < 2u ? 1e6 : path.bounces < 3u ? 2.0 : 1.0), 1.0);
     bool goesOn = choices.y < survival && path.bounces < maxBounces;
     path.throughput /= max(survival, 1e-20);
     path.nextSide = incoming.z < 0.0 ? -side : side;

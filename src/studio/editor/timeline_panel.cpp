@@ -108,7 +108,7 @@ TimelinePanel::Action TimelinePanel::draw() {
     listLanes();
     isHovered_ =
         ImGui::IsWindowHovered(ImGuiHoveredFlags_ChildWindows | ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
-    const Action control = drawControls();
+    Action control = drawControls();
     const double length = session_.document().length.value_or(std::max(transport_.length + 1, leastLength));
     const TimelineEdits edits =
         timeline_.draw({.lanes = lanes_,
