@@ -3,6 +3,7 @@ import json
 
 import numpy as np
 import pytest
+from browser import open_translation
 from PIL import Image
 from test_glsl import BLOCKS, image, near
 
@@ -236,7 +237,7 @@ def test_shadertoy_code_with_its_declarations_and_a_main(kiln):
     assert near(kiln.picture("a.glsl", "--input", "iChannel1=blocks.png", "--mouse", "5,5"), (64, 32, 5, 255))
 
 
-def test_glslviewers_buffers_repeat_and_take_their_size_from_a_comment(kiln):
+def test_glslviewers_buffers_repeat_and_take_their_size_from_a_comment(kiln, browser):
     kiln.write("a.frag", """uniform sampler2D u_buffer0; // 5x3 cells
         void main() {
         #ifdef BUFFER_0
@@ -246,6 +247,8 @@ def test_glslviewers_buffers_repeat_and_take_their_size_from_a_comment(kiln):
         #endif
         }""")
     assert near(kiln.picture("a.frag"), (15, 5, 3, 255))
+    open_translation(browser, kiln, "a.frag")
+    assert near(browser.canvas("figure"), (15, 5, 3))
 
 
 PYRAMID = """uniform sampler2D u_pyramid0;

@@ -84,9 +84,9 @@ TEST(Preprocessor, NamesEachFaultAtItsPlace) {
 
 TEST(Preprocessor, RefusesWhatGrowsWithoutBound) {
     std::string nested = "x";
-    for (int i = 0; i < 40; ++i) nested = "f(" + nested + ")";
+    for (int i = 0; i < 40; ++i) nested = fmt::format("f({})", nested);
     EXPECT_THAT(faultIn("#define j(a) a ## a\n#define f(a) j(a)\n" + nested), HasSubstr("too much text"));
-    for (int i = 0; i < 300; ++i) nested = "f(" + nested + ")";
+    for (int i = 0; i < 300; ++i) nested = fmt::format("f({})", nested);
     EXPECT_THAT(faultIn("#define f(a) a\n" + nested), HasSubstr("nest more than 256 deep"));
 }
 

@@ -7,7 +7,7 @@ namespace kiln::glsl {
 namespace {
 
 Expression timeOfChannel(const Program& program, const TextureUse* use) {
-    const Expression time = Source{Signal::Time};
+    Expression time = Source{Signal::Time};
     const Input* input = use && use->from == TextureUse::From::Input ? findNamed(program.inputs, use->source) : nullptr;
     if (!input || input->path.empty() || input->standIn == StandIn::Music ||
         mediaKindOf(input->path) != MediaKind::Stream)
