@@ -5,6 +5,7 @@
 
 #include "core/encoding.h"
 #include "core/text.h"
+#include "core/unicode.h"
 #include "dialect/directives.h"
 #include "dialect/glsl/folders.h"
 #include "media/lettering/subtitles.h"
@@ -30,7 +31,7 @@ LetteringStyle readStyle(std::string_view options, LetteringStyle style) {
         {"right", {&LetteringStyle::across, 1}},  {"top", {&LetteringStyle::down, 0}},
         {"middle", {&LetteringStyle::down, 0.5}}, {"bottom", {&LetteringStyle::down, 1}}};
     // A shell would take a colour for a comment.
-    const std::vector<std::string> words = shellWords(replaceAll(options, "#", "\\#"));
+    const std::vector<std::string> words = shellWords(withAsciiBlanks(replaceAll(options, "#", "\\#")));
     for (size_t at = 0; at < words.size(); ++at) {
         const std::string& word = words[at];
         const auto value = [&] { return ++at < words.size() ? words[at] : std::string(); };

@@ -274,7 +274,7 @@ std::optional<Numbers> parseColor(std::string_view text, const ParseRules& rules
 
 std::optional<Numbers> parseGlslConstant(std::string_view text) {
     try {
-        const Numbers numbers = evaluateConstant(parseExpression(text, {.isGlsl = true}));
+        Numbers numbers = evaluateConstant(parseExpression(text, {.isGlsl = true}));
         if (std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); })) return numbers;
     } catch (const Error&) {
         return std::nullopt;

@@ -32,7 +32,7 @@ size_t tokenLength(std::string_view text) {
 }  // namespace
 
 ExpressionScanner::ExpressionScanner(std::string_view text, Location start) : text_(text), start_(std::move(start)) {
-    moveTo(text.data());
+    moveTo(text.begin());
 }
 
 void ExpressionScanner::moveTo(const char* place) {

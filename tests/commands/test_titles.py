@@ -18,7 +18,7 @@ def box_of(red):
 
 def test_a_title_has_its_time_place_size_and_colour(kiln_on_each_device):
     kiln = kiln_on_each_device
-    source = kiln.write("a.frag", "// @title 1 3 top left size 0.4 #ff8000 fade 0.5 noshadow | HI\n" + BLUE)
+    source = kiln.write("a.frag", "// @title 1 3 top\u00a0left size\t0.4 #ff8000 fade 0.5 noshadow | HI\n" + BLUE)
     assert not lettering(kiln, source, 0.99).any() and not lettering(kiln, source, 3).any()
     picture = kiln.picture(source, "--time", 2, size="320x180")
     left, top, right, bottom = box_of(picture[..., 0])

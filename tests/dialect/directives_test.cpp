@@ -3,6 +3,7 @@
 
 #include "dialect/graph_directives.h"
 #include "dialect/stage_links.h"
+#include "program/parameter_values.h"
 
 namespace kiln {
 namespace {
@@ -19,7 +20,9 @@ TEST(GraphDirectives, ReadsEveryFormOfSize) {
         "picture/3");
     std::vector<Extent> sizes;
     sizes.reserve(graph.buffers.size());
-    for (const BufferDirective& buffer : graph.buffers) sizes.push_back(evaluate(buffer.size, {100, 50}, {}));
+    const std::vector<Parameter> none;
+    ParameterValues picture(none, [](const Source&, int lane) { return lane == 0 ? 100 : 50; });
+    for (const BufferDirective& buffer : graph.buffers) sizes.push_back(evaluate(buffer.size, picture));
     EXPECT_THAT(sizes, ElementsAre(Extent{1000, 1, 1}, Extent{4, 5, 1}, Extent{2, 3, 4}, Extent{100, 50, 1},
                                    Extent{33, 16, 1}));
     EXPECT_THAT(graph.buffers[1].options, ElementsAre("repeat", "linear"));
