@@ -7,7 +7,7 @@ namespace kiln {
 namespace {
 
 // Lets each level fall no faster than by a factor of e in this time.
-void limitFall(auto first, auto end, double seconds) {
+void limitFall(auto first, const auto& end, double seconds) {
     const auto kept = static_cast<float>(seconds > 0 ? std::exp(-1 / (seconds * spectraPerSecond)) : 0);
     // Far below what shows, and far above the denormal numbers, which are slow.
     constexpr float nothing = 1e-9F;

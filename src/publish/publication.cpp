@@ -11,6 +11,7 @@
 
 #include "artwork/artwork.h"
 #include "core/encoding.h"
+#include "core/notes.h"
 #include "core/text.h"
 #include "dialect/directives.h"
 #include "scene/scene_file.h"
@@ -39,14 +40,25 @@ std::vector<std::vector<std::string>> openingParagraphs(const SourceFile& source
     return paragraphs;
 }
 
-// Shaders compile with any bytes in their comments, but a page would show those garbled.
+// Shaders compile with any bytes in their comments, but a page would show those garbled. In the opening comments and
+// in directives, they would reach titles and descriptions too.
 void checkIsUtf8(const SourceFile& source) {
-    const char* fault = nullptr;
-    if (g_utf8_validate(source.text.data(), std::ssize(source.text), &fault)) return;
-    const Location place = source.locateOffset(fault - source.text.data());
-    failAt({place.file, place.line},
-           "this line is not UTF-8, so it cannot be published; if the file is in another "
-           "encoding, such as Windows-1252, save it as UTF-8");
+    constexpr const char* advice = "if the file is in another encoding, such as Windows-1252, save it as UTF-8";
+    bool isOpening = true;
+    bool hasWarned = false;
+    int number = 0;
+    for (const std::string_view line : split(source.text, '\n')) {
+        ++number;
+        const bool isComment = trim(line).starts_with("//");
+        isOpening = isOpening && (isComment || trim(line).empty());
+        if (g_utf8_validate_len(line.data(), line.size(), nullptr)) continue;
+        if (isOpening || (isComment && trim(trim(line).substr(2)).starts_with('@')))
+            failAt({source.name, number}, "this line is not UTF-8, so it cannot be published; {}", advice);
+        if (std::exchange(hasWarned, true)) continue;
+        reportOnce({Severity::Warning,
+                    fmt::format("this line is not UTF-8, so the page shows it garbled; {}", advice),
+                    {source.name, number}});
+    }
 }
 
 std::string titleFromName(std::string name) {

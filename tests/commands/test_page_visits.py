@@ -185,6 +185,8 @@ def test_the_listings_and_the_table_say_what_is_true(browser, kiln):
 def test_what_would_be_garbled_or_refused_is_named(kiln):
     kiln.write("a.metal", EPISODE.replace("Climb", "Größe").encode("cp1252"))
     assert re.search("a.metal:2: error: .*Windows-1252", kiln.fails("build", "a.metal", "-o", "site"))
+    kiln.write("a.metal", (EPISODE + "// Größe\n").encode("cp1252"))
+    assert "Windows-1252" in kiln.run("build", "a.metal", "-o", "site", "--only", "description").stderr
     kiln.write("a.metal", EPISODE + "// @summary Inside, d < 0.\n")
     assert "YouTube refuses" in kiln.run("build", "a.metal", "-o", "site", "--only", "description").stderr
 

@@ -38,7 +38,7 @@ void checkLettering(std::string_view text, const Location& location) {
     const Location line = {location.file, location.line};
     if (text.size() > maxLetteringBytes)
         failAt(line, "a piece of lettering may be at most {} bytes long", maxLetteringBytes);
-    if (!text.empty() && !g_utf8_validate(text.data(), std::ssize(text), nullptr))
+    if (!g_utf8_validate_len(text.data(), text.size(), nullptr))
         failAt(
             line,
             "this lettering is not UTF-8; if the file is in another encoding, such as Windows-1252, save it as UTF-8");

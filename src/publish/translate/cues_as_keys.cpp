@@ -35,6 +35,7 @@ Expression beatsAsKeys(const Rhythm& rhythm) {
     const Expression steady =
         operate("/", {operate("-", {Source{Signal::Time}, rhythm.beats.front()}), rhythm.secondsPerBeat});
     std::vector<Key> drift;
+    drift.reserve(rhythm.beats.size());
     for (const double time : rhythm.beats)
         drift.push_back(
             {time, static_cast<double>(drift.size()) - (time - rhythm.beats.front()) / rhythm.secondsPerBeat});
@@ -43,6 +44,7 @@ Expression beatsAsKeys(const Rhythm& rhythm) {
 
 Expression levelsAsKeys(const std::vector<float>& levels) {
     std::vector<Key> keys;
+    keys.reserve(levels.size() + 1);
     for (const float level : levels)
         keys.push_back({static_cast<double>(keys.size()) / spectraPerSecond, std::round(level * 1e3) / 1e3});
     keys.push_back({static_cast<double>(keys.size()) / spectraPerSecond, 0.0});

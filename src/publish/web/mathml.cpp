@@ -128,7 +128,7 @@ private:
     static std::string character(std::string_view token) {
         if (token == "}" || token == "^" || token == "_") fail("'{}' is out of place", token);
         if (g_ascii_isdigit(token[0])) return tagged("mn", token);
-        if (g_unichar_isalpha(g_utf8_get_char(token.data()))) return tagged("mi", token);
+        if (g_unichar_isalpha(g_utf8_get_char(std::string(token).c_str()))) return tagged("mi", token);
         const bool isFence = std::string_view("()[]|/").find(token) != std::string_view::npos;
         return tagged("mo", token == "-" ? "−" : escapeMarkup(token), isFence ? tight : "");
     }
