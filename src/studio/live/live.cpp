@@ -62,7 +62,8 @@ public:
             performance_.show(viewport_.viewing());
             window_.endFrame();
             // While it plays, each picture that arrives starts the next frame. This is for when none comes.
-            if (performance_.transport.isPlaying) window_.redrawIn(window_.isMinimized() ? 0.2 : 1.0 / 25);
+            if (performance_.transport.isPlaying)
+                window_.redrawIn(std::max(window_.isMinimized() ? 0.2 : 1.0 / 25, performance_.secondsOfRest()));
             window_.redrawIn(performance_.nextDeadline() - Window::now());
         }
     }
