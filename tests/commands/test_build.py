@@ -43,7 +43,7 @@ def test_every_part_of_an_episode(kiln):
     kiln.write("a.metal", EPISODE + f"// @tags one, two words\n// @variation {AWKWARD} | 1 | level=1\n"
                                     "// @variation Dark | 2 | level=0 pitch=200\n")
     kiln.write("stage-1-across.metal", STAGE)
-    assert build(kiln).stderr == ""
+    assert re.fullmatch("kiln: warning: YouTube shows chapters only .* have 2, of 2 s\n", build(kiln).stderr)
     for name, size, seconds in ("video", (64, 36), 5), ("short", (36, 64), 1), ("variations", (64, 36), 4):
         streams = kiln.probe(f"site/{name}.mp4")
         assert (streams["video"]["width"], streams["video"]["height"]) == size

@@ -144,7 +144,7 @@ def test_bad_requests(kiln):
     assert "lower corner" in kiln.fails("mesh", shader, "-o", "out.stl", "--bounds", "1,1,1,0,0,0", status=2)
     assert "scene" in kiln.fails("mesh", shader, "-o", "out.stl", "--bounds", 1)
     assert "b.glsl:2" in kiln.fails("mesh", broken, "-o", "out.stl", "--bounds", 1)
-    for slip, words in [("void f() {", "c.glsl:1:"), ("const float a = 1.0", "syntax error above `map`")]:
+    for slip, words in [("void f() {", "c.glsl:1:"), ("const float a = 1.0", "c.glsl:1:20: note: the ';'")]:
         hidden = kiln.write("c.glsl", slip + "\nfloat map(vec3 p) { return p.x; }")
         assert words in kiln.fails("mesh", hidden, "-o", "out.stl", "--bounds", 1)
     endless = kiln.fails("mesh", shader, "-o", "out.stl", "--bounds", 1, "--entry", "scene")
