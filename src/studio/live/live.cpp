@@ -62,8 +62,7 @@ public:
             performance_.show(viewport_.viewing());
             window_.endFrame();
             // While it plays, each picture that arrives starts the next frame. This is for when none comes.
-            if (performance_.transport.isPlaying)
-                window_.redrawIn(std::max(window_.isMinimized() ? 0.2 : 1.0 / 25, performance_.secondsOfRest()));
+            if (performance_.transport.isPlaying) window_.redrawIn(window_.isMinimized() ? 0.2 : 1.0 / 25);
             window_.redrawIn(performance_.nextDeadline() - Window::now());
         }
     }

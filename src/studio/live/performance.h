@@ -68,8 +68,6 @@ public:
     bool isBroken() const { return !errors_.empty(); }
     // When update() must be called even if nothing wakes it.
     double nextDeadline() const;
-    // How much longer nothing should be drawn, so that a new version can have the cores.
-    double secondsOfRest() const { return restsUntil_ - now_; }
     // What --set and the other options would be for the present state.
     ArtworkOptions artworkOptions() const;
     bool hasSound() const { return voice_ != nullptr; }
