@@ -61,6 +61,8 @@ struct Variable {
     // What it starts as: its initialiser, or the argument at each call.
     std::vector<Expr> sources;
     Backing backing;
+    // What the debugger calls it. Empty if the user did not declare it.
+    std::string writtenName;
 };
 
 struct Expression {
@@ -137,6 +139,10 @@ struct Function {
     bool synchronizes = false;
     // Its expressions once every call is inlined, which drivers do.
     long inlinedSize = 0;
+    // What the debugger calls it. Empty if the user did not write it.
+    std::string writtenName;
+    // It takes an offset and a value, and only stores the value in this memory.
+    const Variable* storesTo = nullptr;
 };
 
 struct Module {

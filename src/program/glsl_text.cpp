@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "program/declared_name.h"
 
 namespace kiln {
 
@@ -20,8 +21,13 @@ void GlslText::appendMapped(std::string_view line, const SourcePlace& first, std
 }
 
 void GlslText::append(const GlslText& other) {
+    for (const auto& [line, name] : other.declared_) declared_.emplace_back(lineCount() + line, name);
     text_ += other.text_;
     origins_.insert(origins_.end(), other.origins_.begin(), other.origins_.end());
+}
+
+void GlslText::declare(DeclaredName name, int line) {
+    declared_.emplace_back(line, std::make_shared<const DeclaredName>(std::move(name)));
 }
 
 void GlslText::appendLines(std::string_view lines, const SourcePlace& place) {

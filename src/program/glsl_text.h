@@ -9,6 +9,8 @@
 
 namespace kiln {
 
+struct DeclaredName;
+
 // A place in a user's file, as a source map holds it. It has no file if Kiln wrote the code.
 struct SourcePlace {
     std::shared_ptr<const SourceFile> file;
@@ -38,6 +40,8 @@ public:
     // One line, whose first token is from `first`.
     void appendMapped(std::string_view line, const SourcePlace& first, std::vector<Column> columns);
     void append(const GlslText& other);
+    // Notes a name that a line of text() declares, counted from 1.
+    void declare(DeclaredName name, int line);
 
     const std::string& text() const { return text_; }
     // For a line of text(), from 1. Empty if Kiln wrote it.
@@ -45,6 +49,9 @@ public:
     // Of the token that begins at or before a column of text().
     SourcePlace placeAt(int line, int column) const;
     bool isWrittenByUser(int line) const;
+    int lineCount() const { return static_cast<int>(origins_.size()); }
+    // With their lines.
+    const std::vector<std::pair<int, std::shared_ptr<const DeclaredName>>>& declaredNames() const { return declared_; }
     // The same code with each of the user's tokens on a line of its own, for a compiler that reports only lines.
     GlslText withTokensApart() const;
     // Empty if Kiln wrote it all.
@@ -60,6 +67,7 @@ private:
 
     std::string text_;
     std::vector<Origin> origins_;
+    std::vector<std::pair<int, std::shared_ptr<const DeclaredName>>> declared_;
 };
 
 }  // namespace kiln

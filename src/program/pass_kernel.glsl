@@ -18,9 +18,13 @@ layout(binding = 60) uniform Tile {
     uint maxSteps;
     uint floatTextures;
     uint keepsDiscarded;
+    uint nanMark;
 } tile;
 
-layout(binding = 62) coherent buffer Status { uint fault; };
+layout(binding = 62) coherent buffer Status {
+    uint fault;
+    uint highestNanMark;
+};
 
 uint kilnSteps;
 uint kilnMaxSteps;

@@ -51,6 +51,13 @@ float kilnCoarseDy(const float value) {
 }
 float kilnCoarseWidth(const float value) { return abs(kilnCoarseDx(value)) + abs(kilnCoarseDy(value)); }
 
+// By its bits, since a driver may take isnan() to be false.
+bool hasNan(const vec4 color) {
+    uvec4 magnitude = floatBitsToUint(color) & 0x7FFFFFFFu;
+    uint alpha = tile.alpha == alphaIgnored ? 0u : magnitude.a;
+    return max(max(magnitude.r, magnitude.g), max(magnitude.b, alpha)) > 0x7F800000u;
+}
+
 void main() {
     if (fault != 0u) return;
 
@@ -71,6 +78,7 @@ void main() {
     // A pixel that overran may be discarded when it is shaded again.
     if (tile.keepsDiscarded != 0u && (isDiscarded || overrunLoop != 0u)) return;
     if (isDiscarded) color = vec4(0.0);
+    if (overrunLoop == 0u && hasNan(color) && highestNanMark < tile.nanMark) atomicMax(highestNanMark, tile.nanMark);
 
     int index = tile.firstIndex + pixel.y * tile.stride + pixel.x;
     if (tile.store == storeEightBits) color = round(straightColor(color, alphaStraight, 1.0) * 255.0) / 255.0;

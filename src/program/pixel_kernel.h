@@ -58,8 +58,9 @@ std::string portableMathLibrary();
 inline constexpr uint32_t tileSlot = 60;
 // Four floats to a pixel.
 inline constexpr uint32_t colorsSlot = 61;
-// One word, zero until a loop overruns. Then its high half is the kernel's number and its low half the loop's index
-// plus 1, or `unknownLoop`. While it is not zero, kernels do nothing.
+// Two words. The first is zero until a loop overruns. Then its high half is the kernel's number and its low half the
+// loop's index plus 1, or `unknownLoop`. While it is not zero, kernels do nothing. The second is the highest
+// PixelTile::nanMark of a pixel that came out as NaN.
 inline constexpr uint32_t faultSlot = 62;
 inline constexpr uint32_t unknownLoop = 0xFFFF;
 
@@ -104,6 +105,7 @@ struct PixelTile {
     // A bit for each binding that holds an image of floats.
     uint32_t floatTextures = 0;
     uint32_t keepsDiscarded = 0;
+    uint32_t nanMark = 0;
 };
 
 }  // namespace kiln

@@ -174,7 +174,21 @@ void ProgramSource::runPasses(WorkQueue& queue, const Moment& moment, size_t sta
     }
 }
 
+PassRun ProgramSource::nextRun(WorkQueue& queue, const Moment& moment, size_t passIndex) {
+    const Pass& pass = program_.passes[passIndex];
+    resources_.prepare(queue, pass);
+    Extent extent = {moment.size.width, moment.size.height, 1};
+    if (pass.grid) {
+        extent = extentAt(pass.grid->threads, program_, moment);
+    } else if (!pass.target.empty()) {
+        extent = resources_.find(pass.target)->extent;
+        extent[2] = 1;
+    }
+    return {passIndex, moment, bindPass(pass, {program_, moment, textures_, resources_, extent}), extent};
+}
+
 void ProgramSource::runPass(WorkQueue& queue, const Moment& moment, size_t passIndex) {
+    if (observer_) observer_(nextRun(queue, moment, passIndex));
     const Pass& pass = program_.passes[passIndex];
     resources_.prepare(queue, pass);
     if (pass.grid) {

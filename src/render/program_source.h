@@ -8,6 +8,15 @@ namespace kiln {
 // How many steps of a simulation come before the picture at this time.
 int64_t stepsBefore(double time, double stepsPerSecond);
 
+// All that one run of a pass is given.
+struct PassRun {
+    size_t pass = 0;
+    Moment moment;
+    std::vector<Binding> bindings;
+    // Its pixels, or its threads.
+    Extent extent = {};
+};
+
 // A Program as a source of frames.
 class ProgramSource : public FrameSource {
 public:
@@ -33,6 +42,11 @@ public:
     // As twin(), for the same shader with other inputs.
     std::unique_ptr<ProgramSource> twinFor(Program program) const;
 
+    // What a pass would be given, if it ran now. For the last pass, that is what draw() gives it.
+    PassRun nextRun(WorkQueue& queue, const Moment& moment, size_t passIndex);
+    // It is told just before each run of any pass but the last.
+    void observePasses(std::function<void(const PassRun&)> observer) { observer_ = std::move(observer); }
+
 private:
     using Shaders = std::vector<std::shared_ptr<const PassShader>>;
 
@@ -55,6 +69,7 @@ private:
     std::vector<int64_t> steps_;
     // The resources are zero, so the next step of each stage counts as its first.
     std::vector<bool> isAtStart_;
+    std::function<void(const PassRun&)> observer_;
 };
 
 }  // namespace kiln

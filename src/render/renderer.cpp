@@ -86,6 +86,11 @@ void Renderer::renderFrame(FrameSource& source, const Moment& moment, const Qual
     deliver(job, 0);
 }
 
+std::optional<int64_t> Renderer::firstFrameWithNan() const {
+    if (queue_.nanMark() == 0) return std::nullopt;
+    return UINT32_MAX - queue_.nanMark();
+}
+
 void Renderer::drawFrame(const Job& job, const std::vector<Layer>& layers) {
     const Moment& moment = layers.front().moment;
     const bool isSum = layers.size() > 1 || (job.places.size() > 1 && !layers.front().source->takesAllSamples());
@@ -126,6 +131,7 @@ void Renderer::drawBand(const Job& job, const std::vector<Layer>& layers, Packer
     static const std::vector<SamplePlace> middle(1);
     for (const Layer& layer : layers) {
         tile.alpha = layer.source->alpha();
+        tile.nanMark = UINT32_MAX - std::clamp<int64_t>(layer.moment.frame, 0, UINT32_MAX - 1);
         const std::vector<SamplePlace>& places = layer.source->takesAllSamples() ? middle : job.places;
         tile.weight = static_cast<float>(layer.weight / static_cast<double>(places.size()));
         for (const SamplePlace& place : places) {

@@ -47,6 +47,8 @@ public:
     void renderFrame(FrameSource& source, const Moment& moment, const Quality& quality, FrameSink& sink);
 
     WorkQueue& queue() { return queue_; }
+    // Of the delivered frames in which a pixel was NaN, the first, counted from time 0.
+    std::optional<int64_t> firstFrameWithNan() const;
 
 private:
     // One of the pictures that are mixed into a frame.

@@ -19,6 +19,12 @@ constexpr uint32_t groupInvocations = 64;
 // The least that Vulkan allows along one axis.
 constexpr uint32_t maxGroupsInSlice = 65535;
 
+// What lies at faultSlot.
+struct KernelStatus {
+    uint32_t fault = 0;
+    uint32_t nanMark = 0;
+};
+
 class ProvisionalLimitReached : public std::exception {};
 
 uint32_t groupsAlong(const PixelTile& tile, size_t axis) {
@@ -37,7 +43,7 @@ uint32_t scatteringStride(uint32_t groupCount) {
 }  // namespace
 
 WorkQueue::WorkQueue(Device& device, std::stop_token stop)
-    : device_(device), stop_(std::move(stop)), fault_(device.createBuffer(sizeof(uint32_t), Memory::Device)) {
+    : device_(device), stop_(std::move(stop)), fault_(device.createBuffer(sizeof(KernelStatus), Memory::Device)) {
     add(FillBuffer{fault_, 0});
 }
 
@@ -241,8 +247,10 @@ void WorkQueue::finishOldest() {
     const double seconds = batch.submission->wait();
     // The device may have left the work half done.
     throwIfInterrupted();
-    uint32_t fault = 0;
-    std::memcpy(&fault, batch.fault->bytes().data(), sizeof fault);
+    KernelStatus status;
+    std::memcpy(&status, batch.fault->bytes().data(), sizeof status);
+    const uint32_t fault = status.fault;
+    nanMark_ = std::max(nanMark_, status.nanMark);
     spareFaultCopies_.push_back(batch.fault);
     if (fault != 0) {
         Workload& culprit = workloads_.at(fault >> 16);

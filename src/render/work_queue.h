@@ -56,6 +56,8 @@ public:
 
     // The device's time on all that has finished.
     double busySeconds() const { return busySeconds_; }
+    // The highest PixelTile::nanMark of a finished pixel that was NaN.
+    uint32_t nanMark() const { return nanMark_; }
 
 private:
     // A kernel whose cost is being learnt.
@@ -119,6 +121,7 @@ private:
     std::deque<Batch> inFlight_;
     Ticket submitted_ = 0;
     double busySeconds_ = 0;
+    uint32_t nanMark_ = 0;
 };
 
 }  // namespace kiln

@@ -9,6 +9,7 @@
 #include "metal/lower/intrinsics.h"
 #include "metal/lower/lowerer.h"
 #include "metal/lower/passing.h"
+#include "metal/lower/written_names.h"
 #include "metal/textures.h"
 
 namespace kiln::metal {
@@ -47,6 +48,15 @@ std::vector<std::string> argumentNames(const clang::FunctionDecl& function) {
     if (hasSelf(function)) names.emplace_back("self");
     for (const clang::ParmVarDecl* parameter : function.parameters()) names.push_back(parameter->getNameAsString());
     return names;
+}
+
+void nameArguments(const clang::FunctionDecl& function, const std::vector<Value>& arguments) {
+    auto argument = arguments.begin();
+    if (hasSelf(function))
+        giveWrittenName(*argument++, "*this",
+                        llvm::cast<clang::CXXMethodDecl>(function).getFunctionObjectParameterType());
+    for (const clang::ParmVarDecl* parameter : function.parameters())
+        giveWrittenName(*argument++, parameter->getNameAsString(), parameter->getType());
 }
 
 }  // namespace
@@ -180,10 +190,13 @@ Value Lowerer::callOutOfLine(const clang::FunctionDecl& function, const Type& re
     const Function*& lowered = functions_[{&function, passing.shape}];
     if (!lowered) {
         const Position caller = builder_.position;
+        Function signature{printedName(function), result, passing.parameters};
         if (Position own = project_.unitOf(function).positionOf(function.getLocation()); own.file) {
             builder_.position = std::move(own);
+            signature.writtenName = writtenNameOf(function);
+            nameArguments(function, passing.inside);
         }
-        lowered = &builder_.define({printedName(function), result, passing.parameters}, [&] {
+        lowered = &builder_.define(std::move(signature), [&] {
             const bool isConstructor = llvm::isa<clang::CXXConstructorDecl>(function);
             if (!result.isVoid() && !isConstructor && countReturns(function.getBody()) == 0) {
                 builder_.refuse("'{}' must return a '{}'", function.getNameAsString(), nameOf(result));

@@ -115,7 +115,9 @@ Value Lowerer::lowerClosure(const clang::LambdaExpr& node) {
 // An object whose fields are yet to be initialised.
 Value Lowerer::newSelf(const clang::CXXRecordDecl& record) {
     if (const std::optional<Type> type = dataType(clang::QualType(record.getTypeForDecl(), 0))) {
-        return placeValue(builder_.declare("self", *type));
+        const Expr self = builder_.declare("self", *type);
+        if (!isInPrelude(record)) self->variable->writtenName = "*this";
+        return placeValue(self);
     }
     std::vector<Value> fields;
     for (const clang::FieldDecl* field : record.fields()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "metal/lower/lowerer.h"
+#include "metal/lower/written_names.h"
 
 namespace kiln::metal {
 namespace {
@@ -107,6 +108,8 @@ void Lowerer::lowerVariable(const clang::VarDecl& variable) {
     } else {
         object = builder_.store(variable.hasInit() ? lower(variable.getInit()) : blank(declared), name);
     }
+    if (!variable.isImplicit() && frame().unit->positionOf(variable.getLocation()).file)
+        giveWrittenName(object, name, declared);
     frame().variables[&variable] = std::move(object);
 }
 

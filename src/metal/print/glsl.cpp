@@ -1,7 +1,10 @@
 #include "metal/print/glsl.h"
 
+#include <utility>
+
 #include "core/text.h"
 #include "metal/print/expression_printer.h"
+#include "program/declared_name.h"
 
 namespace kiln::metal {
 namespace {
@@ -40,11 +43,24 @@ public:
 private:
     void line(const std::string& code, const Position& position = {}) {
         text_.appendTranslated(std::string(4 * depth_, ' ') + code, position.file, position.line);
+        for (DeclaredName& name : std::exchange(declared_, {})) text_.declare(std::move(name), text_.lineCount());
+    }
+
+    std::shared_ptr<const WrittenType> writtenType(const Type& type) {
+        if (type.structure && structures_.contains(type.structure.get())) return structures_.at(type.structure.get());
+        auto written = std::make_shared<WrittenType>(WrittenType{nameOf(type)});
+        if (type.isArray()) written->parts.push_back({"", writtenType(*type.item)});
+        if (!type.structure) return written;
+        for (const Field& field : type.structure->fields)
+            written->parts.push_back({field.name, writtenType(field.type)});
+        return structures_[type.structure.get()] = written;
     }
 
     std::string declaration(const Variable& variable, const Expr& value = nullptr) {
         const std::string type = expressions_.typeName(variable.type);
         const std::string& name = names_.declare(&variable, variable.name);
+        const bool isUnset = variable.storage == Storage::Local && !value;
+        declared_.push_back({name, variable.writtenName, writtenType(variable.type), isUnset});
         return fmt::format("{} {}{}", type, name, value ? " = " + expressions_.print(value) : "");
     }
 
@@ -56,13 +72,16 @@ private:
     void define(const Function& function) {
         const std::string result = expressions_.typeName(function.result);
         const std::string& name = names_.declare(&function, function.name);
+        line("");
+        declared_.push_back({name, function.storesTo ? function.storesTo->name : function.writtenName,
+                             writtenType(function.storesTo ? function.parameters[1]->type : function.result), false,
+                             function.storesTo != nullptr});
         names_.openScope();
         std::vector<std::string> parameters;
         for (const Variable* parameter : function.parameters) {
             const bool copiesBack = parameter->storage == Storage::Reference && parameter->isWritten;
             parameters.push_back((copiesBack ? "inout " : "") + declaration(*parameter));
         }
-        line("");
         line(fmt::format("{} {}({}) {{", result, name, join(parameters, ", ")), function.position);
         block(function.body);
         if (!function.result.isVoid() &&
@@ -154,6 +173,9 @@ private:
     ExpressionPrinter expressions_;
     GlslText text_;
     size_t depth_ = 0;
+    // By the line that is being put together.
+    std::vector<DeclaredName> declared_;
+    std::map<const Struct*, std::shared_ptr<const WrittenType>> structures_;
 };
 
 }  // namespace

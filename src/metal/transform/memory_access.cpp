@@ -188,7 +188,9 @@ private:
         Variable& offset = parameter("offset", numeric(Element::Int));
         Variable& value = parameter(
             "value", lanes.empty() ? place.type : numeric(place.type.element, static_cast<int>(lanes.size())));
-        return *(known = &builder_.define({"store_" + place.variable->name, Type(), {&offset, &value}}, [&] {
+        Function signature{"store_" + place.variable->name, Type(), {&offset, &value}};
+        signature.storesTo = place.variable;
+        return *(known = &builder_.define(std::move(signature), [&] {
             if (lanes.empty()) Accessor(builder_, *place.variable, *place.layout, use(offset)).store(use(value));
             for (int i = 0; i < std::ssize(lanes); ++i) {
                 const Layout& lane = *place.layout->parts[0];
