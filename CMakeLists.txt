@@ -34,7 +34,8 @@ if(KILN_TESTS)
 endif()
 
 # In order of dependency: a folder includes only those before it.
-foreach(folder core media expression music program glsl metal dialect device render scene artwork job publish studio cli)
+foreach(folder core media expression music program glsl metal dialect device render scene artwork debug job publish
+               studio cli)
   add_subdirectory(src/${folder})
 endforeach()
 # These spend their time waiting for other code, and compile sooner with less optimisation.

@@ -19,8 +19,10 @@ void exportSound(Device& device, const Artwork& artwork, const ExportPlan& plan,
 
 void renderTo(FrameSink& sink, Device& device, FrameSource& frames, const ExportPlan& plan,
               const Supervisor& supervisor) {
-    Renderer(device, supervisor.stop).render(frames, plan.clip, plan.quality, sink, supervisor.progress);
+    Renderer renderer(device, supervisor.stop);
+    renderer.render(frames, plan.clip, plan.quality, sink, supervisor.progress);
     sink.finish();
+    warnOfNan({renderer.firstFrameWithNan()}, plan.clip, supervisor.report);
 }
 
 // Returns the WAV file, or nothing if the artwork is silent.
@@ -40,6 +42,7 @@ void exportInPieces(Device& device, const Artwork& artwork, const FrameSource& f
     const size_t count = starts.size() - 1;
     VideoPieces pieces{.files = std::vector<std::filesystem::path>(count), .starts = starts, .rate = plan.clip.rate};
     SharedProgress progress(supervisor.progress, starts);
+    std::vector<std::optional<int64_t>> framesWithNan(count);
     runSideBySide(count + 1, [&](size_t i) {
         if (i == count) {
             const std::filesystem::path track = writeTrack(device, artwork, plan, scratch, supervisor);
@@ -49,11 +52,13 @@ void exportInPieces(Device& device, const Artwork& artwork, const FrameSource& f
         pieces.files[i] = scratch.path() / (std::to_string(i) + pieceExtension(plan.output, plan.encoding));
         const std::unique_ptr<FrameSink> sink = openVideoPiece(pieces.files[i], plan.output, plan.clip.first.size,
                                                                plan.clip.rate, plan.encoding, static_cast<int>(count));
-        Renderer(device, supervisor.stop)
-            .render(*frames.twin(), plan.clip, plan.quality, *sink, progress.ofPart(i), {starts[i], starts[i + 1]});
+        Renderer renderer(device, supervisor.stop);
+        renderer.render(*frames.twin(), plan.clip, plan.quality, *sink, progress.ofPart(i), {starts[i], starts[i + 1]});
         sink->finish();
+        framesWithNan[i] = renderer.firstFrameWithNan();
     });
     joinVideo(pieces, output);
+    warnOfNan(framesWithNan, plan.clip, supervisor.report);
 }
 
 void exportVideo(Device& device, const Artwork& artwork, FrameSource& frames, const ExportPlan& plan,
@@ -91,6 +96,18 @@ ProgressListener SharedProgress::ofPart(size_t part) {
         }
         listener_(allShares, allFrames);
     };
+}
+
+void warnOfNan(const std::vector<std::optional<int64_t>>& firstFramesWithNan, const Clip& clip,
+               const Reporter& report) {
+    int64_t first = INT64_MAX;
+    for (const std::optional<int64_t>& frame : firstFramesWithNan) first = std::min(first, frame.value_or(first));
+    if (first == INT64_MAX) return;
+    const double time = clip.momentAt(std::max<int64_t>(first - clip.momentAt(0).frame, 0)).time;
+    report(
+        warning("the picture has NaN in it, first at {0:g} s, which is drawn as 0; kiln debug FILE --time {0:g} finds "
+                "the line that makes it",
+                time));
 }
 
 void runExport(Device& device, const Artwork& artwork, const ExportPlan& plan, const Supervisor& supervisor) {

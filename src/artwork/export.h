@@ -30,6 +30,9 @@ private:
     std::vector<std::pair<double, int64_t>> sharesAndFrames_;
 };
 
+// Warns if any of the renderers, which have drawn parts of this clip, met a pixel that was NaN.
+void warnOfNan(const std::vector<std::optional<int64_t>>& firstFramesWithNan, const Clip& clip, const Reporter& report);
+
 // Makes the plan's file, whole or not at all.
 void runExport(Device& device, const Artwork& artwork, const ExportPlan& plan, const Supervisor& supervisor);
 // The same from frames that are compiled already, and have not been advanced. The plan is not of a sound.

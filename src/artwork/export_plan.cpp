@@ -117,6 +117,19 @@ double lengthFrom(std::optional<double> time, double seconds) {
     return std::min(seconds - time.value_or(0), maxSeconds);
 }
 
+Clip clipOf(ExportOptions options, const Program& program) {
+    options.output.clear();
+    ExportPlan plan{.kind = OutputKind::Video,
+                    .clip = {firstMoment(options, program), frameRateOf(options)},
+                    .seconds = options.duration.value_or(program.episode.length.value_or(defaultSeconds))};
+    if (options.duration) {
+        timeClip(options, plan);
+    } else {
+        timeStill(options, program.episode, plan);
+    }
+    return plan.clip;
+}
+
 ExportPlan planExport(const ExportOptions& options, const Program& program, const Reporter& report) {
     const bool isGif = extensionOf(options.output) == ".gif";
     const bool isSceneStill = program.kind == "scene" && outputKindOf(options.output) == OutputKind::Still;

@@ -59,6 +59,9 @@ struct ExportPlan {
     Encoding encoding;
 };
 
+// The clock alone, for a command that writes no picture: a clip if the options give a duration, or else a still.
+Clip clipOf(ExportOptions options, const Program& program);
+
 // Fails if the options do not fit together, or the output cannot be written.
 ExportPlan planExport(const ExportOptions& options, const Program& program, const Reporter& report);
 

@@ -3,8 +3,9 @@
 namespace kiln {
 
 std::vector<Subcommand> allSubcommands() {
-    return {renderCommand(),    applyCommand(), checkCommand(), liveCommand(), editCommand(),    buildCommand(),
-            translateCommand(), meshCommand(),  jobCommand(),   newCommand(),  devicesCommand(), manualCommand()};
+    return {renderCommand(), applyCommand(), checkCommand(),   debugCommand(),     profileCommand(),
+            liveCommand(),   editCommand(),  buildCommand(),   translateCommand(), meshCommand(),
+            jobCommand(),    newCommand(),   devicesCommand(), manualCommand()};
 }
 
 }  // namespace kiln

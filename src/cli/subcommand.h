@@ -42,6 +42,8 @@ std::vector<Subcommand> allSubcommands();
 Subcommand renderCommand();
 Subcommand applyCommand();
 Subcommand checkCommand();
+Subcommand debugCommand();
+Subcommand profileCommand();
 Subcommand liveCommand();
 Subcommand editCommand();
 Subcommand meshCommand();

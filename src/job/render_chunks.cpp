@@ -155,6 +155,7 @@ void renderSimulation(const Job& job, Device& device, FrameSource& frames, const
         handOnState(job, run[firsts[i + 1] - 1], frames, renderer.queue());
         playedUntil = part.endFrame;
     }
+    warnOfNan({renderer.firstFrameWithNan()}, plan.clip, supervisor.report);
 }
 
 // Chunks that follow each other in one shot.
@@ -175,15 +176,18 @@ void renderRun(const Job& job, Device& device, std::span<const size_t> run, cons
     for (size_t part = 0; part < parts; ++part) starts[part] = job.chunks()[run[firstOf(part)]].first;
 
     SharedProgress progress(supervisor.progress, starts);
+    std::vector<std::optional<int64_t>> framesWithNan(parts);
     runSideBySide(parts, [&](size_t i) {
         const ClipPart part =
             isStill ? ClipPart{.firstRow = static_cast<int>(starts[i]), .endRow = static_cast<int>(starts[i + 1])}
                     : ClipPart{starts[i], starts[i + 1]};
         ChunkSplitter sink(job, plan, run.subspan(firstOf(i), firstOf(i + 1) - firstOf(i)), nameInReceipts(device));
         const std::unique_ptr<FrameSource> twin = parts > 1 ? frames->twin() : nullptr;
-        Renderer(device, supervisor.stop)
-            .render(twin ? *twin : *frames, plan.clip, plan.quality, sink, progress.ofPart(i), part);
+        Renderer renderer(device, supervisor.stop);
+        renderer.render(twin ? *twin : *frames, plan.clip, plan.quality, sink, progress.ofPart(i), part);
+        framesWithNan[i] = renderer.firstFrameWithNan();
     });
+    warnOfNan(framesWithNan, plan.clip, supervisor.report);
 }
 
 }  // namespace

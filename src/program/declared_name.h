@@ -29,6 +29,7 @@ struct DeclaredName {
     bool isUnset = false;
     // A function that stores its second argument in the buffer `written`, at the byte offset in its first.
     bool isStore = false;
+    bool isGlobal = false;
 };
 
 }  // namespace kiln

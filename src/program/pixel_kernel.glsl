@@ -20,8 +20,8 @@ bool isDiscarded;
 // 1 in the left or bottom pixels of a quad, -1 in the others.
 vec2 quadSide;
 
-// Replaced by the fragment shader.
-vec4 kilnShade(vec4 fragCoord) { return fragCoord; }
+// Replaced by the fragment shader. The lane is for the debugger's probes.
+vec4 kilnShade(vec4 fragCoord, const uint laneInSubgroup) { return fragCoord; }
 
 void kilnDiscard() {
     isDiscarded = true;
@@ -70,7 +70,7 @@ void main() {
     beginInvocation();
     isDiscarded = false;
     quadSide = 1.0 - 2.0 * vec2(inGroup & 1);
-    vec4 color = kilnShade(vec4(vec2(pixel) + 0.5 + tile.jitter, 0.5, 1.0));
+    vec4 color = kilnShade(vec4(vec2(pixel) + 0.5 + tile.jitter, 0.5, 1.0), gl_SubgroupInvocationID);
     if (kilnLoopsAreCut()) kilnOverrun(0xFFFFu);
 
     if (any(lessThan(pixel, tile.begin)) || any(greaterThanEqual(pixel, tile.end))) return;

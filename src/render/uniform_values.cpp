@@ -40,14 +40,16 @@ ParameterValues valuesInPass(const Pass& pass, const UniformContext& context) {
             [&](const Source& source, int lane) { return valueInPass(source, lane, pass, context); }};
 }
 
-void storeUniform(const Uniform& uniform, const Numbers& numbers, std::span<std::byte> block) {
+size_t offsetOfComponent(const Uniform& uniform, int component) {
     const ValueType& type = uniform.type;
     const int componentBytes = type.scalar == Scalar::Double ? 8 : 4;
-    for (int i = 0; i < std::min<ptrdiff_t>(std::ssize(numbers), type.components()); ++i) {
-        const size_t offset = uniform.offset + i / type.elementComponents() * uniform.arrayStride +
-                              i / type.rows % type.columns * uniform.columnStride + i % type.rows * componentBytes;
-        store(type.scalar, numbers[i], &block[offset]);
-    }
+    return uniform.offset + component / type.elementComponents() * uniform.arrayStride +
+           component / type.rows % type.columns * uniform.columnStride + component % type.rows * componentBytes;
+}
+
+void storeUniform(const Uniform& uniform, const Numbers& numbers, std::span<std::byte> block) {
+    for (int i = 0; i < std::min<ptrdiff_t>(std::ssize(numbers), uniform.type.components()); ++i)
+        store(uniform.type.scalar, numbers[i], &block[offsetOfComponent(uniform, i)]);
 }
 
 std::vector<Binding> bindPass(const Pass& pass, const UniformContext& context) {

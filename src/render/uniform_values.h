@@ -20,6 +20,8 @@ struct UniformContext {
 
 // The context must outlive the result.
 ParameterValues valuesInPass(const Pass& pass, const UniformContext& context);
+// In its uniform block, in bytes.
+size_t offsetOfComponent(const Uniform& uniform, int component);
 // Writes the numbers to the uniform's place in a uniform block.
 void storeUniform(const Uniform& uniform, const Numbers& numbers, std::span<std::byte> block);
 

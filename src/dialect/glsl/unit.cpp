@@ -37,7 +37,7 @@ void declareVariables(const SyntaxTree& tree, const std::vector<std::string>& co
         if (!place.file || line == lines.end() || (!isParameter && symbol.kind != Symbol::Kind::Variable)) continue;
         const bool isUnset = isParameter ? symbol.storage == Storage::Out
                                          : symbol.storage == Storage::Plain && symbol.initializer.empty();
-        glsl.declare({compiledNames[i], symbol.name, nullptr, isUnset}, line->second);
+        glsl.declare({compiledNames[i], symbol.name, nullptr, isUnset, false, symbol.isGlobal()}, line->second);
     }
 }
 

@@ -122,6 +122,18 @@ Id loadColor(Rewriter& out, Id variable) {
     return out.construct(module.vectorType(module.floatType(), 4), components);
 }
 
+// The debugger adds two functions to a shader, to be called before and after it.
+void callProbes(Rewriter& out, const Module& shader, const std::vector<Id>& ids, std::string_view name,
+                const Words& arguments) {
+    for (const Instruction& named : shader.debug) {
+        if (named.op == spv::OpName && named.stringAt(1).starts_with(name))
+            out.call(ids[named.operands[0]], out.module().voidType(), arguments);
+    }
+}
+
+constexpr std::string_view beginProbes = "kilnBeginProbes(";
+constexpr std::string_view endProbes = "kilnEndProbes(";
+
 }  // namespace
 
 Module link(std::span<const uint32_t> pixelKernel, const Module& fragment) {
@@ -137,15 +149,16 @@ Module link(std::span<const uint32_t> pixelKernel, const Module& fragment) {
     Rewriter::run(kernel, [&](Rewriter& out, const Instruction& call) {
         if (call.op != spv::OpFunctionCall || call.operands[0] != shade) return false;
         storeZeros(out, variables);
-        if (interface.fragCoord != 0) {
-            out.store(ids[interface.fragCoord], out.value(spv::OpLoad, call.type, {call.operands[1]}));
-        }
+        const Id fragCoord = out.value(spv::OpLoad, call.type, {call.operands[1]});
+        if (interface.fragCoord != 0) out.store(ids[interface.fragCoord], fragCoord);
         if (interface.frontFacing != 0) {
             out.store(ids[interface.frontFacing], kernel.intern(spv::OpConstantTrue, kernel.boolType(), {}));
         }
+        callProbes(out, fragment, ids, beginProbes, {fragCoord, call.operands[2]});
         out.call(ids[fragment.entryFunction()], kernel.voidType(), {});
-        return out.standFor(
-            call, interface.color != 0 ? loadColor(out, ids[interface.color]) : kernel.nullConstant(call.type));
+        const Id color = interface.color != 0 ? loadColor(out, ids[interface.color]) : kernel.nullConstant(call.type);
+        callProbes(out, fragment, ids, endProbes, {color});
+        return out.standFor(call, color);
     });
     return kernel;
 }
@@ -165,7 +178,10 @@ Module linkCompute(std::span<const uint32_t> computeKernel, const Module& shader
     Rewriter::run(kernel, [&](Rewriter& out, const Instruction& call) {
         if (call.op != spv::OpFunctionCall || call.operands[0] != run) return false;
         storeZeros(out, variables);
+        const Id noPixel = kernel.nullConstant(kernel.vectorType(kernel.floatType(), 4));
+        callProbes(out, shader, ids, beginProbes, {noPixel, kernel.uintConstant(0)});
         out.call(ids[shader.entryFunction()], kernel.voidType(), {});
+        callProbes(out, shader, ids, endProbes, {noPixel});
         return true;
     });
 

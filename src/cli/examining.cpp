@@ -1,0 +1,57 @@
+#include "cli/examining.h"
+
+#include "cli/terminal.h"
+#include "debug/false_color.h"
+
+namespace kiln {
+
+std::vector<OptionGroup> examineOptions(ExamineRequest& request, const Options& own) {
+    Options options = {pathOption("FILE", "", "A shader", request.file, Option::Count::Required)};
+    options.insert(options.end(), own.begin(), own.end());
+    options.push_back({"--pass", "NAME", "Only this pass: a buffer's, a kernel, or sound",
+                       [&](const std::string& text) { request.pass = text; }});
+    options.push_back({"--json", "", "Prints JSON", [&](const std::string&) { request.asJson = true; }});
+    return {{"Options", options},
+            clipOptions(request.clip, request.isDurationAuto),
+            shaderOptions(request.artwork),
+            timelineOptions(request.artwork),
+            deviceOptions(request.device, request.artwork.kernel)};
+}
+
+void examine(ExamineRequest request, const std::function<void(debug::Playback&)>& work) {
+    if (request.isDurationAuto) takeDurationFromInputs(request.file, request.artwork, request.clip);
+    const Artwork artwork(request.file, request.artwork, printDiagnostic);
+    if (!request.output.empty()) {
+        if (!isStillPath(request.output))
+            failUsage("-o takes a .png, .jpg, .webp or .exr, not '{}'", request.output.string());
+        checkIsNoSource(request.output, artwork);
+    }
+    runWithFallback(request.device, printDiagnostic, [&](const DeviceChoice& choice) {
+        const std::unique_ptr<Device> device = openDevice(choice);
+        debug::Playback playback(*device, artwork, request.clip);
+        work(playback);
+    });
+}
+
+void writeField(const debug::ValueField& field, const std::string& title, const std::filesystem::path& output) {
+    const debug::ColorScale scale = debug::scaleFor(field);
+    const std::unique_ptr<FrameSink> sink = openStill(output, field.size, {});
+    if (holdsLight(sink->format())) {
+        std::vector<Color> numbers = field.values;
+        for (size_t i = 0; i < numbers.size(); ++i) {
+            if (field.components == 1) numbers[i][1] = numbers[i][2] = numbers[i][0];
+            if (field.components < 4) numbers[i][3] = 1;
+            if (!field.hasValue[i]) numbers[i] = {};
+        }
+        sink->write(std::as_bytes(std::span(numbers)));
+    } else {
+        Picture picture = debug::falseColorOf(field, scale);
+        debug::drawLegend(picture, scale, title);
+        sink->write(picture.texels);
+    }
+    sink->finish();
+    if (std::ranges::count(field.hasValue, true) > 0)
+        printDiagnostic({Severity::Note, fmt::format("{}: {}", title, scale.describe())});
+}
+
+}  // namespace kiln
