@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +10,10 @@
 #include "program/program.h"
 
 namespace kiln {
+
+namespace glsl {
+struct Preprocessed;
+}
 
 enum class SoundPrecision { None, Single, Double };
 
@@ -38,6 +44,14 @@ struct LoadOptions {
     std::vector<StageLink> then;
     // A kernel must become a pixel pass, since WebGL 2 has no other. One that cannot is an error.
     bool isForPage = false;
+    // Metal's `half` rounds and overflows as 16 bits do.
+    bool isHalfExact = false;
+    // In points. A SwiftUI effect reads transparency from further away than this.
+    std::optional<std::array<double, 2>> maxSampleOffset;
+    // A SwiftUI effect draws, in red and green, how far across and down it has sampled from each position.
+    bool drawsSampleOffsets = false;
+    // Is shown each GLSL source that is read, with its transcript.
+    std::function<void(const glsl::Preprocessed&)> onGlslRead;
 };
 
 // One entry point of a file: a Program, or why it cannot be one.

@@ -143,6 +143,7 @@ std::vector<Tokens> MacroExpander::takeArguments(const Token& name, const Macro&
         if (depth == 0 && *token == ",") {
             arguments.emplace_back();
         } else {
+            token->isMacroArgument = true;
             arguments.back().push_back(std::move(*token));
         }
     }

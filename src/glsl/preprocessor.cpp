@@ -39,6 +39,7 @@ public:
 
 private:
     using Line = std::span<const Token>;
+    using Role = WrittenToken::Role;
 
     struct Conditional {
         Token directive;
@@ -100,12 +101,27 @@ private:
             if (token == "#" && token.startsLine) {
                 const size_t begin = file.at;
                 while (file.at < tokens.size() && !tokens[file.at].startsLine) ++file.at;
-                if (file.at > begin) obey(Line(tokens).subspan(begin, file.at - begin));
+                const bool isMacro = file.at > begin + 1 && !file.isSkipping() &&
+                                     (tokens[begin] == "define" || tokens[begin] == "undef");
+                Tokens line;
+                for (size_t at = begin - 1; at < file.at; ++at)
+                    line.push_back(transcribed(tokens[at], isMacro ? Role::Macro : Role::Other));
+                if (line.size() > 1) obey(Line(line).subspan(1));
             } else if (!file.isSkipping()) {
-                return token;
+                return transcribed(token, Role::Code);
+            } else if (options_.keepsTranscript) {
+                transcribed(token, Role::Other);
             }
         }
         return std::nullopt;
+    }
+
+    Token transcribed(Token token, Role role) {
+        if (!options_.keepsTranscript) return token;
+        if (result_.transcript.size() == maxTokens) failAsTooMuchText(token);
+        result_.transcript.push_back({token, role});
+        token.spelling = static_cast<uint32_t>(result_.transcript.size());
+        return token;
     }
 
     void closeFile() {

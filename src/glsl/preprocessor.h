@@ -25,7 +25,19 @@ struct PreprocessOptions {
     std::function<Tokens(Tokens)> prepare;
     // The starts of the names of a host's own directives, such as "iChannel".
     std::vector<std::string> hostDirectives;
+    bool keepsTranscript = false;
 };
+
+struct WrittenToken {
+    // Macro is a line of #define or #undef, and Other is any other directive or the code that one skips.
+    enum class Role { Code, Macro, Other };
+
+    Token token;
+    Role role = Role::Code;
+};
+
+// Every token of the files but for comments, in the order that they were read.
+using Transcript = std::vector<WrittenToken>;
 
 struct Comment {
     Token token;
@@ -42,6 +54,7 @@ struct Preprocessed {
     std::vector<std::shared_ptr<const Macro>> macros;
     std::vector<MacroUse> macroUses;
     SourceFiles includedFiles;
+    Transcript transcript;
 };
 
 // Reads `files` in turn, as one shader. #version, #extension and #line are recorded, and change nothing.

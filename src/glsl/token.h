@@ -24,6 +24,9 @@ struct Token {
     bool isFromMacro = false;
     // It names a macro, but was met within that macro's own expansion.
     bool isUnexpandable = false;
+    bool isMacroArgument = false;
+    // Where it is written in a Transcript, from 1. 0 if there is none, or if Kiln wrote it.
+    uint32_t spelling = 0;
 
     bool operator==(std::string_view other) const { return text == other; }
     bool isName() const { return kind == Kind::Name; }

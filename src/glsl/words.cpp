@@ -9,17 +9,24 @@
 
 namespace kiln::glsl {
 
+Sections readSections(std::string_view text) {
+    Sections sections;
+    std::string_view name;
+    for (std::string_view line : split(text, '\n')) {
+        if (line.starts_with('[')) name = line.substr(1, line.size() - 2);
+        while (!line.empty() && !line.starts_with('#') && !line.starts_with('['))
+            sections[name].emplace(takeWord(line));
+    }
+    return sections;
+}
+
+std::string wordPairedWith(const Words& pairs, const std::string& name) {
+    const auto pair = pairs.lower_bound(name + "=");
+    return pair != pairs.end() && pair->starts_with(name + "=") ? pair->substr(name.size() + 1) : "";
+}
+
 const Words& wordsOf(std::string_view section) {
-    static const auto sections = [] {
-        std::map<std::string_view, Words> read;
-        std::string_view name;
-        for (std::string_view line : split(embedded::words_txt, '\n')) {
-            if (line.starts_with('[')) name = line.substr(1, line.size() - 2);
-            while (!line.empty() && !line.starts_with('#') && !line.starts_with('['))
-                read[name].emplace(takeWord(line));
-        }
-        return read;
-    }();
+    static const Sections sections = readSections(embedded::words_txt);
     return sections.at(section);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -7,6 +8,13 @@
 namespace kiln::glsl {
 
 using Words = std::set<std::string, std::less<>>;
+
+using Sections = std::map<std::string_view, Words>;
+
+// Of a text such as words.txt, which must outlive them.
+Sections readSections(std::string_view text);
+// What follows "name=" among the pairs. Empty if it is not there.
+std::string wordPairedWith(const Words& pairs, const std::string& name);
 
 // The words after "[section]" in words.txt.
 const Words& wordsOf(std::string_view section);

@@ -9,10 +9,8 @@ namespace {
 constexpr std::string_view renamedMark = "_kiln";
 
 // Empty if it has kept its name.
-std::string_view newNameOfBuiltIn(const std::string& name) {
-    const Words& pairs = wordsOf("renamed functions");
-    const auto pair = pairs.lower_bound(name + "=");
-    return pair != pairs.end() && pair->starts_with(name + "=") ? std::string_view(*pair).substr(name.size() + 1) : "";
+std::string newNameOfBuiltIn(const std::string& name) {
+    return wordPairedWith(wordsOf("renamed functions"), name);
 }
 
 // A built-in function's parameters are all floats, or all the same kind of float vector.
@@ -47,8 +45,7 @@ void renameSymbols(const SyntaxTree& tree, std::string_view suffix, Edits& edits
         // glslang takes any member named `length` for an array's method.
         if (role == Role::Member || (symbol && symbol->kind == Symbol::Kind::Member))
             return name == "length" ? marked(name) : compiledNameOf(name);
-        if (!symbol && role == Role::Callee && !newNameOfBuiltIn(name).empty())
-            return std::string(newNameOfBuiltIn(name));
+        if (!symbol && role == Role::Callee && !newNameOfBuiltIn(name).empty()) return newNameOfBuiltIn(name);
         if (!symbol) return role == Role::Variable ? compiledNameOf(name) : name;
         const bool isFunction = symbol->kind == Symbol::Kind::Function;
         if (!suffix.empty() && (symbol->isGlobal() || isFunction) && symbol->storage != Storage::Uniform)

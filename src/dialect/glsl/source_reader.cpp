@@ -31,7 +31,8 @@ Preprocessed SourceReader::read(const SourceFiles& files, std::vector<std::strin
                                              .include = std::bind_front(&SourceReader::include, this),
                                              .pragma = std::bind_front(&GlslifyModules::obey, &modules),
                                              .prepare = withLoopsUnrolled,
-                                             .hostDirectives = std::move(hostDirectives)});
+                                             .hostDirectives = std::move(hostDirectives),
+                                             .keepsTranscript = options_.onGlslRead != nullptr});
     modules.link(result.tokens);
     result.tokens = withoutSpareDefinitions(std::move(result.tokens));
     for (const SourceFiles& list : {result.includedFiles, files}) {
@@ -54,6 +55,7 @@ Preprocessed SourceReader::readFor(const Host& host, const SourceFiles& files,
         tokens.push_back(lexAt("}", tokens.back()).front());
         tokens.insert(tokens.begin(), opening.begin(), opening.end());
     }
+    if (options_.onGlslRead) options_.onGlslRead(result);
     return result;
 }
 
