@@ -4,6 +4,7 @@
 #include "cli/common_options.h"
 #include "cli/terminal.h"
 #include "core/text.h"
+#include "dialect/metal/xcode_check.h"
 #include "program/chain.h"
 #include "program/read_options.h"
 #include "render/source_values.h"
@@ -18,6 +19,7 @@ struct CheckRequest {
     std::vector<std::filesystem::path> files;
     ArtworkOptions artwork;
     bool asJson = false;
+    bool isForXcode = false;
 };
 
 Json describe(const Parameter& parameter) {
@@ -74,6 +76,27 @@ Json describe(const Entry& entry, const std::filesystem::path& file) {
     }
     json["sound"] = entry.program->sound.has_value();
     return json;
+}
+
+Json describe(const Diagnostic& finding) {
+    return {{"file", finding.location.file},
+            {"line", finding.location.line},
+            {"column", finding.location.column},
+            {"severity", finding.severity == Severity::Error     ? "error"
+                         : finding.severity == Severity::Warning ? "warning"
+                                                                 : "note"},
+            {"message", finding.message}};
+}
+
+std::vector<Diagnostic> checkForXcode(const std::filesystem::path& file, const LoadOptions& options) {
+    const SourceFile source = readSource(file);
+    if (scene::isScenePath(file) || !isMetal(source, options))
+        fail("--xcode checks Metal, and '{}' is not; kiln translate --to swiftui turns it into Metal", source.name);
+    try {
+        return xcodeFindings(source, options);
+    } catch (const Error& error) {
+        return error.diagnostics();
+    }
 }
 
 void print(const Program& program, const std::filesystem::path& file) {
@@ -158,6 +181,7 @@ std::vector<Entry> loadWithSettings(const std::filesystem::path& file, const Art
 int check(const CheckRequest& request) {
     bool isSound = true;
     Json described = Json::array();
+    Json found = Json::array();
     std::vector<std::string> said;
     // Entry points of one file often share a fault.
     const auto sayOnce = [&](const std::vector<Diagnostic>& diagnostics) {
@@ -170,6 +194,14 @@ int check(const CheckRequest& request) {
     for (const std::filesystem::path& file : request.files) {
         said.clear();
         try {
+            if (request.isForXcode) {
+                const std::vector<Diagnostic> findings = checkForXcode(file, request.artwork.load);
+                sayOnce(findings);
+                for (const Diagnostic& finding : findings) found.push_back(describe(finding));
+                if (findings.empty() && !request.asJson)
+                    fmt::print("{}: nothing found that Xcode refuses\n", file.string());
+                continue;
+            }
             for (const Entry& entry : loadWithSettings(file, request.artwork)) {
                 sayOnce(entry.program ? entry.program->warnings : entry.errors);
                 described.push_back(describe(entry, file));
@@ -181,8 +213,8 @@ int check(const CheckRequest& request) {
             sayOnce(error.diagnostics());
         }
     }
-    if (request.asJson)
-        fmt::print("{}\n", Json{{"entries", described}}.dump(2, ' ', false, Json::error_handler_t::replace));
+    const Json report = request.isForXcode ? Json{{"findings", found}} : Json{{"entries", described}};
+    if (request.asJson) fmt::print("{}\n", report.dump(2, ' ', false, Json::error_handler_t::replace));
     return isSound ? 0 : 1;
 }
 
@@ -196,9 +228,11 @@ Subcommand checkCommand() {
         {{"Options",
           {{"FILE", "", "Shaders or scenes", [request](const std::string& text) { request->files.emplace_back(text); },
             Option::Count::OneOrMore},
-           {"--json", "", "Describe them as JSON", [request](const std::string&) { request->asJson = true; }}}},
+           {"--json", "", "Describe them as JSON", [request](const std::string&) { request->asJson = true; }},
+           {"--xcode", "", "Instead, report what Apple's compiler or SwiftUI would refuse in Metal files",
+            [request](const std::string&) { request->isForXcode = true; }}}},
          shaderOptions(request->artwork)},
-        {"kiln check week.metal", "kiln check --json Shaders/*.metal"},
+        {"kiln check week.metal", "kiln check --json Shaders/*.metal", "kiln check --xcode Ripple.metal"},
         [request] { return check(*request); },
     };
 }

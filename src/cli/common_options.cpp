@@ -1,5 +1,6 @@
 #include "cli/common_options.h"
 
+#include "artwork/screens.h"
 #include "cli/terminal.h"
 #include "cli/values.h"
 #include "core/text.h"
@@ -11,6 +12,21 @@ namespace kiln {
 
 using Text = const std::string&;
 using Count = Option::Count;
+
+namespace {
+
+void takeSize(Text text, ExportOptions& options) {
+    if (const Screen* screen = findNamed(screens(), lowerCase(text))) {
+        options.size = screen->pixels;
+        options.pixelsPerPoint = screen->pixelsPerPoint;
+    } else if (lowerCase(text).starts_with('i')) {
+        failUsage("takes WIDTHxHEIGHT or a screen{}", suggestion(text, namesOf(screens())));
+    } else {
+        options.size = readSize(text);
+    }
+}
+
+}  // namespace
 
 Option pathOption(std::string names, std::string valueName, std::string help, std::filesystem::path& path,
                   Count count) {
@@ -51,6 +67,14 @@ OptionGroup shaderOptions(ArtworkOptions& artwork) {
                  Count::Any},
                 {"--effect", "KIND", "What a SwiftUI function is: color, layer, distortion or fill",
                  [&](Text text) { load.effect = text; }},
+                {"--max-sample-offset", "X,Y", "In points: a SwiftUI effect reads transparency from further away",
+                 [&](Text text) {
+                     const std::vector<double> reach = readNumbers(text, 2, "X,Y");
+                     if (reach[0] < 0 || reach[1] < 0) failUsage("takes two distances that are not negative");
+                     load.maxSampleOffset = {reach[0], reach[1]};
+                 }},
+                {"--half", "MODE", "float (the default), or exact to round Metal's half as 16 bits do",
+                 [&](Text text) { load.isHalfExact = readChoice(text, {"float", "exact"}) == 1; }},
                 {"--dialect", "NAME", "Overrides the guess: " + join(dialectNames(), ", "),
                  [&](Text text) { load.dialect = dialectNames().at(readChoice(text, dialectNames())); }},
                 {"-I,--include", "FOLDER", "Where else to look for included files",
@@ -108,28 +132,30 @@ OptionGroup sceneOptions(scene::SceneOptions& options) {
 }
 
 OptionGroup clipOptions(ExportOptions& options, bool& isDurationAuto) {
-    return {"Clip",
-            {
-                {"--size", "WxH", "In pixels (1920x1080)", [&](Text text) { options.size = readSize(text); }},
-                {"--time", "SECONDS", "A still's moment (@still, or 0) or a clip's start (0)",
-                 [&](Text text) { options.time = readNumber(text, -maxTime, maxTime); }},
-                {"--duration", "SECONDS", "A clip's length (@length, or 10), or auto for that of its longest input",
-                 [&](Text text) {
-                     isDurationAuto = text == "auto";
-                     options.duration = isDurationAuto ? std::nullopt : std::optional(readPositive(text, maxSeconds));
-                 }},
-                {"--fps", "RATE", "Frames a second, also as 30000/1001 (60; 50 for a GIF)",
-                 [&](Text text) { options.rate = readFrameRate(text); }},
-                {"--progress", "SHARE", "A still's @progress, from 0 to 1 (its time over the duration, or 0.5)",
-                 [&](Text text) { options.progress = readNumber(text, 0, 1); }},
-                {"--scale", "PIXELS", "Pixels to a SwiftUI point (1)",
-                 [&](Text text) { options.pixelsPerPoint = readNumber(text, 0.01, 1000); }},
-                {"--mouse", "X,Y", "Where the pointer is held down, in the shader's coordinates",
-                 [&](Text text) {
-                     const std::vector<double> place = readNumbers(text, 2, "X,Y");
-                     options.mouse = {place[0], place[1]};
-                 }},
-            }};
+    return {
+        "Clip",
+        {
+            {"--size", "WxH", "In pixels (1920x1080), or a screen with its scale: " + join(namesOf(screens()), ", "),
+             [&](Text text) { takeSize(text, options); }},
+            {"--time", "SECONDS", "A still's moment (@still, or 0) or a clip's start (0)",
+             [&](Text text) { options.time = readNumber(text, -maxTime, maxTime); }},
+            {"--duration", "SECONDS", "A clip's length (@length, or 10), or auto for that of its longest input",
+             [&](Text text) {
+                 isDurationAuto = text == "auto";
+                 options.duration = isDurationAuto ? std::nullopt : std::optional(readPositive(text, maxSeconds));
+             }},
+            {"--fps", "RATE", "Frames a second, also as 30000/1001 (60; 50 for a GIF)",
+             [&](Text text) { options.rate = readFrameRate(text); }},
+            {"--progress", "SHARE", "A still's @progress, from 0 to 1 (its time over the duration, or 0.5)",
+             [&](Text text) { options.progress = readNumber(text, 0, 1); }},
+            {"--scale", "PIXELS", "Pixels to a SwiftUI point (1)",
+             [&](Text text) { options.pixelsPerPoint = readNumber(text, 0.01, 1000); }},
+            {"--mouse", "X,Y", "Where the pointer is held down, in the shader's coordinates",
+             [&](Text text) {
+                 const std::vector<double> place = readNumbers(text, 2, "X,Y");
+                 options.mouse = {place[0], place[1]};
+             }},
+        }};
 }
 
 void takeDurationFromInputs(const std::filesystem::path& file, const ArtworkOptions& artwork, ExportOptions& options) {

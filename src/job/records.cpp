@@ -81,6 +81,8 @@ void eachOptionOfShot(auto& shot, const auto& visit) {
     visit("--entry", artwork.load.entry);
     visit("--then", artwork.load.then);
     visit("--effect", artwork.load.effect);
+    visit("--half exact", artwork.load.isHalfExact);
+    visit("--max-sample-offset", artwork.load.maxSampleOffset);
     visit("--include", artwork.load.includeFolders);
     visit("--define", artwork.load.defines);
     visit("--media", artwork.load.mediaFolder);
@@ -200,9 +202,10 @@ std::string describeReel(const Reel& reel) {
     if (!reel.exporting.encoding.hasLayers) document["options"].erase("--layers");
     for (json& shot : document["shots"]) {
         for (const char* later : {"--read", "--then", "--renderer", "--denoise", "--attack", "--release", "--tempo",
-                                  "--first-beat", "--taps", "--titles", "--text"}) {
+                                  "--first-beat", "--taps", "--titles", "--text", "--max-sample-offset"}) {
             if (shot[later].empty() || shot[later] == json("")) shot.erase(later);
         }
+        if (shot["--half exact"] == false) shot.erase("--half exact");
     }
     return document.dump(-1, ' ', false, json::error_handler_t::replace);
 }

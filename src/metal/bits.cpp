@@ -1,5 +1,7 @@
 #include "metal/bits.h"
 
+#include <llvm/ADT/APFloat.h>
+
 namespace kiln::metal {
 
 Element unsignedOf(int bits) {
@@ -18,6 +20,13 @@ Expr fromBits(const Expr& bits, const Type& type) {
     if (!isReal(type.element)) return convert(bits, type);
     const Expr exact = convert(bits, type.with(unsignedOf(bitsOf(type.element))));
     return intrinsic(type.element == Element::Half ? "half_from_bits" : "float_from_bits", type, {exact});
+}
+
+double nearestHalf(double value) {
+    llvm::APFloat number(value);
+    bool isInexact = false;
+    number.convert(llvm::APFloat::IEEEhalf(), llvm::APFloat::rmNearestTiesToEven, &isInexact);
+    return number.convertToDouble();
 }
 
 }  // namespace kiln::metal

@@ -11,4 +11,7 @@ Expr toBits(const Expr& value);
 // From the low bits of each lane.
 Expr fromBits(const Expr& bits, const Type& type);
 
+// The number of 16 bits that this rounds to.
+double nearestHalf(double value);
+
 }  // namespace kiln::metal

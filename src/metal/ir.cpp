@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "metal/bits.h"
 #include "program/resource.h"
 
 namespace kiln::metal {
@@ -46,7 +47,9 @@ Expr convertElements(const Expr& value, Element element) {
         const bool isHuge = from == Element::Ulong && value->integer < 0;
         return realLiteral(static_cast<double>(value->integer) + (isHuge ? 0x1p64 : 0), element);
     }
-    if (isLiteral(value) && isReal(element)) return realLiteral(value->real, element);
+    // A half that would be rounded stays one, for roundHalves to find.
+    if (isLiteral(value) && isReal(element) && (from != Element::Half || nearestHalf(value->real) == value->real))
+        return realLiteral(value->real, element);
     return make({.kind = Kind::Convert, .type = value->type.with(element), .operands = {value}});
 }
 

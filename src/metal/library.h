@@ -37,7 +37,7 @@ struct Slot {
     Kind kind = Kind::Data;
     std::string name;
     Position position;
-    // The names within [[ ]].
+    // The names within [[ ]], and ci_sample, ci_sampler or ci_destination for Core Image's types.
     std::set<std::string> attributes;
     // Void where it holds more than data.
     Type type;
@@ -62,7 +62,7 @@ struct Slot {
 struct Signature {
     std::string name;
     Position position;
-    // The names within [[ ]], and `vertex`, `fragment` or `kernel`.
+    // The names within [[ ]], and `vertex`, `fragment`, `kernel` or `ci_kernel`.
     std::set<std::string> attributes;
     Slot result;
     std::vector<Slot> parameters;

@@ -106,7 +106,21 @@ Value callTextureMethod(Builder& builder, Texture& texture, const std::string& m
 }
 
 Expr sampleLayer(Builder& builder, Texture& layer, const Expr& position) {
-    return intrinsic("sample_layer", floats(4), {uniformFor(builder, layer, {}), position, layer.points, layer.pixels});
+    const Expr at = layer.origin ? builder.fix(convert(position, floats(2)), "at") : position;
+    Expr color = intrinsic("sample_layer", floats(4), {uniformFor(builder, layer, {}), at, layer.points, layer.pixels});
+    if (!layer.origin) return color;
+    const Expr offset = intrinsic("abs", floats(2), {binary("-", at, use(*layer.origin))});
+    if (layer.furthestOffset) {
+        // What lies outside the view is transparent however far it is, so it need not be in reach.
+        const Expr isInside =
+            intrinsic("all", numeric(Element::Bool),
+                      {binary("==", at, intrinsic("clamp", floats(2), {at, zero(floats(2)), layer.points}))});
+        const Expr furthest = use(*layer.furthestOffset);
+        builder.assign(furthest, choice(isInside, intrinsic("max", floats(2), {furthest, offset}), furthest));
+    }
+    if (!layer.maxOffset) return color;
+    return choice(intrinsic("all", numeric(Element::Bool), {binary("<=", offset, layer.maxOffset)}), color,
+                  zero(floats(4)));
 }
 
 Expr sampleOwnPixel(Builder& builder, Texture& texture) {

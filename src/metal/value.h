@@ -35,6 +35,11 @@ struct Texture {
     // For a layer: the view's size in points and in pixels. For a kernel's output: `pixels` alone.
     Expr points;
     Expr pixels;
+    // For a layer whose samples are limited or measured: the float2 that holds the position being shaded, the
+    // furthest that a sample may be from it, and the float2 that holds the furthest that any has been.
+    Variable* origin = nullptr;
+    Expr maxOffset;
+    Variable* furthestOffset = nullptr;
     // For a kernel's output: the variable that holds this thread's pixel, and the one that says where that is.
     Variable* output = nullptr;
     Variable* ownPixel = nullptr;

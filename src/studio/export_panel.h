@@ -45,6 +45,7 @@ public:
     // To the first name like the present one that no file has.
     void moveToFreeName();
     void setSize(Size size) { options_.size = size; }
+    void setScale(double pixelsPerPoint) { options_.pixelsPerPoint = pixelsPerPoint; }
     void setVideo(bool isVideo);
 
     bool isVideo() const;

@@ -81,12 +81,12 @@ public:
 
     // Of the buffer that was bound last.
     Value bindCount(const Slot& buffer, const Slot& count) {
-        if (!buffer.members[0].type.isNumeric())
-            return dataValue(integerLiteral(structuresInBuffer, count.type.element));
         // SwiftUI gives the length of untyped data in bytes.
-        const Type& item = buffer.members[0].type;
-        const double scale = buffer.isUntyped ? item.components() * bitsOf(item.element) / 8.0 : 1;
-        const kiln::Expression length = operate("*", {Source{Signal::ArrayLength, lastParameter_}, scale});
+        const int64_t scale = buffer.isUntyped && buffer.pointee ? buffer.pointee->size : 1;
+        if (!buffer.members[0].type.isNumeric())
+            return dataValue(integerLiteral(structuresInBuffer * scale, count.type.element));
+        const kiln::Expression length =
+            operate("*", {Source{Signal::ArrayLength, lastParameter_}, static_cast<double>(scale)});
         return dataValue(convert(pass_.uniform(count.name, numeric(Element::Int), length), count.type));
     }
 

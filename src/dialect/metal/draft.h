@@ -1,5 +1,6 @@
 #pragma once
 
+#include "dialect/load.h"
 #include "dialect/metal/buffer_table.h"
 
 namespace kiln::metal {
@@ -11,6 +12,7 @@ struct Draft {
     BufferTable buffers;
     // Only what WebGL 2 can do: kernels become pixel passes, and buffers are read as textures.
     bool isForPage = false;
+    bool isHalfExact = false;
     // The parameters whose values come from no more than their names.
     std::set<std::string> guessed;
 

@@ -146,6 +146,7 @@ void guessSize(std::vector<Parameter>& parameters) {
 
 StandIn guessStandIn(std::string_view name, size_t inputsSoFar) {
     if (nameHasWord(name, {"lut", "lookup"})) return StandIn::IdentityLookup;
+    if (nameHasWord(name, {"music", "audio", "spectrum", "fft"})) return StandIn::Music;
     if (nameHasWord(name, {"noise"})) return StandIn::Noise;
     return inputsSoFar % 2 == 0 ? StandIn::FirstCard : StandIn::SecondCard;
 }

@@ -17,7 +17,13 @@ SoundScript buildSoundScript(Library& library);
 
 // "color", "layer", "distortion" or "fill": the one that `chosen` names, or else the one that the signature suggests.
 std::string effectKind(const Signature& function, const std::string& chosen);
-void buildEffect(Draft& draft, const Signature& function);
+void buildEffect(Draft& draft, const Signature& function, const LoadOptions& options);
+// Apple's, or one that the file declares with the same members.
+bool isLayer(const Slot& slot);
+
+// "ci-color", "ci-warp", "ci-blend" or "ci-general". Empty unless it is a Core Image kernel.
+std::string coreImageKind(const Signature& function);
+void buildCoreImageKernel(Draft& draft, const Signature& function);
 
 void buildFragment(Draft& draft, const Signature& function);
 

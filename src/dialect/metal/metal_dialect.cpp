@@ -51,22 +51,28 @@ public:
     Program build(const EntryPoint& entry) {
         const Signature& function = *entry.function;
         if (!function.errors.empty()) throw Error(function.errors);
-        const bool isEffect = function.attributes.contains("stitchable");
+        const bool isCoreImage = !metal::coreImageKind(function).empty();
+        const bool isEffect = function.attributes.contains("stitchable") && !isCoreImage;
+        if (options_.maxSampleOffset && !isEffect && options_.then.empty())
+            fail("--max-sample-offset is for [[stitchable]] functions, and '{}' is not one", entry.name);
         if (!isEffect && !options_.effect.empty()) {
             fail("--effect is for [[stitchable]] functions, and '{}' is not one", entry.name);
         }
         metal::Draft draft{library_,
                            {.entry = entry.name, .kind = entry.kind},
                            metal::BufferTable(graph_.buffers),
-                           options_.isForPage};
+                           options_.isForPage,
+                           options_.isHalfExact};
         Program& program = draft.program;
         if (isEffect) program.alpha = Alpha::Premultiplied;
-        program.stages.front().coordinates = isEffect            ? Coordinates::PointsFromTopLeft
-                                             : draft.isEpisode() ? Coordinates::PixelsFromBottomLeft
-                                                                 : Coordinates::PixelsFromTopLeft;
+        program.stages.front().coordinates = isEffect                           ? Coordinates::PointsFromTopLeft
+                                             : draft.isEpisode() || isCoreImage ? Coordinates::PixelsFromBottomLeft
+                                                                                : Coordinates::PixelsFromTopLeft;
         if (entry.kind != "kernel") metal::buildPasses(draft, graph_.passes);
         if (isEffect) {
-            metal::buildEffect(draft, function);
+            metal::buildEffect(draft, function, options_);
+        } else if (isCoreImage) {
+            metal::buildCoreImageKernel(draft, function);
         } else if (entry.kind == "episode") {
             metal::buildEpisode(draft, function, options_.sound);
         } else if (entry.kind == "fragment") {
@@ -90,6 +96,7 @@ public:
 
 private:
     std::string kindOf(const Signature& function) const {
+        if (std::string kind = metal::coreImageKind(function); !kind.empty()) return kind;
         if (function.attributes.contains("stitchable")) return metal::effectKind(function, options_.effect);
         for (const char* kind : {"fragment", "kernel", "mesh", "object"}) {
             if (function.attributes.contains(kind)) return kind;
@@ -113,7 +120,7 @@ private:
         if (!entries_.empty()) return;
         fail(
             "'{}' has no entry point: define float4 shade(float2 uv, constant Uniforms& u, constant Params& p), or a "
-            "[[stitchable]], fragment or kernel function",
+            "[[stitchable]], fragment or kernel function, or a Core Image kernel",
             source_.name);
     }
 

@@ -112,6 +112,7 @@ Pass PassBuilder::buildCompute(std::string name, const Function& main, const Var
 PrintedGlsl PassBuilder::print(const Function& entry, const Variable& pixel) {
     guessSize(program_.parameters);
     settleMeasures(pixel);
+    if (draft_.isHalfExact) roundHalves(module_);
     expandMemoryAccess(module_);
     return printGlsl(module_, entry, precision_);
 }

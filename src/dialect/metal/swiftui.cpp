@@ -16,7 +16,7 @@ bool isReals(const Type& type, int lanes) {
 void checkSignature(const Signature& function, const std::string& kind) {
     const std::vector<Slot>& slots = function.parameters;
     const bool fitsSecond = kind == "color"   ? slots.size() > 1 && isReals(slots[1].type, 4)
-                            : kind == "layer" ? slots.size() > 1 && slots[1].kind == Slot::Kind::Layer
+                            : kind == "layer" ? slots.size() > 1 && isLayer(slots[1])
                                               : true;
     const bool distorts = kind == "distortion";
     if (!slots.empty() && isReals(slots[0].type, 2) && fitsSecond && isReals(function.result.type, distorts ? 2 : 4))
@@ -26,7 +26,38 @@ void checkSignature(const Signature& function, const std::string& kind) {
            kind, function.name, distorts ? "float2" : "half4", function.name, second);
 }
 
+// In Apple's layer, `info` is a transform from points to the texture's coordinates, and then the bounds of those.
+Value layerArgument(Texture& layer, const Slot& slot) {
+    if (slot.kind == Slot::Kind::Layer) return textureValue(layer);
+    const auto pair = [](double x, double y) { return construct(floats(2), {realLiteral(x), realLiteral(y)}); };
+    std::vector<Expr> info = {binary("/", pair(1, 0), layer.points), binary("/", pair(0, 1), layer.points), pair(0, 0),
+                              pair(0, 0), pair(1, 1)};
+    return recordValue({textureValue(layer), dataValue(construct(slot.members[1].type, std::move(info)))});
+}
+
+void followSampleOffsets(Builder& code, Texture& layer, const Expr& position, const LoadOptions& options) {
+    const auto defineGlobal = [&](const char* name, const Expr& value) {
+        Variable& variable = code.define(name, floats(2), Variable::Storage::Global);
+        code.assign(use(variable), value);
+        return &variable;
+    };
+    layer.origin = defineGlobal("shaded_position", position);
+    if (options.drawsSampleOffsets) layer.furthestOffset = defineGlobal("furthest_offset", zero(floats(2)));
+    if (!options.maxSampleOffset) return;
+    // The slack covers the rounding of a sum that is exactly at the limit.
+    constexpr double slack = 1.0 / 256;
+    const auto [across, down] = *options.maxSampleOffset;
+    layer.maxOffset = construct(floats(2), {realLiteral(across + slack), realLiteral(down + slack)});
+}
+
 }  // namespace
+
+bool isLayer(const Slot& slot) {
+    const std::vector<Slot>& members = slot.members;
+    return slot.kind == Slot::Kind::Layer ||
+           (slot.kind == Slot::Kind::Struct && members.size() == 2 && members[0].kind == Slot::Kind::Texture &&
+            members[1].name == "info" && members[1].type == arrayOf(floats(2), 5));
+}
 
 std::string effectKind(const Signature& function, const std::string& chosen) {
     static const std::vector<std::string> kinds = {"color", "layer", "distortion", "fill"};
@@ -36,11 +67,11 @@ std::string effectKind(const Signature& function, const std::string& chosen) {
 
     if (isReals(function.result.type, 2)) return "distortion";
     if (function.parameters.size() < 2) return "fill";
-    if (function.parameters[1].kind == Slot::Kind::Layer) return "layer";
+    if (isLayer(function.parameters[1])) return "layer";
     return function.parameters[1].type == numeric(Element::Half, 4) ? "color" : "fill";
 }
 
-void buildEffect(Draft& draft, const Signature& function) {
+void buildEffect(Draft& draft, const Signature& function, const LoadOptions& options) {
     Program& program = draft.program;
     const std::string& kind = program.kind;
     checkSignature(function, kind);
@@ -52,17 +83,23 @@ void buildEffect(Draft& draft, const Signature& function) {
         Texture& layer = pass.texture("layer", kind == "fill" ? std::nullopt : std::optional(StandIn::TestCard));
         layer.pixels = pass.pixels();
         layer.points = binary("/", layer.pixels, scale);
+        if (options.maxSampleOffset || options.drawsSampleOffsets)
+            followSampleOffsets(pass.code(), layer, position, options);
 
         const std::vector<Slot>& slots = function.parameters;
         std::vector<Value> arguments = {dataValue(convert(position, slots[0].type))};
-        if (kind == "layer") arguments.push_back(textureValue(layer));
+        if (kind == "layer") arguments.push_back(layerArgument(layer, slots[1]));
         if (kind == "color")
             arguments.push_back(dataValue(convert(sampleLayer(pass.code(), layer, position), slots[1].type)));
         std::ranges::move(bindArguments(pass, {slots.begin() + std::ssize(arguments), slots.end()}),
                           std::back_inserter(arguments));
 
         const Value result = pass.lowering().call(function, std::move(arguments));
-        return kind == "distortion" ? sampleLayer(pass.code(), layer, result.data) : pass.asColor(result, function);
+        const Expr color = pass.code().fix(
+            kind == "distortion" ? sampleLayer(pass.code(), layer, result.data) : pass.asColor(result, function),
+            "color");
+        return layer.furthestOffset ? construct(floats(4), {use(*layer.furthestOffset), realLiteral(0), realLiteral(1)})
+                                    : color;
     }));
 }
 

@@ -5,6 +5,7 @@
 #include <clang/AST/ExprCXX.h>
 
 #include "core/text.h"
+#include "metal/parse/core_image.h"
 
 namespace kiln::metal {
 namespace {
@@ -88,6 +89,7 @@ public:
                   .position = unit_.positionOf(declaration.getLocation()),
                   .attributes = unit_.attributesOf(declaration),
                   .defaultValue = numberIn(initial, unit_.context())};
+        if (const char* role = coreImageRoleOf(declaration.getType())) slot.attributes.insert(role);
         fill(slot, declaration.getType(), use, depth);
         return slot;
     }
@@ -184,6 +186,7 @@ Signature describe(const clang::FunctionDecl& function, Project& project, TypeTa
     for (const clang::FunctionDecl* declaration : function.redecls()) {
         signature.attributes.merge(unit.attributesOf(*declaration));
     }
+    if (isCoreImageKernel(function, unit)) signature.attributes.insert("ci_kernel");
     signature.result.position = signature.position;
     describer.fill(signature.result, function.getReturnType(), {}, 0);
     for (const clang::ParmVarDecl* parameter : function.parameters()) {

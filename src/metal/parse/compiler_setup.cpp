@@ -55,6 +55,7 @@ void configureForMetal(clang::CompilerInstance& compiler, bool withAddressSpaces
                                           "-fno-elide-type",
                                           "-w",
                                           "-Wno-c++11-narrowing",
+                                          "-Wno-elaborated-enum-base",
                                           "-Wno-invalid-constexpr",
                                           "-Wno-register"};
     if (withAddressSpaces) arguments.insert(arguments.end(), {"-fsycl-is-device", "-D__KILN_ADDRESS_SPACES"});
@@ -76,6 +77,8 @@ void supplyFiles(clang::CompilerInstance& compiler, const SourceFile& source, co
     };
     const std::vector<PreludeFile> prelude = preludeFiles();
     for (const PreludeFile& file : prelude) supply(file.path, file.text);
+    for (const PreludeFile& file : appleHeaders()) supply(file.path, file.text);
+    compiler.getHeaderSearchOpts().AddPath(appleHeaderFolder, clang::frontend::System, false, true);
 
     std::string host;
     for (const ParseOptions::HostLine& line : options.hostLines) host += line.text + "\n";

@@ -25,6 +25,16 @@ std::string rewrite(std::string text, const char* pattern, const char* replaceme
     return text;
 }
 
+std::string withAdviceOnKnownSlips(const std::string& message) {
+    llvm::SmallVector<llvm::StringRef> match;
+    if (llvm::Regex("^no member named '([^']+)' in '(const )?Params'").match(message, &match))
+        return fmt::format("{}; to add the parameter, write the line // @param {} 0.5 0 1", match[0].str(),
+                           match[1].str());
+    if (llvm::Regex("^no viable conversion from [^']*'[a-z]+[234]' to [^']*'([a-z]+[234])'").match(message, &match))
+        return fmt::format("{}; Metal converts a vector only when asked, as in {}(...)", message, match[1].str());
+    return message;
+}
+
 std::string textOf(const clang::Diagnostic& diagnostic) {
     switch (diagnostic.getID()) {
         case diag::err_pp_include_too_deep: return "includes nest too deeply; does a file include itself?";
@@ -37,7 +47,7 @@ std::string textOf(const clang::Diagnostic& diagnostic) {
     llvm::SmallString<128> text;
     diagnostic.FormatDiagnostic(text);
     if (diagnostic.getID() == diag::err_pp_file_not_found) text += "; give its folder with -I";
-    return inMetalWords(std::string(text));
+    return withAdviceOnKnownSlips(inMetalWords(std::string(text)));
 }
 
 bool isUsers(const clang::Diagnostic& diagnostic, clang::SourceLocation location) {
@@ -47,7 +57,8 @@ bool isUsers(const clang::Diagnostic& diagnostic, clang::SourceLocation location
 }  // namespace
 
 std::string inMetalWords(std::string text) {
-    static constexpr std::array<std::pair<const char*, const char*>, 11> rules = {{
+    static constexpr std::array<std::pair<const char*, const char*>, 12> rules = {{
+        {"__swiftui::", "SwiftUI::"},
         {" \\(aka '[^']*'\\)", ""},
         {"__kiln::|metal::|__unsupported::", ""},
         {"_Float16", "half"},

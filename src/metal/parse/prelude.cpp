@@ -40,6 +40,19 @@ std::vector<PreludeFile> preludeFiles() {
         {"/<kiln>/threads.metal", embedded::threads_metal}, {"/<kiln>/platform.metal", embedded::platform_metal}};
 }
 
+std::vector<PreludeFile> appleHeaders() {
+    std::vector<PreludeFile> headers;
+    const auto add = [&](const char* name, std::string_view text) {
+        headers.push_back({fmt::format("{}/{}", appleHeaderFolder, name), text});
+    };
+    for (const char* name :
+         {"metal_stdlib", "simd/simd.h", "SwiftUI/SwiftUI_Metal.h", "SwiftUI/SwiftUI.h", "TargetConditionals.h"})
+        add(name, "\n");
+    add("CoreImage/CIKernelMetalLib.h", embedded::core_image_metal);
+    add("CoreImage/CoreImage.h", "#include <CoreImage/CIKernelMetalLib.h>\n");
+    return headers;
+}
+
 std::vector<std::string> swizzleMacros() {
     std::vector<std::string> macros;
     for (int lanes = 2; lanes <= 4; ++lanes) {

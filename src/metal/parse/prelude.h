@@ -14,6 +14,10 @@ struct PreludeFile {
 // The first includes the others. Their paths exist only for Clang.
 std::vector<PreludeFile> preludeFiles();
 
+inline constexpr const char* appleHeaderFolder = "/<kiln>/include";
+// The headers that __has_include finds. Most are empty, since the prelude has their contents.
+std::vector<PreludeFile> appleHeaders();
+
 // The macros that list the spellings of swizzles, as NAME=VALUE.
 std::vector<std::string> swizzleMacros();
 

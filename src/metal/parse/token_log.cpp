@@ -89,6 +89,7 @@ void TokenLog::watch(const clang::Token& token) {
     if (token.isAnnotation() || preprocessor_.getSourceManager().isInSystemHeader(token.getLocation())) return;
     if (token.is(tok::numeric_constant)) lowerHalfSuffix(preprocessor_, const_cast<clang::Token&>(token));
     followAttributes(token);
+    followAddressSpaces(token);
     followChunks(token);
 }
 
@@ -124,6 +125,30 @@ void TokenLog::followAttributes(const clang::Token& token) {
                    fmt::format("an expression is longer than the limit of {} tokens", maxTokensInRun));
         }
     }
+}
+
+void TokenLog::followAddressSpaces(const clang::Token& token) {
+    const std::string_view word = token.is(tok::identifier) ? token.getIdentifierInfo()->getName() : "";
+    if (token.is(tok::kw___cdecl) || word.starts_with(addressSpaceMark)) {
+        addressSpace_ = word.empty() ? "threadgroup" : word.substr(addressSpaceMark.size());
+        bracketsInType_ = word.empty() ? 0 : -2;
+        return;
+    }
+    if (addressSpace_.empty()) return;
+    addressSpaces_[token.getLocation()] = addressSpace_;
+    if (bracketsInType_ < 0 || token.is(tok::less)) {
+        ++bracketsInType_;
+    } else if (bracketsInType_ > 0 && token.isOneOf(tok::greater, tok::greatergreater)) {
+        bracketsInType_ = std::max(bracketsInType_ - (token.is(tok::greater) ? 1 : 2), 0);
+    } else if (token.is(tok::semi) ||
+               (bracketsInType_ == 0 && !token.getIdentifierInfo() && token.isNot(tok::coloncolon))) {
+        addressSpace_.clear();
+    }
+}
+
+std::string TokenLog::addressSpaceAt(clang::SourceLocation location) const {
+    const auto found = addressSpaces_.find(location);
+    return found == addressSpaces_.end() ? "" : found->second;
 }
 
 void TokenLog::endDeclarator() {

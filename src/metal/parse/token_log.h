@@ -18,6 +18,9 @@ namespace kiln::metal {
 // "Kiln cannot run ...", if the word belongs to such a part of Metal. Empty if Kiln runs most of that part.
 std::optional<std::string> unsupportedMessage(std::string_view word);
 
+// A parse that is to know address spaces defines each as an attribute of this name, such as __in_thread.
+inline constexpr std::string_view addressSpaceMark = "__in_";
+
 // Watches the tokens that Clang parses, for what its syntax tree does not keep: Metal's attributes, and where the
 // source names something that Kiln cannot run. It also stops a source that expands without bound.
 class TokenLog {
@@ -47,13 +50,19 @@ public:
 
     // Of the declarator that holds this token.
     std::set<std::string> attributesAt(clang::SourceLocation location) const;
+    // That of the type which this token is part of, ends or is declared with. Empty if none was written.
+    std::string addressSpaceAt(clang::SourceLocation location) const;
     const Chunk* chunkAt(clang::SourceLocation location) const;
     const std::optional<Remark>& exceededLimit() const { return exceededLimit_; }
+
+    // The names in #include lines.
+    std::set<std::string> headers;
 
 private:
     void watch(const clang::Token& token);
     void count(const clang::Token& token);
     void followAttributes(const clang::Token& token);
+    void followAddressSpaces(const clang::Token& token);
     void followChunks(const clang::Token& token);
     void endDeclarator();
     void exceed(clang::SourceLocation location, std::string message);
@@ -72,6 +81,11 @@ private:
     std::map<clang::SourceLocation, std::set<std::string>> attributes_;
     bool followsBracket_ = false;
     int attributeDepth_ = 0;
+
+    std::string addressSpace_;
+    // Below 0 while the mark's own brackets are open.
+    int bracketsInType_ = 0;
+    std::map<clang::SourceLocation, std::string> addressSpaces_;
 
     std::vector<Chunk> chunks_;
     bool isInChunk_ = false;

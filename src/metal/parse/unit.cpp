@@ -29,16 +29,20 @@ public:
         folders_.push_back(absolute(files_.front()).parent_path());
     }
 
-    bool FileNotFound(llvm::StringRef name) override { return isCoveredByPrelude(name); }
+    bool FileNotFound(llvm::StringRef name) override {
+        tokens_.headers.emplace(name);
+        return isCoveredByPrelude(name);
+    }
 
     void MacroExpands(const clang::Token& name, const clang::MacroDefinition&, clang::SourceRange,
                       const clang::MacroArgs*) override {
         tokens_.noteMacro(name);
     }
 
-    void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef, bool,
+    void InclusionDirective(clang::SourceLocation hash, const clang::Token&, llvm::StringRef name, bool,
                             clang::CharSourceRange, clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
                             const clang::Module*, bool, clang::SrcMgr::CharacteristicKind) override {
+        tokens_.headers.emplace(name);
         if (!file || file->getName().starts_with("/<kiln>/")) return;
         auto path = normalPath(file->getName().str());
         if (!mayRead(file->getName().str())) {

@@ -23,6 +23,7 @@ public:
     clang::ASTContext& context() const;
     // The user's files that were read, the main one first.
     const std::vector<std::filesystem::path>& files() const { return files_; }
+    const TokenLog& tokens() const { return *tokens_; }
 
     // Has no file if the location is not in one of the user's.
     Position positionOf(clang::SourceLocation location);

@@ -60,9 +60,12 @@ __TEXTURE_OF(texturecube, float3, int3, 2, , __FACE)
 __TEXTURE_OF(texturecube_array, float3, int3, 2, __SLICE, __FACE __SLICE)
 }  // namespace metal
 
-namespace SwiftUI {
+namespace __swiftui {
 struct Layer {
     metal::texture2d<half> tex;
     half4 sample(float2 position) const;
 };
-}  // namespace SwiftUI
+}  // namespace __swiftui
+
+// A file that cannot find Apple's header may declare the layer itself, and that hides this one.
+namespace SwiftUI { using namespace __swiftui; }

@@ -92,6 +92,14 @@ RS metal_half_to_bits(S x) {
     return packHalf2x16(vec2(x, 0));
 }
 
+// Drivers differ in how packHalf2x16 rounds, so this scales the last of a half's 11 digits to 1, and rounds there.
+S metal_half(S x) {
+    uint bits = floatBitsToUint(float(x));
+    uint exponent = clamp(bits >> 23 & 255u, 113u, 143u);
+    float size = roundEven(abs(float(x)) * uintBitsToFloat(264u - exponent << 23)) * uintBitsToFloat(exponent - 10u << 23);
+    return uintBitsToFloat((size > 65504.0 ? 0x7f800000u : floatBitsToUint(size)) | bits & 0x80000000u);
+}
+
 // How much of each corner of a triangle, in clip space, there is at a point of its plane.
 vec3 metal_corner_weights(vec4 a, vec4 b, vec4 c, vec2 point) {
     vec2 toA = a.xy / a.w - point, toB = b.xy / b.w - point, toC = c.xy / c.w - point;

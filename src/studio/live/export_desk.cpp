@@ -42,6 +42,9 @@ std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOp
     add("--entry", load.entry);
     for (const StageLink& link : load.then) add("--then", format(link));
     add("--effect", load.effect);
+    if (const auto& reach = load.maxSampleOffset)
+        add("--max-sample-offset", fmt::format("{},{}", (*reach)[0], (*reach)[1]));
+    if (load.isHalfExact) line += " --half exact";
     add("--dialect", load.dialect);
     if (artwork.scene.method) add("--renderer", nameOf(*artwork.scene.method));
     if (artwork.scene.denoises) line += *artwork.scene.denoises ? " --denoise on" : " --denoise off";

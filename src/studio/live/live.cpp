@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "artwork/screens.h"
 #include "core/source_file.h"
 #include "media/read/footage.h"
 #include "studio/live/buffer_bar.h"
@@ -32,6 +33,13 @@ bool readsKeyboard(const Program& program) {
 bool isMediaFile(const fs::path& path) {
     const std::vector<std::string_view> sounds = {".wav", ".mp3", ".ogg", ".flac", ".m4a"};
     return std::ranges::count(sounds, extensionOf(path)) > 0 || hasVideoExtension(path) || isPictureFile(path);
+}
+
+Size sizeOfInput(const fs::path& path) {
+    if (mediaKindOf(path) == MediaKind::Still) return readPicture(path).size;
+    const std::optional<Size> size = measureFootage(path, {}).size;
+    if (!size) fail("'{}' is a sound, which has no size", path.filename().string());
+    return *size;
 }
 
 // Lays out the window, and joins its panels to the Performance.
@@ -218,6 +226,7 @@ private:
         }
         ImGui::SameLine(0, 2);
         if (ui::toggleButton("Fill", fillsView_, "Fill the view, whatever its shape")) fillsView_ = !fillsView_;
+        drawScreenMenu();
 
         Inspection& inspection = viewport_.inspection;
         ImGui::SameLine(0, 20);
@@ -236,6 +245,28 @@ private:
             ImGui::SameLine(keysStart);
         }
         showsHelp_ ^= ui::toggleButton("Help", showsHelp_, "The list of shortcuts (F1)");
+    }
+
+    void drawScreenMenu() {
+        const Program* program = performance_.program();
+        if (!program || (program->inputs.empty() && program->alpha != Alpha::Premultiplied)) return;
+        ImGui::SameLine(0, 2);
+        if (ui::toggleButton("Size", false, "A device's screen, or the size of an input")) ImGui::OpenPopup("sizes");
+        if (!ImGui::BeginPopup("sizes")) return;
+        for (const Screen& screen : screens()) {
+            const std::string detail =
+                fmt::format("{} × {} at {}×", screen.pixels.width, screen.pixels.height, screen.pixelsPerPoint);
+            if (!ImGui::MenuItem(screen.name.c_str(), detail.c_str())) continue;
+            exports_.form.setSize(screen.pixels);
+            exports_.form.setScale(screen.pixelsPerPoint);
+            fillsView_ = false;
+        }
+        for (const Input& input : program->inputs) {
+            if (!ImGui::MenuItem(("As the input " + input.name).c_str(), nullptr, false, !input.path.empty())) continue;
+            toast_.sayIfFails([&] { exports_.form.setSize(sizeOfInput(input.path)); });
+            fillsView_ = false;
+        }
+        ImGui::EndPopup();
     }
 
     void drawControls() {

@@ -154,7 +154,12 @@ void Performance::accept(Reloaded loaded) {
     stages_ = loaded.stages;
     if (isVoiced || !loaded.entries.empty()) entries_ = loaded.entries;
     if (isVoiced) std::tie(voice_, audible_) = std::tie(loaded.voice, loaded.audible);
+    const std::vector<Diagnostic> lateWarnings = loaded.lateWarnings;
     if (loaded.subject && loaded.subject != shown_.subject) showVersion(std::move(loaded));
+    for (const Diagnostic& diagnostic : lateWarnings) {
+        if (reportedLate_.insert(diagnostic.message).second) report_(diagnostic);
+        shown_.warnings.push_back(diagnostic);
+    }
     if (isVoiced && audible_) voiceParameters_ = audible_->program().parameters;
     playedRevision_.reset();
     analysisAsked_.reset();

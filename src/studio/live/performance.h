@@ -119,6 +119,7 @@ private:
     std::vector<std::filesystem::path> stages_;
     std::vector<Diagnostic> errors_;
     std::vector<Diagnostic> lateErrors_;
+    std::set<std::string> reportedLate_;
     std::optional<std::string> notice_;
     double now_ = 0;
     double errorsDue_ = 0;

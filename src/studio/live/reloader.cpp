@@ -8,6 +8,7 @@
 #include "core/interrupt.h"
 #include "core/source_file.h"
 #include "core/system/system.h"
+#include "dialect/metal/xcode_check.h"
 #include "program/chain.h"
 #include "publish/publication.h"
 
@@ -110,6 +111,10 @@ void Reloader::fulfil(Reload& reload) {
         constexpr std::chrono::milliseconds firstPicture{90};
         if (!result.subject->isOnGpu()) std::this_thread::sleep_for(firstPicture);
         result.failure = attempt([&] { loadSound(reload, result); });
+        attempt([&] {
+            std::ranges::move(xcodeWarnings(readSource(reload.file), reload.options.load),
+                              std::back_inserter(result.lateWarnings));
+        });
     }
     // Listing entry points compiles them all, so it waits until now, and is skipped for a file that has but one.
     if (result.entries.empty() && !reload.options.load.entry.empty()) result.entries = entriesOf(reload);

@@ -35,6 +35,8 @@ struct Reloaded {
     std::shared_ptr<const Artwork> audible;
     std::shared_ptr<Voice> voice;
     std::vector<std::string> entries;
+    // What Xcode would refuse.
+    std::vector<Diagnostic> lateWarnings;
 };
 
 // Compiles a file on a thread of its own, and says when the files that went into it change.
