@@ -6,4 +6,4 @@ kiln_folder(scene PUBLIC kiln_dialect kiln_render glm::glm
             PRIVATE kiln_metal nlohmann_json::nlohmann_json ${LIB3MF} ${TINYGLTF})
 target_include_directories(kiln_scene SYSTEM PRIVATE ${LIB3MF_HEADERS})
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*)
-kiln_embed(scene TEXT ${kernels})
+kiln_embed(scene TEXT ${kernels} file/scene.schema.json)
