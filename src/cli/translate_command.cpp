@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "job/reel.h"
 #include "publish/portable_program.h"
+#include "publish/swift/to_swiftui.h"
 #include "publish/translate/cues_as_keys.h"
 #include "publish/translate/translate.h"
 #include "publish/web/single_page.h"
@@ -15,7 +16,7 @@
 namespace kiln {
 namespace {
 
-enum class Language { Metal, Shadertoy, Html, Spirv, Element };
+enum class Language { Metal, Shadertoy, Html, Spirv, Element, SwiftUi };
 
 struct TranslateRequest {
     std::filesystem::path file;
@@ -29,27 +30,20 @@ struct TranslateRequest {
 };
 
 Program asFragmentShaders(const Artwork& artwork) {
-    try {
-        return withCuesAsKeys(portableProgram(artwork), printDiagnostic);
-    } catch (const Error& error) {
-        if (!hasKernels(artwork.program())) throw;
-        const Diagnostic& cause = error.diagnostics().front();
-        failAt(cause.location, "only kernels that write their own pixel can be translated, and {}", cause.message);
-    }
+    return withCuesAsKeys(translatableProgram(artwork), printDiagnostic);
 }
 
 TranslatedFiles translated(const Artwork& artwork, const TranslateRequest& request) {
     const std::filesystem::path& output = request.output;
     switch (request.language) {
-        case Language::Metal:
-            return {{output, translateToMetal(asFragmentShaders(artwork), request.artwork.load.defines)}};
+        case Language::Metal: return {{output, translateToMetal(artwork, printDiagnostic)}};
         case Language::Shadertoy:
             if (artwork.program().passes.empty() && !hasFormulas(*artwork.scene()->document))
                 return {{output, shaderOfScene(artwork)}};
             return translateToShadertoy(asFragmentShaders(artwork), output);
         case Language::Spirv: return translateToSpirv(asFragmentShaders(artwork), output);
         case Language::Element: return {{output, translateToElement(artwork, output.stem(), printDiagnostic)}};
-        case Language::Html: break;
+        default: break;
     }
     if (request.scrolls) return {{output, translateToGallery(artwork, request.pictures, printDiagnostic)}};
     std::string page;
@@ -66,6 +60,16 @@ void checkIsKilnsTab(const std::filesystem::path& path) {
     fail("'{}' is in the way of another tab of the translation; move it, or choose another name", path.string());
 }
 
+void writeTranslation(const TranslatedFiles& files) {
+    std::deque<OutputFile> outputs;
+    for (const TranslatedFile& file : files) outputs.emplace_back(file.path).write(file.contents);
+    for (OutputFile& output : outputs) {
+        output.commit();
+        if (&output != &outputs.front())
+            printDiagnostic({Severity::Note, fmt::format("also wrote '{}'", output.destination().string())});
+    }
+}
+
 int translate(TranslateRequest request) {
     if (request.scrolls && request.language != Language::Html) failUsage("--scroll applies to --to html");
     if (request.scrolls && request.pictures.empty()) failUsage("--scroll takes one or more pictures");
@@ -79,19 +83,18 @@ int translate(TranslateRequest request) {
     const auto report = [&](const Diagnostic& diagnostic) {
         if (!request.scrolls || diagnostic.message.find("--input") == std::string::npos) printDiagnostic(diagnostic);
     };
+    if (request.language == Language::SwiftUi) {
+        writeTranslation(
+            translateToSwiftUi(request.file, request.artwork, request.output, request.device, printDiagnostic));
+        return 0;
+    }
     const Artwork artwork(request.file, request.artwork, report);
-
-    std::deque<OutputFile> outputs;
-    for (const TranslatedFile& file : translated(artwork, request)) {
+    const TranslatedFiles files = translated(artwork, request);
+    for (const TranslatedFile& file : files) {
         checkIsNoSource(file.path, artwork);
-        if (!outputs.empty() && request.language == Language::Shadertoy) checkIsKilnsTab(file.path);
-        outputs.emplace_back(file.path).write(file.contents);
+        if (&file != &files.front() && request.language == Language::Shadertoy) checkIsKilnsTab(file.path);
     }
-    for (OutputFile& output : outputs) {
-        output.commit();
-        if (&output != &outputs.front())
-            printDiagnostic({Severity::Note, fmt::format("also wrote '{}'", output.destination().string())});
-    }
+    writeTranslation(files);
     return 0;
 }
 
@@ -100,17 +103,19 @@ int translate(TranslateRequest request) {
 Subcommand translateCommand() {
     const auto request = std::make_shared<TranslateRequest>();
     const auto takeLanguage = [request](const std::string& text) {
-        request->language = static_cast<Language>(readChoice(text, {"metal", "shadertoy", "html", "spirv", "element"}));
+        request->language =
+            static_cast<Language>(readChoice(text, {"metal", "shadertoy", "html", "spirv", "element", "swiftui"}));
     };
     return {
         "translate",
-        "Turn a shader or a scene into Metal, Shadertoy's GLSL, a web page or SPIR-V",
+        "Turn a shader or a scene into SwiftUI, Metal, Shadertoy's GLSL, a web page or SPIR-V",
         {{"Options",
           {pathOption("FILE", "", "A shader or a scene", request->file, Option::Count::Required),
            {"PICTURE", "", "The pictures of a gallery, after --scroll",
             [request](const std::string& text) { request->pictures.emplace_back(text); }, Option::Count::Any},
-           {"--to", "LANGUAGE", "metal, shadertoy, html, spirv, or element for a script that defines <kiln-shader>",
-            takeLanguage, Option::Count::Required},
+           {"--to", "LANGUAGE",
+            "swiftui, metal, shadertoy, html, spirv, or element for a script that defines <kiln-shader>", takeLanguage,
+            Option::Count::Required},
            pathOption("-o,--output", "OUT", "The file to write, or -", request->output, Option::Count::Required),
            {"--scroll", "", "Makes the page a gallery, in which scrolling drives @progress and reveals each PICTURE",
             [request](const std::string&) { request->scrolls = true; }},
@@ -121,6 +126,7 @@ Subcommand translateCommand() {
          without(sceneOptions(request->artwork.scene), {"--prune"}),
          deviceOptions(request->device, request->artwork.kernel)},
         {"kiln translate week.metal --to html -o week.html", "kiln translate week.metal --to shadertoy -o week.glsl",
+         "kiln translate plasma.glsl --to swiftui -o Plasma.metal",
          "kiln translate plasma.frag --to metal -o plasma.metal",
          "kiln translate reveal.frag --to html --scroll a.jpg b.jpg --set uTime=@progress*8 -o gallery.html"},
         [request] { return translate(*request); },

@@ -170,6 +170,9 @@ Program loadProgram(const std::filesystem::path& path, const LoadOptions& option
         const SourceFile source = readSource(path);
         Program program = loadStage(source, options);
         completeChain(program, source, options);
+        if (options.maxSampleOffset &&
+            std::ranges::count(program.stages, Coordinates::PointsFromTopLeft, &Stage::coordinates) == 0)
+            program.warnings.push_back(warning("--max-sample-offset is for [[stitchable]] functions, and is ignored"));
         return program;
     });
 }

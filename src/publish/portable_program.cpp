@@ -27,7 +27,8 @@ scene::SceneShader sceneShaderOf(const Artwork& artwork) {
 }
 
 Program programOfShader(const scene::SceneShader& shader, const Artwork& artwork) {
-    Program program = glsl::loadShadertoy({artwork.path(), "the scene's shader", shader.glsl}, {});
+    Program program = glsl::loadShadertoy({artwork.path(), "the scene's shader", shader.glsl},
+                                          {.onGlslRead = artwork.options().load.onGlslRead});
     for (const auto& [name, formula] : shader.uniforms) {
         if (Uniform* uniform = findNamed(program.passes[0].uniforms, name)) uniform->feed = *formula.expression;
     }
@@ -80,6 +81,16 @@ Program portableProgram(const Artwork& artwork) {
         if (Input* same = findNamed(program.inputs, input.name)) *same = input;
     }
     return program;
+}
+
+Program translatableProgram(const Artwork& artwork) {
+    try {
+        return portableProgram(artwork);
+    } catch (const Error& error) {
+        if (!hasKernels(artwork.program())) throw;
+        const Diagnostic& cause = error.diagnostics().front();
+        failAt(cause.location, "only kernels that write their own pixel can be translated, and {}", cause.message);
+    }
 }
 
 }  // namespace kiln

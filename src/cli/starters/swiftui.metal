@@ -1,5 +1,5 @@
-// A SwiftUI layer effect. In an app:
-//     view.layerEffect(ShaderLibrary.waves(.float(time), .float(12), .float(90)), maxSampleOffset: ...)
+// A SwiftUI layer effect. `kiln translate --to swiftui` writes the Swift for it, and then, in an app:
+//     view.wavesShader(height: 12)
 
 #include <SwiftUI/SwiftUI_Metal.h>
 #include <metal_stdlib>

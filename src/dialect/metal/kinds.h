@@ -18,6 +18,8 @@ SoundScript buildSoundScript(Library& library);
 // "color", "layer", "distortion" or "fill": the one that `chosen` names, or else the one that the signature suggests.
 std::string effectKind(const Signature& function, const std::string& chosen);
 void buildEffect(Draft& draft, const Signature& function, const LoadOptions& options);
+// As Stitchable::arguments has them.
+std::vector<std::pair<std::string, std::string>> swiftArgumentsOf(const Signature& function, const std::string& kind);
 // Apple's, or one that the file declares with the same members.
 bool isLayer(const Slot& slot);
 

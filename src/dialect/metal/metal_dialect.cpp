@@ -19,6 +19,10 @@ struct EntryPoint {
     const Signature* function;
 };
 
+bool isSwiftUis(const EntryPoint& entry) {
+    return entry.function->attributes.contains("stitchable") && metal::coreImageKind(*entry.function).empty();
+}
+
 // Directives are read before the code, because an episode's Params are made of them.
 bool looksLikeEpisode(const SourceFile& source) {
     return source.text.find("shade") != std::string::npos && source.text.find("Params") != std::string::npos;
@@ -52,9 +56,7 @@ public:
         const Signature& function = *entry.function;
         if (!function.errors.empty()) throw Error(function.errors);
         const bool isCoreImage = !metal::coreImageKind(function).empty();
-        const bool isEffect = function.attributes.contains("stitchable") && !isCoreImage;
-        if (options_.maxSampleOffset && !isEffect && options_.then.empty())
-            fail("--max-sample-offset is for [[stitchable]] functions, and '{}' is not one", entry.name);
+        const bool isEffect = isSwiftUis(entry);
         if (!isEffect && !options_.effect.empty()) {
             fail("--effect is for [[stitchable]] functions, and '{}' is not one", entry.name);
         }
@@ -229,6 +231,21 @@ Program loadMetalProgram(const SourceFile& source, const LoadOptions& options) {
 SoundScript loadSoundScript(const std::filesystem::path& path, const LoadOptions& options) {
     const SourceFile source = readSource(path);
     return MetalFile(source, options).soundScript();
+}
+
+bool hasStitchables(const SourceFile& source, const LoadOptions& options) {
+    return std::ranges::any_of(MetalFile(source, options).chosen(), isSwiftUis);
+}
+
+std::vector<Stitchable> loadStitchables(const SourceFile& source, const LoadOptions& options) {
+    prestartWorker();
+    MetalFile file(source, options);
+    std::vector<Stitchable> functions;
+    for (const EntryPoint& entry : file.chosen()) {
+        if (isSwiftUis(entry))
+            functions.push_back({file.build(entry), metal::swiftArgumentsOf(*entry.function, entry.kind)});
+    }
+    return functions;
 }
 
 std::vector<Entry> loadMetalEntries(const SourceFile& source, const LoadOptions& options) {

@@ -71,6 +71,29 @@ std::string effectKind(const Signature& function, const std::string& chosen) {
     return function.parameters[1].type == numeric(Element::Half, 4) ? "color" : "fill";
 }
 
+std::vector<std::pair<std::string, std::string>> swiftArgumentsOf(const Signature& function, const std::string& kind) {
+    static const std::set<std::string> passable = {"float",     "float2", "float3", "float4", "half4",
+                                                   "texture2d", "float*", "half4*", "data"};
+    const std::vector<Slot>& slots = function.parameters;
+    std::vector<std::pair<std::string, std::string>> arguments;
+    for (size_t i = kind == "color" || kind == "layer" ? 2 : 1; i < slots.size(); ++i) {
+        const Slot& slot = slots[i];
+        const std::string name = slot.name.empty() ? fmt::format("argument{}", arguments.size() + 1) : slot.name;
+        std::string type = slot.kind == Slot::Kind::Texture ? "texture2d"
+                           : slot.kind == Slot::Kind::Data  ? nameOf(slot.type)
+                                                            : "";
+        if (slot.kind == Slot::Kind::Pointer && ++i < slots.size() && slots[i].type == numeric(Element::Int))
+            type = slot.isUntyped || !passable.contains(nameOf(slot.members[0].type) + "*")
+                       ? "data"
+                       : nameOf(slot.members[0].type) + "*";
+        if (!passable.contains(type))
+            failAt(slot.position.locate(), "Swift cannot pass '{}'; kiln check --xcode says what to take instead",
+                   name);
+        arguments.emplace_back(name, type);
+    }
+    return arguments;
+}
+
 void buildEffect(Draft& draft, const Signature& function, const LoadOptions& options) {
     Program& program = draft.program;
     const std::string& kind = program.kind;

@@ -91,6 +91,8 @@ std::string withNamespaceAdvice(const std::string& message, const clang::ASTCont
 bool ErrorLog::isHarmless(const clang::Diagnostic& diagnostic) const {
     // The prelude's functions have no bodies for Clang to evaluate. A constexpr variable is lowered like any other.
     if (diagnostic.getID() == diag::err_constexpr_var_requires_const_init) return true;
+    // Nor do they need any, as they would in C++ for a type that is private to its file.
+    if (diagnostic.getID() == diag::err_undefined_internal_type) return true;
     return diagnostic.getID() == diag::err_default_init_const && tokens &&
            tokens->attributesAt(diagnostic.getLocation()).contains("function_constant");
 }

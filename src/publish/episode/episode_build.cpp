@@ -93,8 +93,8 @@ std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
     copy(episode_->artwork);
     std::ranges::for_each(episode_->stages, copy);
     if (const std::string name = standaloneNameOf(episode_->artwork); !name.empty()) {
-        copies[name] = translateToMetal(withCuesAsKeys(episode_->artwork.program(), ignoreDiagnostic),
-                                        workshop_.options.artwork.load.defines);
+        copies[name] = standaloneEpisodeOf(withCuesAsKeys(episode_->artwork.program(), ignoreDiagnostic),
+                                           workshop_.options.artwork.load.defines);
     }
     return copies;
 }

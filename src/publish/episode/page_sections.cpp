@@ -9,6 +9,7 @@
 #include "publish/embedded.h"
 #include "publish/episode/excerpts.h"
 #include "publish/episode/stills.h"
+#include "publish/swift/sample_offsets.h"
 #include "publish/translate/translate.h"
 #include "publish/web/highlight.h"
 
@@ -228,6 +229,20 @@ private:
         if (ledger_.has("video.mp4")) offer("video.mp4", "Download the video");
     }
 
+    // Empty unless it is a [[stitchable]] function that Swift can call.
+    std::string swiftOfEntryPoint() const {
+        const ArtworkOptions& options = episode_.artwork.options();
+        if (program_.alpha != Alpha::Premultiplied || !isMetal(publication_.source, options.load)) return "";
+        try {
+            ArtworkOptions chosen{.load = options.load, .settings = options.settings};
+            chosen.load.entry = program_.entry;
+            return swiftFileOf(measuredEffectsOf(publication_.source, chosen, {.id = "cpu"}, ignoreDiagnostic),
+                               sourceName());
+        } catch (const Error&) {
+            return "";
+        }
+    }
+
     void addRunning() {
         PageSection& section = sections_.emplace_back(PageSection{"running", "Running it in your own project"});
         const bool isMetal = program_.isSelfContainedEpisode;
@@ -236,6 +251,8 @@ private:
             section.listings.push_back(listingOf(
                 "Drawing it, in Swift", replaceAll(embedded::drawing_swift, "DEFAULTS", paramsAsFloats(program_))));
         }
+        if (const std::string swift = swiftOfEntryPoint(); !swift.empty())
+            section.listings.push_back(listingOf("Using it, in SwiftUI", swift));
         section.listings.push_back(listingOf(
             "With Kiln", fmt::format("kiln live {0}\nkiln render {0} -o video.mp4\n"
                                      "kiln translate {0} --to html -o page.html\n"

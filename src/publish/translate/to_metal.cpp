@@ -5,139 +5,30 @@
 #include "core/text.h"
 #include "dialect/glsl/program_builder.h"
 #include "dialect/glsl/unit.h"
-#include "dialect/outline.h"
+#include "dialect/metal/xcode_check.h"
 #include "program/compile.h"
 #include "publish/embedded.h"
+#include "publish/port/ports.h"
 #include "publish/translate/animated_params.h"
 #include "publish/translate/cross.h"
+#include "publish/translate/episode_source.h"
 #include "publish/translate/rehost.h"
 #include "publish/translate/translate.h"
 #include "render/source_values.h"
 
 namespace kiln {
 
-namespace fs = std::filesystem;
-
 namespace {
 
-// Kiln would take a fragment function's `mouse` to rest in the middle.
-constexpr const char* restingMouse = "// @param mouse 0,0 The pointer, in pixels from the bottom left\n";
-
-// The name between the quotes or the angle brackets, if the line is an #include.
-std::optional<fs::path> includedName(std::string_view line) {
-    const size_t open = line.find_first_of("\"<");
-    if (open == std::string_view::npos || replaceAll(trim(line.substr(0, open)), " ", "") != "#include")
-        return std::nullopt;
-    const std::string_view rest = line.substr(open + 1);
-    return rest.substr(0, rest.find_first_of("\">"));
-}
-
-std::vector<Definition> outlineAmong(const SourceFile& source, const std::vector<fs::path>& files,
-                                     const std::vector<std::string>& defines) {
-    LoadOptions options{.dialect = "metal", .defines = defines};
-    for (const fs::path& file : files) options.includeFolders.push_back(fs::absolute(file).parent_path());
-    return outlineOf(source, options);
-}
-
-// Joins the files that a program was read from into one text. Each goes in once, in place of its #include.
-class Inliner {
-public:
-    explicit Inliner(const std::vector<fs::path>& files) : files_(files) {}
-
-    std::string wholeText(const std::vector<std::string>& defines) {
-        std::string text = textOf(files_[0]);
-        // The other Metal files define what a header only declares, but for stages, which were merely searched.
-        for (const fs::path& file : files_) {
-            if (extensionOf(file) != ".metal" || done_.contains(file)) continue;
-            const std::vector<Definition> definitions = outlineAmong(readSource(file), files_, defines);
-            if (!findNamed(definitions, "shade")) text += textOf(file);
-        }
-        return text;
-    }
-
-private:
-    // Beside the file that names it, or else in a folder that was named with -I.
-    const fs::path* find(const fs::path& name, const fs::path& from) const {
-        const auto beside = std::ranges::find_if(files_, [&](const fs::path& file) {
-            std::error_code isAbsent;
-            return fs::equivalent(file, from.parent_path() / name, isAbsent);
-        });
-        if (beside != files_.end()) return &*beside;
-        const std::string ending = (fs::path("/") / name).lexically_normal();
-        const auto elsewhere =
-            std::ranges::find_if(files_, [&](const fs::path& file) { return ("/" + file.string()).ends_with(ending); });
-        return elsewhere == files_.end() ? nullptr : &*elsewhere;
-    }
-
-    std::string textOf(const fs::path& file) {
-        if (!done_.insert(file).second) return "";
-        const std::string source = readSource(file).text;
-        std::string text;
-        for (const std::string_view line : split(source, '\n')) {
-            const std::optional<fs::path> name = includedName(line);
-            if (const fs::path* included = name ? find(*name, file) : nullptr) {
-                text += textOf(*included);
-            } else if (trim(line) != "#pragma once") {
-                text.append(line).push_back('\n');
-            }
-        }
-        return text;
-    }
-
-    const std::vector<fs::path>& files_;
-    std::set<fs::path> done_;
-};
-
-// Which of Uniforms and Params the function takes, in its order.
-std::string hostArgumentsOf(const std::vector<Definition>& definitions, std::string_view function) {
-    std::string arguments;
-    for (const Definition& each : definitions) {
-        if (each.parameterTypes.empty() || each.name != function || arguments.find('p') != std::string::npos) continue;
-        arguments.clear();
-        for (const std::string& type : each.parameterTypes) {
-            if (type == "Uniforms") arguments += ", u";
-            if (type == "Params") arguments += ", p";
-        }
-    }
-    return arguments;
-}
-
-// Those with an @param line, in the order of those lines, which is their order in Params.
-std::vector<Parameter> declaredParameters(const Program& program) {
-    std::vector<Parameter> parameters = program.parameters;
-    std::ranges::sort(parameters, {}, [](const Parameter& each) { return std::pair(each.location.line, each.name); });
-    std::erase_if(parameters, [](const Parameter& each) { return each.location.line == 0; });
-    return parameters;
-}
-
-std::string paramsStructure(const std::vector<Parameter>& parameters) {
-    std::string text = "struct Params {\n";
-    for (const Parameter& parameter : parameters) {
-        ValueType element = parameter.type;
-        const int length = std::exchange(element.arrayLength, 0);
-        text += fmt::format("    {} {}{};\n", typeName(element), parameter.name,
-                            length > 0 ? fmt::format("[{}]", length) : "");
-    }
-    return text + (parameters.empty() ? "    float unused;\n};\n\n" : "};\n\n");
-}
-
 std::string wrapEpisode(const Program& program, const std::vector<std::string>& defines) {
-    const std::string whole = Inliner(program.files).wholeText(defines);
-    const std::vector<Definition> definitions =
-        outlineAmong({program.files[0], program.files[0].string(), whole}, program.files, defines);
+    const auto [macros, structures, whole, definitions] = episodeSourceOf(program, defines);
     const bool isAnimated = hasAnimations(program);
     const std::string source = isAnimated ? withParamsInThreadMemory(whole) : whole;
 
-    std::string text(embedded::standalone_head_metal);
-    for (const std::string& define : defines) {
-        const size_t equals = define.find('=');
-        text += fmt::format("#define {} {}\n", define.substr(0, equals),
-                            equals == std::string::npos ? "1" : define.substr(equals + 1));
-    }
+    std::string text = std::string(embedded::standalone_head_metal) + macros;
     const auto readsMouse = [](const Definition& each) { return each.uses.contains("mouse"); };
     if (std::ranges::any_of(definitions, readsMouse) && !findNamed(program.parameters, "mouse")) text += restingMouse;
-    if (!findNamed(definitions, "Uniforms")) text += embedded::standalone_uniforms_metal;
-    if (!findNamed(definitions, "Params")) text += paramsStructure(declaredParameters(program));
+    text += structures;
     text += source.substr(0, source.find_last_not_of('\n') + 1) + "\n";
     if (isAnimated) text += animateFunction(program);
     text += embedded::standalone_vertex_metal;
@@ -171,10 +62,6 @@ std::string paramsBlock(const Program& program, RehostOptions& options, std::str
 }
 
 std::string crossCompiledMetal(const Program& program) {
-    if (program.passes.size() > 1) {
-        fail("this shader has {} passes, and one fragment function holds only one; --to html takes it",
-             program.passes.size());
-    }
     const Pass& pass = program.passes[0];
     RehostOptions options{.renamings = {{"Uniforms", "MyUniforms"}, {"Params", "MyParams"}}};
     std::string comments;
@@ -231,11 +118,31 @@ std::string paramsAsFloats(const Program& program) {
     return join(floats, ", ");
 }
 
-std::string translateToMetal(const Program& program, const std::vector<std::string>& defines) {
-    if (!program.isSelfContainedEpisode) return crossCompiledMetal(program);
+std::string standaloneEpisodeOf(const Program& program, const std::vector<std::string>& defines) {
     const SourceFile source = readSource(program.files[0]);
     const bool isStandalone = source.text.find("rk_fragment") != std::string::npos;
     return isStandalone ? source.text : wrapEpisode(program, defines);
+}
+
+std::string translateToMetal(const Artwork& artwork, const Reporter& report) {
+    const port::LoadedShader shader = port::loadForPort(artwork, report);
+    const Program& program = shader.program;
+    if (program.isSelfContainedEpisode) return standaloneEpisodeOf(program, artwork.options().load.defines);
+    if (program.passes.size() > 1) {
+        fail("this shader has {} passes, and one fragment function holds only one; --to html takes it",
+             program.passes.size());
+    }
+    try {
+        const SourceFile ported{"translation.metal", "the translation", port::fragmentFunctionOf(shader)};
+        if (std::vector<Diagnostic> findings = xcodeFindings(ported, {}); !findings.empty())
+            throw Error(std::move(findings));
+        return ported.text;
+    } catch (const Error& error) {
+        const Diagnostic& cause = error.diagnostics().front();
+        report({Severity::Note, cause.message + "; so the Metal is made from SPIR-V, and is harder to read",
+                cause.location});
+        return crossCompiledMetal(program);
+    }
 }
 
 }  // namespace kiln

@@ -41,7 +41,7 @@ std::string shaderFor(const fs::path& output, const Artwork& artwork, const Devi
                       const Supervisor& supervisor) {
     const std::string ending = extensionOf(output);
     if (ending == ".glsl") return shaderOfScene(artwork);
-    if (ending == ".metal") return translateToMetal(portableProgram(artwork), {});
+    if (ending == ".metal") return translateToMetal(artwork, supervisor.report);
     if (ending == ".html") return translateToHtml(artwork, *openDevice(device), pageStillSize, supervisor);
     fail("cannot tell what to make of '{}': end it in .glsl, .metal or .html", output.string());
 }
