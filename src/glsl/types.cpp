@@ -99,6 +99,11 @@ std::vector<size_t> Types::parametersOf(size_t function) const {
     return parameters;
 }
 
+std::vector<size_t> Types::membersOf(const std::string& structure) const {
+    const auto found = structures_.find(structure);
+    return found == structures_.end() ? std::vector<size_t>() : found->second;
+}
+
 const std::vector<size_t>* Types::membersConstructedBy(size_t call) const {
     const auto found = constructed_.find(call);
     return found == constructed_.end() ? nullptr : &found->second;
@@ -203,11 +208,10 @@ Type Types::inferMember(const Node& node) const {
     const std::string& name = tree_.tokens[node.token].text;
     if (tree_.references[node.token].role != Reference::Role::Member) return {Element::Int};
     if (object.isNumeric()) return {object.element, static_cast<int>(name.size())};
-    const auto structure = structures_.find(object.name);
-    if (structure == structures_.end()) return {};
-    const auto member =
-        std::ranges::find(structure->second, name, [&](size_t symbol) { return tree_.symbols[symbol].name; });
-    return member == structure->second.end() ? Type() : symbols_[*member];
+    for (const size_t member : membersOf(object.name)) {
+        if (tree_.symbols[member].name == name) return symbols_[member];
+    }
+    return {};
 }
 
 Type Types::inferBinary(const Node& node) const {

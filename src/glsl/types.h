@@ -43,6 +43,8 @@ public:
     size_t functionOf(size_t node) const;
     // The Parameter nodes.
     std::vector<size_t> parametersOf(size_t function) const;
+    // The symbols of a structure's members. There are none if no structure has the name.
+    std::vector<size_t> membersOf(const std::string& structure) const;
     // Of the structure that a Call constructs. Null for any other call.
     const std::vector<size_t>* membersConstructedBy(size_t call) const;
 

@@ -3,8 +3,10 @@ import json
 
 import numpy as np
 import pytest
+from desktop import wait_for
 from PIL import Image
 
+SIZE_BUTTON, INPUT_SIZE = (272, 22), (340, 135)
 HEAD = "#include <metal_stdlib>\nusing namespace metal;\n"
 KERNELS = HEAD + """#include <CoreImage/CoreImage.h>
 extern "C" { namespace coreimage {
@@ -120,3 +122,15 @@ def test_samples_beyond_the_offset_are_transparent(kiln, noise):
     picture = kiln.picture("a.metal", "--input", "layer=noise.png", "--max-sample-offset", "5,0")
     assert picture[0, :, 3].tolist() == [0] * 5 + [255] * 6 + [0] * 5
     assert np.abs(picture[:, 5:11, :3] - noise[:, 10:4:-1]).max() <= 1
+
+
+def test_live_warns_of_xcode_and_takes_the_size_of_an_input(kiln, open_window):
+    Image.new("RGB", (300, 600), "red").save(kiln.folder / "tall.png")
+    kiln.write("a.metal", "const float gain = 1;\n[[stitchable]] half4 f(float2 p, half4 color) { return color * gain; }")
+    window = open_window("live", "a.metal", "--input", "layer=tall.png")
+    wait_for(lambda: "a.metal:1:13: warning: in Xcode, a variable outside a function" in window.messages())
+    wait_for(lambda: window.pixel(100, 300)[0] == 255)
+    window.click(*SIZE_BUTTON)
+    window.catch_up()
+    window.click(*INPUT_SIZE)
+    wait_for(lambda: window.pixel(100, 300)[0] < 100 and window.pixel(480, 300)[0] == 255)

@@ -70,6 +70,10 @@ CONSTRUCTS = {
         #endif""",
                """vec2 p = uv; c = vec3(uv, iResolution.x); TURN(p, time); TURN(c.xz, time);
         c.y = ANGLE(p.x) * ANGLE(p.y, 2.) + FIRST(Pair(0.1, 0.2).b, 1) * float(HW_PERFORMANCE);"""),
+    "outputs": ("""struct Hit { vec2 at; mat2 turn; };
+        void above(out float level, float x) { if (x > 0.5) level = 1.; }""",
+                """c = vec3(uv, 0.5); above(c.b, uv.x); Hit hit = Hit(step(0.5, uv), mat2(1));
+        if (hit != Hit(vec2(1), mat2(1)) && hit.turn == mat2(1)) c.r = 0.;"""),
     "jumps": ("void cut(float x) { if (x > 0.8) discard; }",
               """cut(uv.x); switch (int(uv.y * 3.)) { case 0: float x = uv.x; c = vec3(x); break; default: c.r = 1.; }
         c.g += float(0xFFFFFFFF / 2 + 1) / 4.;"""),

@@ -160,15 +160,15 @@ std::string ShaderPort::wrapperForSwizzles(size_t call) {
 
     const std::string& callee = names_.of(symbolOf(function));
     const std::string signature = join(declared, ", ") + furtherParameters(function);
-    const auto [known, isNew] = wrapperNames_.try_emplace(callee + signature + copiesIn);
+    const auto [known, isNew] = addedNames_.try_emplace(callee + signature + copiesIn);
     if (!isNew) return known->second;
     for (const auto& need : usage_.needsOf(function)) passed.push_back(names_.of(need.first));
     const std::string result = typeName(types_.of(function));
     const bool isVoid = result == "void";
     known->second = names_.addGlobal({callee + suffix});
-    swizzleWrappers_[function] += fmt::format("\n\n{} {}({}) {{\n{}    {}{}({});\n{}{}}}", result, known->second,
-                                              signature, copiesIn, isVoid ? "" : result + " returned = ", callee,
-                                              join(passed, ", "), copiesBack, isVoid ? "" : "    return returned;\n");
+    additions_[function] += fmt::format("\n\n{} {}({}) {{\n{}    {}{}({});\n{}{}}}", result, known->second, signature,
+                                        copiesIn, isVoid ? "" : result + " returned = ", callee, join(passed, ", "),
+                                        copiesBack, isVoid ? "" : "    return returned;\n");
     return known->second;
 }
 

@@ -1,6 +1,7 @@
 // Types, variables and the heads of functions. Arrays become array<T, N>, which can be copied as GLSL's can.
 #include <algorithm>
 
+#include "core/text.h"
 #include "publish/port/shader_port.h"
 
 namespace kiln::port {
@@ -82,24 +83,43 @@ void ShaderPort::portDeclarator(size_t index, size_t type, const std::optional<s
     if (isComputed) patch_.erase({symbol.initializer.begin - 1, symbol.initializer.begin});
     if (!symbol.initializer.empty()) return convert(node(index).children.back(), declared.element);
     // WebGL starts every variable at zero, and shaders rely on it.
-    if (symbol.kind == glsl::Symbol::Kind::Variable && !isAssignedBeforeUse(index))
+    if (symbol.kind == glsl::Symbol::Kind::Variable && !isAssignedBeforeUse(index, node(node(index).parent).parent))
         patch_.wrap(node(index).range, "", " = " + zeroOf(declared));
 }
 
-// Only where that is plain: the next statement of its block that names it assigns to all of it.
-bool ShaderPort::isAssignedBeforeUse(size_t declarator) const {
+// Only where that is plain: the next statement of the block that names it assigns to all of it.
+bool ShaderPort::isAssignedBeforeUse(size_t declarator, size_t block) const {
     const size_t symbol = symbolOf(declarator);
-    const size_t block = node(node(declarator).parent).parent;
+    const bool isParameter = tree_.symbols[symbol].kind == glsl::Symbol::Kind::Parameter;
     if (block == glsl::none || node(block).kind != Kind::Block) return false;
     for (const size_t statement : node(block).children) {
-        const glsl::TokenRange range = node(statement).range;
-        const auto begin =
-            tree_.references.begin() + static_cast<ptrdiff_t>(std::max(range.begin, node(declarator).range.end));
-        const auto end = tree_.references.begin() + static_cast<ptrdiff_t>(range.end);
-        const auto uses = begin < end ? std::ranges::count(begin, end, symbol, &glsl::Reference::symbol) : 0;
-        if (uses > 0) return uses == 1 && begin->symbol == symbol && tree_.tokens[range.begin + 1] == "=";
+        const auto [begin, end] = node(statement).range;
+        int uses = 0;
+        for (size_t at = std::max(begin, node(declarator).range.end); at < end; ++at) {
+            if (isParameter && tree_.tokens[at] == "return") return false;
+            uses += tree_.references[at].symbol == symbol ? 1 : 0;
+        }
+        if (uses > 0) return uses == 1 && tree_.references[begin].symbol == symbol && tree_.tokens[begin + 1] == "=";
     }
-    return true;
+    return !isParameter;
+}
+
+// An `out` parameter starts at zero too, where a reference would keep the caller's value.
+void ShaderPort::zeroOutParameters(size_t function) {
+    const size_t body = node(function).children.back();
+    const size_t brace = node(body).range.begin;
+    const glsl::Token& first = tree_.tokens[brace + 1];
+    const bool isOwnLine = first.startsLine && !tree_.tokens[brace].isFromMacro && !first.isFromMacro;
+    for (const size_t parameter : types_.parametersOf(function)) {
+        const size_t declarator = node(parameter).children.back();
+        if (node(declarator).kind != Kind::Declarator ||
+            tree_.symbols[symbolOf(declarator)].storage != glsl::Storage::Out || isAssignedBeforeUse(declarator, body))
+            continue;
+        const std::string gap = isOwnLine ? "\n" + first.locate().lineText.substr(0, first.place.column - 1) : " ";
+        patch_.wrap({brace, brace + 1}, "",
+                    fmt::format("{}{} = {};", trim(gap).empty() ? gap : " ", names_.of(symbolOf(declarator)),
+                                zeroOf(types_.of(parameter))));
+    }
 }
 
 void ShaderPort::portDeclaration(size_t index) {
@@ -173,6 +193,8 @@ void ShaderPort::portFunction(size_t index) {
     if (!pictures.empty()) patch_.wrap(function.range, fmt::format("template <{}> ", pictures.substr(2)), "");
 
     const bool hasBody = node(function.children.back()).kind == Kind::Block;
+    // The entry point has zeroed the colour.
+    if (hasBody && tokenOf(index) != "mainImage") zeroOutParameters(index);
     const size_t close = (hasBody ? node(function.children.back()).range.begin : function.range.end - 1) - 1;
     extendList({function.token + 2, close}, parameters.empty(), furtherParameters(index));
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/text.h"
 #include "publish/port/shader_port.h"
 
 namespace kiln::port {
@@ -73,6 +74,46 @@ void ShaderPort::fitMatrixOperands(size_t index) {
     }
 }
 
+void ShaderPort::portUnary(size_t index) {
+    if (!types_.of(index).isMatrix()) return;
+    if (tokenOf(index).text.size() > 1) refuse(index, "++ or -- on a matrix; write += 1.0");
+    patch_.replace(node(index).token, tokenOf(index).text + "1.0 * ");
+    patch_.wrap(node(index).range, "(", ")");
+}
+
+// Of the parts of `a` and `b` that the path leads to.
+std::string ShaderPort::equalityOf(size_t index, const Type& type, const std::string& path) const {
+    if (type.isArray) refuse(index, "comparing whole arrays; compare their elements in a loop");
+    if (type.isScalar()) return fmt::format("a{0} == b{0}", path);
+    if (type.isVector()) return fmt::format("all(a{0} == b{0})", path);
+    std::vector<std::string> parts;
+    for (int column = 0; type.isMatrix() && column < type.columns; ++column)
+        parts.push_back(equalityOf(index, {type.element, type.rows}, fmt::format("{}[{}]", path, column)));
+    for (const size_t member : types_.membersOf(type.name))
+        parts.push_back(equalityOf(index, types_.ofSymbol(member), fmt::format("{}.{}", path, names_.of(member))));
+    return join(parts, " && ");
+}
+
+// Metal has no == for matrices, nor C++ for structures.
+void ShaderPort::portEquality(size_t index) {
+    const Type& type = types_.of(node(index).children[0]);
+    const std::string function =
+        fmt::format("bool isEqual({0} a, {0} b) {{ return {1}; }}", typeName(type), equalityOf(index, type, ""));
+    const size_t structure = usage_.symbolNamed(type.name);
+    if (type.isMatrix()) {
+        helpers_.addFunction(function);
+    } else if (structure == glsl::none) {
+        refuse(index, "comparing structures that are declared in a function; declare this one outside");
+    } else if (addedNames_.emplace(function, "isEqual").second) {
+        const auto declares = [&](size_t definition) {
+            return node(definition).range.end > tree_.symbols[structure].token;
+        };
+        additions_[*std::ranges::find_if(tree_.definitions, declares)] += "\n\n" + function;
+    }
+    patch_.wrap(node(index).range, tokenOf(index) == "==" ? "isEqual(" : "!isEqual(", ")");
+    patch_.replace(node(index).token, ",", true);
+}
+
 void ShaderPort::portBinary(size_t index) {
     const glsl::Node& operation = node(index);
     const glsl::Token& sign = tokenOf(index);
@@ -85,8 +126,7 @@ void ShaderPort::portBinary(size_t index) {
         return;
     }
     const bool compares = sign == "==" || sign == "!=";
-    if (compares && !left.isScalar() && !left.isVector())
-        refuse(index, "comparing whole matrices, arrays or structures; compare their parts");
+    if (compares && !left.isScalar() && !left.isVector()) return portEquality(index);
     if (left.isMatrix() || right.isMatrix()) return fitMatrixOperands(index);
     const bool shifts = sign == "<<" || sign == ">>";
     for (const size_t operand : operation.children)

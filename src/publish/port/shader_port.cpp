@@ -54,7 +54,7 @@ PortedShader ShaderPort::finish(const std::string& entryCode) {
             node(index).kind == Kind::Declaration)
             portNode(index);
     }
-    for (const auto& [function, wrappers] : swizzleWrappers_) patch_.wrap(node(function).range, "", wrappers);
+    for (const auto& [definition, functions] : additions_) patch_.wrap(node(definition).range, "", functions);
 
     const glsl::Words entryNames = namesIn(entryCode);
     if (entryNames.contains("textureSize")) helpers_.add("textureSize");
@@ -102,12 +102,7 @@ void ShaderPort::portNode(size_t index) {
         case Kind::Member: return portMember(index);
         case Kind::Binary: return portBinary(index);
         case Kind::Assignment: return portAssignment(index);
-        case Kind::Unary:
-            if (types_.of(index).isMatrix() && tokenOf(index) == "-") {
-                patch_.replace(here.token, "-1.0 * ");
-                patch_.wrap(here.range, "(", ")");
-            }
-            return;
+        case Kind::Unary: return portUnary(index);
         case Kind::Conditional:
             for (const size_t branch : {here.children[1], here.children[2]}) convert(branch, types_.of(index).element);
             return;

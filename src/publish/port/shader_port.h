@@ -64,7 +64,8 @@ private:
     void portParameter(size_t index);
     void portFunction(size_t index);
     void closeArrayType(glsl::TokenRange brackets, const Type& type, const std::string& after);
-    bool isAssignedBeforeUse(size_t declarator) const;
+    bool isAssignedBeforeUse(size_t declarator, size_t block) const;
+    void zeroOutParameters(size_t function);
     std::string lengthOf(const Type& array) const;
     std::string elementName(const Type& type) const;
     // Each begins with a comma.
@@ -75,7 +76,10 @@ private:
     // port_expressions.cpp
     void portLiteral(size_t index);
     void portMember(size_t index);
+    void portUnary(size_t index);
     void portBinary(size_t index);
+    void portEquality(size_t index);
+    std::string equalityOf(size_t index, const Type& type, const std::string& path) const;
     void portAssignment(size_t index);
     void fitMatrixOperands(size_t index);
     // Where GLSL converts by itself. Metal does that for scalars, except in braces and among overloads.
@@ -103,9 +107,9 @@ private:
     std::vector<Given> given_;
     // Empty if the samplers have several types, so that a function that takes one must be a template.
     std::string onlyPictureType_;
-    // By the function that they call, with their names by their signatures.
-    std::map<size_t, std::string> swizzleWrappers_;
-    std::map<std::string, std::string> wrapperNames_;
+    // Functions that Kiln adds, by the definition that they follow, and their names by what they do.
+    std::map<size_t, std::string> additions_;
+    std::map<std::string, std::string> addedNames_;
 };
 
 }  // namespace kiln::port
