@@ -57,10 +57,12 @@ def test_core_image_kernels_work_in_linear_light_from_the_bottom_left(kiln, nois
     "#if __has_include(<SwiftUI/SwiftUI_Metal.h>)\n#include <SwiftUI/SwiftUI_Metal.h>\n#else\n#error\n#endif\n",
     """namespace SwiftUI { struct Layer { texture2d<half> tex; float2 info[5];
         half4 sample(float2 p) const {
-            return tex.sample(sampler(filter::linear), clamp(p.x * info[0] + p.y * info[1] + info[2], info[3], info[4]));
+            p = clamp(p.x * info[0] + p.y * info[1] + info[2], info[3], info[4]);
+            return tex.sample(sampler(filter::linear), p);
         } }; }\n"""], ids=["found", "declared"])
 def test_the_layer_comes_from_the_header_or_from_the_file(kiln, noise, declaration):
-    kiln.write("a.metal", HEAD + declaration + "[[stitchable]] half4 f(float2 p, SwiftUI::Layer l) { return l.sample(p); }")
+    effect = "[[stitchable]] half4 f(float2 p, SwiftUI::Layer l) { return l.sample(p); }"
+    kiln.write("a.metal", HEAD + declaration + effect)
     assert np.abs(kiln.picture("a.metal", "--scale", 2, "--input", "layer=noise.png")[..., :3] - noise).max() <= 1
 
 
@@ -126,7 +128,7 @@ def test_samples_beyond_the_offset_are_transparent(kiln, noise):
 
 def test_live_warns_of_xcode_and_takes_the_size_of_an_input(kiln, open_window):
     Image.new("RGB", (300, 600), "red").save(kiln.folder / "tall.png")
-    kiln.write("a.metal", "const float gain = 1;\n[[stitchable]] half4 f(float2 p, half4 color) { return color * gain; }")
+    kiln.write("a.metal", "const float gain = 1;\n[[stitchable]] half4 f(float2 p, half4 c) { return c * gain; }")
     window = open_window("live", "a.metal", "--input", "layer=tall.png")
     wait_for(lambda: "a.metal:1:13: warning: in Xcode, a variable outside a function" in window.messages())
     wait_for(lambda: window.pixel(100, 300)[0] == 255)

@@ -44,8 +44,8 @@ def expression(chance, depth):
 
 
 def function(chance, name):
-    steps = [f"{chance.choice(['a', 'b', 'c', 'v.y'])} {chance.choice(['=', '+=', '*=', '-='])} {expression(chance, 3)};"
-             for _ in range(3)]
+    targets, signs = ["a", "b", "c", "v.y"], ["=", "+=", "*=", "-="]
+    steps = [f"{chance.choice(targets)} {chance.choice(signs)} {expression(chance, 3)};" for _ in range(3)]
     return f"""half {name}(int n) {{
         float f = n * 0.37f - 3; half a = f, b = n * 131, c = f / 900; half2 v = MAKE(half2, a, c);
         for (int i = 0; i < 2; ++i) {{ {steps[0]} }} {steps[1]} {steps[2]}

@@ -44,11 +44,15 @@ CONSTRUCTS = {
                  """mat3 m = mat3(mat2(cos(uv.x + vec4(0, 11, 33, 0)))); m[2] += 0.1;
         mat4 n = inverse(mat4(m + 0.1)); c = abs(vec3(n * vec4(back * uv, uv)) + -inverse(m)[0]) / 2.;
         c.xy += vec2(ivec3(c * 3.)) / 9. + vec3(ivec2(1, 2), uv).yz / 9.;"""),
-    "globals": ("""float glow, unread = 3.; vec2 seen = vec2(0.1); const vec3 light = normalize(vec3(1, 2, 3));
+    "globals": ("""void add(float x); float glow,
+        unread = 3.; vec2 seen = vec2(0.1); const vec3 light = normalize(vec3(1, 2, 3));
         struct Ray { vec3 from; float far; } last; float slow = iTime / 9.;
         void add(float x) { glow += x * slow; last = Ray(light * x, seen.x); }
         float twice(float glow) { add(glow); add(glow); return glow; }""",
                 "seen = uv; c = vec3(twice(uv.y), glow, last.far) + last.from / 4.;"),
+    "many globals": ("""float a, b = 0.1, d; vec2 e; int f; float saturate(float x) { return clamp(x, 0., 0.9); }
+        void rotate(inout float x) { a = x; b += x; d = 1. - x; e.y = x * x; f++; x = saturate(x * 2.); }""",
+                     "c = uv.xyx; rotate(c.x); rotate(c.y); c.z = (a + b + d + e.y) / float(f + 2);"),
     "arrays": ("""const float steps[3] = float[](0.2, 0.4, 0.6), one = 1.;
         float[3] doubled(float list[3]) { list[1] *= 2.; return list; }
         struct Lamp { float power; }; const Lamp lamps[2] = Lamp[2](Lamp(0.), Lamp(0.1));
@@ -150,24 +154,25 @@ def test_an_episode_keeps_its_metal_and_its_keys_but_not_its_sound(kiln):
 
 
 def test_parameters_keep_their_types_and_texts_stay_text(kiln):
-    kiln.write("a.frag", f"""// @episode 1 {AWKWARD} */ \\
+    kiln.write("a.frag", f"""// @episode 1 {AWKWARD} */ \\.
         // @param tint #336699 {AWKWARD}
         // @param count 3 1 8
         // @param repeat true
         uniform vec3 tint, axis; uniform int count; uniform bool repeat; uniform vec2 size2, mouse;
 
         void main() {{ gl_FragColor = vec4(repeat ? tint : axis, 1) * float(count) / 4. + size2.x + mouse.x; }}
-        """.replace("*/ \\", "*/ \\."))
+        """)
     _, swift = translated(kiln, "a.frag")
     for declared in "tint: Color = Color(red: 0.2, green: 0.4, blue: 0.6)", "count: Int = 3", "`repeat`: Bool = true":
         assert declared in swift
     assert all(line.lstrip().startswith("///") for line in swift.splitlines() if "script" in line)
-    assert share_that_differs(picture(kiln, "a.frag", "--set", "count=2"), picture(kiln, "Out.metal", "--set", "count=2"), 1) == 0
+    assert share_that_differs(*(picture(kiln, file, "--set", "count=2") for file in ("a.frag", "Out.metal")), 1) == 0
 
 
 def test_one_picture_is_the_layer_or_on_request_an_image(kiln):
     kiln.write("a.glsl", """vec4 near(sampler2D from, vec2 at) { return texelFetch(from, ivec2(at), 0); }
-        void mainImage(out vec4 c, vec2 at) { c = near(iChannel0, at + vec2(6, -9)) * iChannelResolution[0].x / 64.; }""")
+        void mainImage(out vec4 c, vec2 at) {
+            c = near(iChannel0, at + vec2(6, -9)) * iChannelResolution[0].x / 64.; }""")
     original = picture(kiln, "a.glsl", "--input", f"iChannel0={ramp(kiln)}")
     assert "maxSampleOffset: CGSize(width: 3, height: 3)" in translated(kiln, "a.glsl")[1]
     assert share_that_differs(original, picture(kiln, "Out.metal", "--input", "layer=ramp.png"), 1) == 0
@@ -179,9 +184,11 @@ def test_a_stitchable_file_gets_its_swift_alone(kiln):
     source = kiln.write("Effects.metal", """#include <SwiftUI/SwiftUI_Metal.h>
         using namespace metal;
         // @param height 12 0 60 How far
-        [[stitchable]] float2 wave(float2 p, float time, float height) { return p + float2(sin(time + p.y) * height, 3); }
+        [[stitchable]] float2 wave(float2 p, float time, float height) {
+            return p + float2(sin(time + p.y) * height, 3); }
         [[stitchable]] half4 stripes(float2 p, half4 color, float2 size, device const half4* colors, int count,
-                                     device const float* stops, int stopCount) { return colors[int(size.x) % count]; }""")
+                                     device const float* stops, int stopCount) {
+            return colors[int(size.x) % count]; }""")
     before = source.read_text()
     kiln.run("translate", source, "--to", "swiftui", "--set", "height=20", "-o", source)
     swift = (kiln.folder / "Effects.swift").read_text()
@@ -207,7 +214,7 @@ def test_a_swift_file_of_the_users_is_never_replaced(kiln):
 @pytest.mark.parametrize("code, words", [
     (SHOW_TRAIL, "keeps no buffers"),
     ("void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p.xyy); }", "cube map such as 'iChannel0'"),
-    ("void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p) + texture(iChannel1, p) + texture(iChannel2, p); }",
+    ("void mainImage(out vec4 c, vec2 p) {c = texture(iChannel0, p) + texture(iChannel1, p) + texture(iChannel2, p);}",
      "its layer and one image"),
     ("void mainImage(out vec4 c, vec2 p) { c = vec4(findMSB(int(p.x))); }", "'findMSB'"),
 ])

@@ -66,15 +66,15 @@ std::string Helpers::addConstructor(const glsl::Type& type, const std::vector<gl
     for (const glsl::Type& argument : arguments)
         parameters.push_back(fmt::format("{} {}", metalNameOf(argument), static_cast<char>('a' + parameters.size())));
     const std::string name = "make_" + metalNameOf(type);
-    addFunction(fmt::format("{0} {1}({2}) {{ return {0}({3}); }}", metalNameOf(type), name, join(parameters, ", "),
-                            join(componentsOf(type, arguments), ", ")));
+    addDefinition(fmt::format("{0} {1}({2}) {{ return {0}({3}); }}", metalNameOf(type), name, join(parameters, ", "),
+                              join(componentsOf(type, arguments), ", ")));
     return name;
 }
 
 std::string Helpers::text() const {
     std::string text;
     for (const size_t index : paragraphs_) text += helperParagraphs()[index] + "\n\n";
-    for (const std::string& function : functions_) text += function + "\n\n";
+    for (const std::string& function : definitions_) text += function + "\n\n";
     return text;
 }
 

@@ -14,13 +14,13 @@ public:
     bool add(const std::string& name, const glsl::Type& argument = {});
     // Returns the name of a function that does what GLSL's constructor does.
     std::string addConstructor(const glsl::Type& type, const std::vector<glsl::Type>& arguments);
-    void addFunction(const std::string& definition) { functions_.insert(definition); }
+    void addDefinition(const std::string& definition) { definitions_.insert(definition); }
 
     std::string text() const;
 
 private:
     std::set<size_t> paragraphs_;
-    std::set<std::string> functions_;
+    std::set<std::string> definitions_;
 };
 
 }  // namespace kiln::port

@@ -29,8 +29,8 @@ const glsl::Words& metalWords(std::string_view section) {
 }
 
 bool isTakenByMetal(const std::string& name) {
-    return isReservedEverywhere(name) || metalWords("library").contains(name) ||
-           metalWords("same functions").contains(name);
+    return isReservedEverywhere(name) || metalWords("library").contains(name) || metalWords("helpers").contains(name) ||
+           metalWords("entry point").contains(name) || metalWords("same functions").contains(name);
 }
 
 bool isTakenInEntryPoint(const std::string& name) {
@@ -42,7 +42,7 @@ std::string nameOfMember(const std::string& written) {
 }
 
 Names::Names(const glsl::SyntaxTree& tree, const Usage& usage, const glsl::Transcript& transcript)
-    : tree_(tree), names_(tree.symbols.size()) {
+    : tree_(tree), names_(tree.symbols.size()), inEntryPoint_(namesInEntryPoint(usage)) {
     for (size_t at = 0; at < transcript.size(); ++at) {
         if (transcript[at].role != glsl::WrittenToken::Role::Macro || !transcript[at].token.startsLine) continue;
         all_.insert(*globals_.insert(transcript[at + 2].token.text).first);
@@ -79,9 +79,23 @@ std::string Names::unused(std::string name) {
     return *all_.insert(name).first;
 }
 
+glsl::Words Names::namesInEntryPoint(const Usage& usage) const {
+    glsl::Words names;
+    for (const size_t definition : tree_.definitions) {
+        const glsl::Node& node = tree_.nodes[definition];
+        if (node.kind == glsl::Node::Kind::Function && definition != usage.wrapper()) continue;
+        for (size_t at = node.range.begin; at < node.range.end; ++at) {
+            if (tree_.references[at].role != glsl::Reference::Role::Declares) names.insert(tree_.tokens[at].text);
+        }
+    }
+    return names;
+}
+
 std::string Names::nameOfGlobal(const std::string& written) {
     const std::string plain = plainNameOf(written);
-    if (plain.empty() && !isTakenByMetal(written)) return written;
+    // Within the port's namespace a name hides the library's, but outside it the two are equals.
+    const bool onlyHides = metalWords("library").contains(written) && !inEntryPoint_.contains(written);
+    if (plain.empty() && (onlyHides || !isTakenByMetal(written))) return written;
     return *globals_.insert(unused(plain.empty() ? written + "_" : plain)).first;
 }
 

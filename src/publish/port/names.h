@@ -20,14 +20,17 @@ public:
     const std::string& of(size_t symbol) const { return names_[symbol]; }
     // The first of these that no global and no macro has, or else the last with underscores after it.
     std::string addGlobal(const std::vector<std::string>& candidates);
+    // The same name with a number after it, if anything at all has this one.
+    std::string unused(std::string name);
 
 private:
-    std::string unused(std::string name);
     std::string nameOfGlobal(const std::string& written);
+    glsl::Words namesInEntryPoint(const Usage& usage) const;
     bool hidesWhatItNeeds(const glsl::Symbol& local, const Usage& usage, size_t definition) const;
 
     const glsl::SyntaxTree& tree_;
     std::vector<std::string> names_;
+    glsl::Words inEntryPoint_;
     glsl::Words all_;
     glsl::Words globals_;
 };

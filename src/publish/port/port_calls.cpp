@@ -162,7 +162,7 @@ std::string ShaderPort::wrapperForSwizzles(size_t call) {
     const std::string signature = join(declared, ", ") + furtherParameters(function);
     const auto [known, isNew] = addedNames_.try_emplace(callee + signature + copiesIn);
     if (!isNew) return known->second;
-    for (const auto& need : usage_.needsOf(function)) passed.push_back(names_.of(need.first));
+    passed.back() += furtherArguments(function, function);
     const std::string result = typeName(types_.of(function));
     const bool isVoid = result == "void";
     known->second = names_.addGlobal({callee + suffix});
@@ -180,9 +180,7 @@ void ShaderPort::portFunctionCall(size_t index) {
     const std::string wrapper = wrapperForSwizzles(index);
     patch_.replace(call.token, wrapper.empty() ? names_.of(symbolOf(function)) : wrapper);
 
-    std::string further;
-    for (const auto& need : usage_.needsOf(function)) further += ", " + nameAt(index, need.first);
-    extendList({call.token + 2, call.range.end - 1}, parameters.empty(), further);
+    extendList({call.token + 2, call.range.end - 1}, parameters.empty(), furtherArguments(function, index));
 }
 
 }  // namespace kiln::port

@@ -164,6 +164,7 @@ void ShaderPort::portParameter(size_t index) {
 std::string ShaderPort::furtherParameters(size_t function) const {
     std::string text;
     for (const auto& [symbol, isWritten] : usage_.needsOf(function)) {
+        if (usage_.bundled().contains(symbol)) continue;
         const Type& type = types_.ofSymbol(symbol);
         const std::string name =
             type.isSampler() ? std::ranges::find(given_, symbol, &Given::symbol)->pictureType : typeName(type);
@@ -171,7 +172,20 @@ std::string ShaderPort::furtherParameters(size_t function) const {
         text += isByValue ? fmt::format(", {} {}", name, names_.of(symbol))
                           : fmt::format(", {}thread {}& {}", isWritten ? "" : "const ", name, names_.of(symbol));
     }
-    return text;
+    return needsBundle(function) ? fmt::format("{}, {} {}", text, bundleType_, bundle_) : text;
+}
+
+std::string ShaderPort::furtherArguments(size_t function, size_t index) const {
+    std::string text;
+    for (const auto& need : usage_.needsOf(function)) {
+        if (!usage_.bundled().contains(need.first)) text += ", " + nameAt(index, need.first);
+    }
+    return needsBundle(function) ? text + ", " + bundle_ : text;
+}
+
+bool ShaderPort::needsBundle(size_t function) const {
+    return std::ranges::any_of(usage_.needsOf(function),
+                               [&](const auto& need) { return usage_.bundled().contains(need.first); });
 }
 
 void ShaderPort::portFunction(size_t index) {
@@ -196,6 +210,11 @@ void ShaderPort::portFunction(size_t index) {
     // The entry point has zeroed the colour.
     if (hasBody && tokenOf(index) != "mainImage") zeroOutParameters(index);
     const size_t close = (hasBody ? node(function.children.back()).range.begin : function.range.end - 1) - 1;
+    for (const auto& need : usage_.needsOf(index)) {
+        const size_t structure = usage_.symbolNamed(types_.ofSymbol(need.first).name);
+        if (structure != glsl::none && tree_.symbols[structure].token > function.token)
+            helpers_.addDefinition(fmt::format("struct {};", names_.of(structure)));
+    }
     extendList({function.token + 2, close}, parameters.empty(), furtherParameters(index));
 }
 

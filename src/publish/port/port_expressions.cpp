@@ -101,7 +101,7 @@ void ShaderPort::portEquality(size_t index) {
         fmt::format("bool isEqual({0} a, {0} b) {{ return {1}; }}", typeName(type), equalityOf(index, type, ""));
     const size_t structure = usage_.symbolNamed(type.name);
     if (type.isMatrix()) {
-        helpers_.addFunction(function);
+        helpers_.addDefinition(function);
     } else if (structure == glsl::none) {
         refuse(index, "comparing structures that are declared in a function; declare this one outside");
     } else if (addedNames_.emplace(function, "isEqual").second) {

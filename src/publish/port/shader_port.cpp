@@ -37,6 +37,7 @@ std::string ShaderPort::nameAt(size_t index, size_t symbol) const {
     const bool isInEntryPoint = definition == usage_.wrapper() || node(definition).kind != Kind::Function;
     const auto given = std::ranges::find(given_, symbol, &Given::symbol);
     if (isInEntryPoint && given != given_.end()) return given->name;
+    if (!isInEntryPoint && usage_.bundled().contains(symbol)) return bundle_ + "." + names_.of(symbol);
     return names_.of(symbol) + (usage_.kindOf(symbol) == GlobalKind::Computed ? "()" : "");
 }
 
@@ -55,6 +56,7 @@ PortedShader ShaderPort::finish(const std::string& entryCode) {
             portNode(index);
     }
     for (const auto& [definition, functions] : additions_) patch_.wrap(node(definition).range, "", functions);
+    if (!usage_.bundled().empty()) bundleGlobals();
 
     const glsl::Words entryNames = namesIn(entryCode);
     if (entryNames.contains("textureSize")) helpers_.add("textureSize");
@@ -78,6 +80,22 @@ void ShaderPort::placeDefinition(size_t index) {
     for (const size_t child : definition.children) {
         if (node(child).kind == Kind::Structure) patch_.send(node(child).range, Destination::Body);
     }
+}
+
+void ShaderPort::bundleGlobals() {
+    std::string members;
+    std::string variables;
+    for (const size_t symbol : usage_.bundled()) {
+        members += fmt::format("    thread {}& {};\n", typeName(types_.ofSymbol(symbol)), names_.of(symbol));
+        constexpr size_t namesOnLine = 80;
+        const bool isFull = variables.size() - (variables.rfind('\n') + 1) > namesOnLine;
+        variables += (variables.empty() ? "" : isFull ? ",\n    " : ", ") + names_.of(symbol);
+    }
+    helpers_.addDefinition(
+        fmt::format("// Metal has no global variables that change, so the entry point holds them.\nstruct {} {{\n{}}};",
+                    bundleType_, members));
+    const glsl::TokenRange body = node(node(usage_.wrapper()).children.back()).range;
+    patch_.wrap({body.begin + 1, body.end - 1}, fmt::format("{} {} = {{{}}};\n", bundleType_, bundle_, variables), "");
 }
 
 void ShaderPort::portNode(size_t index) {
@@ -113,7 +131,8 @@ void ShaderPort::portNode(size_t index) {
 // The shader runs on to its end, and the entry point then drops its colour.
 void ShaderPort::portJump(size_t index) {
     const glsl::Node& jump = node(index);
-    if (tokenOf(index) == "discard") patch_.replace(jump.token, discardedFlag() + " = true");
+    if (tokenOf(index) == "discard")
+        patch_.replace(jump.token, nameAt(index, usage_.symbolNamed(discardedName)) + " = true");
     if (!jump.children.empty()) convert(jump.children[0], types_.of(usage_.definitionOf(index)).element);
 }
 

@@ -51,6 +51,7 @@ private:
     // shader_port.cpp
     void portNode(size_t index);
     void placeDefinition(size_t index);
+    void bundleGlobals();
     void portJump(size_t index);
     void portSwitch(size_t index);
     // As the code at this node calls it.
@@ -68,8 +69,10 @@ private:
     void zeroOutParameters(size_t function);
     std::string lengthOf(const Type& array) const;
     std::string elementName(const Type& type) const;
-    // Each begins with a comma.
+    // Each begins with a comma. The arguments are for a call at the node `index`.
     std::string furtherParameters(size_t function) const;
+    std::string furtherArguments(size_t function, size_t index) const;
+    bool needsBundle(size_t function) const;
     // `items` is what stands between the brackets, which may be just `void`.
     void extendList(glsl::TokenRange items, bool isEmpty, const std::string& further);
 
@@ -105,6 +108,9 @@ private:
     Patch patch_{tree_.tokens};
     Helpers helpers_;
     std::vector<Given> given_;
+    // The type and the name of the structure that holds Usage::bundled().
+    std::string bundleType_ = names_.unused("Globals");
+    std::string bundle_ = names_.unused("globals");
     // Empty if the samplers have several types, so that a function that takes one must be a template.
     std::string onlyPictureType_;
     // Functions that Kiln adds, by the definition that they follow, and their names by what they do.

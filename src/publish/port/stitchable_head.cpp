@@ -75,8 +75,9 @@ std::string StitchableHead::layerParts() const {
 
 std::string StitchableHead::returning(const std::string& color) const {
     if (program_.alpha == Alpha::Premultiplied) return fmt::format("return half4({});\n", color);
-    if (program_.alpha == Alpha::Ignored) return fmt::format("return half4(half3(saturate({}.rgb)), 1.0h);\n", color);
-    return fmt::format("return half4(half3(saturate({0}.rgb)), 1.0h) * half(saturate({0}.a));\n", color);
+    if (program_.alpha == Alpha::Ignored)
+        return fmt::format("return half4(half3(clamp({}.rgb, 0.0, 1.0)), 1.0h);\n", color);
+    return fmt::format("return half4(half3(clamp({0}.rgb, 0.0, 1.0)), 1.0h) * half(clamp({0}.a, 0.0, 1.0));\n", color);
 }
 
 std::string StitchableHead::function(const std::string& name, const std::string& body) const {

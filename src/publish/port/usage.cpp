@@ -43,6 +43,28 @@ Usage::Usage(const glsl::SyntaxTree& tree, const glsl::Types& types)
     for (const size_t definition : used_) {
         if (tree.nodes[definition].kind == Node::Kind::Function) findNeeds(types.functionOf(definition));
     }
+    chooseBundle();
+}
+
+void Usage::chooseBundle() {
+    constexpr size_t mostOneByOne = 4;
+    std::set<size_t> numbers;
+    for (const auto& [function, needs] : needs_) {
+        for (const auto& need : needs) {
+            if (function != wrapper_ && kindOf(need.first) == GlobalKind::Local &&
+                types_.ofSymbol(need.first).isNumeric())
+                numbers.insert(need.first);
+        }
+    }
+    // The structure is made after the last of its variables, so no initializer can pass it.
+    for (size_t node = 0; node < tree_.nodes.size(); ++node) {
+        const size_t definition = definitions_[node];
+        if (!isUsed(definition) || tree_.nodes[definition].kind == Node::Kind::Function ||
+            types_.functionOf(node) == none)
+            continue;
+        for (const auto& need : needsOf(node)) numbers.erase(need.first);
+    }
+    if (numbers.size() > mostOneByOne) bundled_ = std::move(numbers);
 }
 
 size_t Usage::symbolNamed(std::string_view global) const {

@@ -30,6 +30,8 @@ public:
     std::optional<GlobalKind> kindOf(size_t symbol) const;
     // The Given and Local variables that a Function node needs, itself or for what it calls.
     const Needs& needsOf(size_t function) const { return needs_.at(types_.functionOf(function)); }
+    // Where a function would take too many variables, the numbers among them travel together, in one structure.
+    const std::set<size_t>& bundled() const { return bundled_; }
     // The definition that a node is part of.
     size_t definitionOf(size_t node) const { return definitions_[node]; }
     size_t wrapper() const { return wrapper_; }
@@ -41,6 +43,7 @@ private:
     GlobalKind kindNeededFor(size_t node) const;
     void reach(size_t definition);
     const Needs& findNeeds(size_t function);
+    void chooseBundle();
     size_t globalUsedBy(size_t node) const;
 
     const glsl::SyntaxTree& tree_;
@@ -57,6 +60,7 @@ private:
     std::set<size_t> used_;
     std::set<size_t> usedSymbols_;
     std::map<size_t, Needs> needs_;
+    std::set<size_t> bundled_;
 };
 
 // It is `out` or `inout`.
