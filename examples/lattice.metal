@@ -79,7 +79,7 @@ float brightness(float3 p, float time) {
     }
 
     float3 mist = mix(float3(0.0005, 0.001, 0.006), float3(0.01, 0.14, 0.3), pow(saturate(ray.z), 14.0));
-    float clarity = exp(-0.25 * travelled) * smoothstep(horizon, 0.6 * horizon, travelled);
+    float clarity = exp(-0.25 * travelled) * (1.0 - smoothstep(0.6 * horizon, horizon, travelled));
     float3 light = mix(mist, surface, clarity) + 4.0 * halo;
     return half4(half3(powr(1.0 - exp(-1.4 * light), 1.0 / 2.2)), 1.0h);
 }

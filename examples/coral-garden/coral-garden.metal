@@ -121,7 +121,7 @@ float2 sound(float t, constant Params& p) {
     for (int drop = max(now - 5, 0); drop <= now; drop++) {
         float2 place = landing(drop);
         float age = t - drop * p.pause;
-        float tone = pluck(pitch(notes[int(5.0 + 11.0 * place.y)]), age) * smoothstep(6.0, 5.0, age / p.pause);
+        float tone = pluck(pitch(notes[int(5.0 + 11.0 * place.y)]), age) * (1.0 - smoothstep(5.0, 6.0, age / p.pause));
         mixed += 0.3 * tone * (0.5 + float2(-0.6, 0.6) * place.x);
     }
     return p.volume * tanh(mixed);

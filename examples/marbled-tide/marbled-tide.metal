@@ -118,7 +118,7 @@ float2 bell(int beat, float age) {
     float frequency = 2.0 * pitch(int(float(beat) * beatSeconds / chordSeconds), 2 + beat * 2 % 3);
     float phase = tau * frequency * (chance.x > 0.6 ? 2.0 : 1.0) * age;
     float tone = sin(phase + 1.2 * exp(-5.0 * age) * sin(3.0 * phase));
-    float envelope = smoothstep(0.0, 0.006, age) * exp(-1.9 * age) * smoothstep(3.0, 2.0, age);
+    float envelope = smoothstep(0.0, 0.006, age) * exp(-1.9 * age) * (1.0 - smoothstep(2.0, 3.0, age));
     return tone * envelope * (0.5 + float2(-0.4, 0.4) * chance.y);
 }
 

@@ -95,7 +95,7 @@ float wax(float2 p, float bars, float softness) {
         d = melt(d, length((p - centre) * float2(1.0, 0.85)) - radius, softness);
 
         float reach = abs(p.x - centre.x) - 0.3 * since;
-        float ripple = smoothstep(0.0, 0.5, since) * smoothstep(3.0, 0.5, since);
+        float ripple = smoothstep(0.0, 0.5, since) * (1.0 - smoothstep(0.5, 3.0, since));
         pool -= 0.022 * ripple * cos(14.0 * reach) * exp(-16.0 * reach * reach);
     }
 
@@ -104,7 +104,7 @@ float wax(float2 p, float bars, float softness) {
         float age = fract(bars / (3.0 + 0.25 * float(bubble)) + 0.38 * float(bubble));
         float x = (bubble % 2 == 0 ? 1.0 : -1.0) * (0.75 + 0.11 * float(bubble)) + 0.1 * sin(7.0 * age + float(bubble));
         float radius = mix(0.17 - 0.012 * float(bubble), -0.05, age * age);
-        float gone = 2.0 * (smoothstep(0.85, 1.0, age) + smoothstep(0.06, 0.0, age));
+        float gone = 2.0 * (smoothstep(0.85, 1.0, age) + (1.0 - smoothstep(0.0, 0.06, age)));
         pool = melt(pool, distance(p, float2(x, mix(-1.1, 0.9, age))) - radius + gone, 1.5 * softness);
     }
     return melt(d, pool, softness);
@@ -125,7 +125,7 @@ float4 shade(float2 uv, constant Uniforms& u, constant Params& p) {
 
     // The wall: a glow, and faint contours of the distance that drift outward in time with the drips.
     float outside = max(d, 0.0);
-    float contour = smoothstep(1.5 * pixel, 0.0, abs(fract(8.0 * d - 2.0 * bars) - 0.5) / 8.0 - 0.001);
+    float contour = 1.0 - smoothstep(0.0, 1.5 * pixel, abs(fract(8.0 * d - 2.0 * bars) - 0.5) / 8.0 - 0.001);
     float3 wall = mix(float3(0.10, 0.04, 0.17), float3(0.03, 0.03, 0.10), uv.y);
     wall += p.glow * tint * (0.45 * exp(-9.0 * outside) + (0.2 + 0.3 * contour) * exp(-2.2 * outside));
 
@@ -168,7 +168,7 @@ float2 drops(float t, float dripSeconds) {
         float frequency = 2.0 * pitch(drip / dripsInBar, 1 + int(8.0 * (lane(drip) + 0.25)));
         float2 pan = 0.5 + float2(-1.6, 1.6) * lane(drip);
         float age = t - float(drip) * dripSeconds;
-        float fade = smoothstep(6.0, 5.0, age / dripSeconds);
+        float fade = 1.0 - smoothstep(5.0, 6.0, age / dripSeconds);
         for (int echo = 0; echo < 3 && age >= 0.0; echo++) {
             sum += fade * pan * mallet(frequency, age);
             pan = 0.4 * pan.yx;

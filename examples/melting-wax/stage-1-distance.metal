@@ -28,7 +28,7 @@ float star(float2 p) {
 float3 contours(float d, float pixel) {
     float3 color = mix(float3(1.0, 0.55, 0.3), float3(0.2, 0.12, 0.36), smoothstep(-pixel, pixel, d));
     float line = abs(fract(d * 10.0 + 0.5) - 0.5) / 10.0;
-    return color + 0.2 * smoothstep(2.0 * pixel, 0.0, line) * exp(-1.5 * abs(d));
+    return color + 0.2 * (1.0 - smoothstep(0.0, 2.0 * pixel, line)) * exp(-1.5 * abs(d));
 }
 
 float4 shade(float2 uv, constant Uniforms& u, constant Params& p) {

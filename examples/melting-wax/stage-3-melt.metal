@@ -84,7 +84,7 @@ float wax(float2 p, float bars, float softness) {
         d = melt(d, length((p - centre) * float2(1.0, 0.85)) - radius, softness);
 
         float reach = abs(p.x - centre.x) - 0.3 * since;
-        float ripple = smoothstep(0.0, 0.5, since) * smoothstep(3.0, 0.5, since);
+        float ripple = smoothstep(0.0, 0.5, since) * (1.0 - smoothstep(0.5, 3.0, since));
         pool -= 0.022 * ripple * cos(14.0 * reach) * exp(-16.0 * reach * reach);
     }
 
@@ -93,7 +93,7 @@ float wax(float2 p, float bars, float softness) {
         float age = fract(bars / (3.0 + 0.25 * float(bubble)) + 0.38 * float(bubble));
         float x = (bubble % 2 == 0 ? 1.0 : -1.0) * (0.75 + 0.11 * float(bubble)) + 0.1 * sin(7.0 * age + float(bubble));
         float radius = mix(0.17 - 0.012 * float(bubble), -0.05, age * age);
-        float gone = 2.0 * (smoothstep(0.85, 1.0, age) + smoothstep(0.06, 0.0, age));
+        float gone = 2.0 * (smoothstep(0.85, 1.0, age) + (1.0 - smoothstep(0.0, 0.06, age)));
         pool = melt(pool, distance(p, float2(x, mix(-1.1, 0.9, age))) - radius + gone, 1.5 * softness);
     }
     return melt(d, pool, softness);
@@ -103,7 +103,7 @@ float wax(float2 p, float bars, float softness) {
 float3 contours(float d, float pixel) {
     float3 color = mix(float3(1.0, 0.55, 0.3), float3(0.2, 0.12, 0.36), smoothstep(-pixel, pixel, d));
     float line = abs(fract(d * 10.0 + 0.5) - 0.5) / 10.0;
-    return color + 0.2 * smoothstep(2.0 * pixel, 0.0, line) * exp(-1.5 * abs(d));
+    return color + 0.2 * (1.0 - smoothstep(0.0, 2.0 * pixel, line)) * exp(-1.5 * abs(d));
 }
 
 float4 shade(float2 uv, constant Uniforms& u, constant Params& p) {

@@ -53,7 +53,7 @@ float dust(float2 at, float travel) {
     int slice = int(around);
     float along = fract(0.25 / (length(at) + 0.03) + 0.35 * travel + chance(slice));
     float streak = smoothstep(0.0, 0.01, along) * exp(-40.0 * along) * step(0.6, chance(slice + 999));
-    return streak * smoothstep(0.22, 0.0, abs(fract(around) - 0.5)) * smoothstep(0.05, 0.4, length(at));
+    return streak * (1.0 - smoothstep(0.0, 0.22, abs(fract(around) - 0.5))) * smoothstep(0.05, 0.4, length(at));
 }
 
 float4 shade(float2 uv, constant Uniforms& u, constant Params& p, texture2d<float> word) {
@@ -65,8 +65,9 @@ float4 shade(float2 uv, constant Uniforms& u, constant Params& p, texture2d<floa
         float2 centre = 0.02 * depth * float2(sin(0.31 * (p.travel + depth)), cos(0.23 * (p.travel + depth))) / scale;
         float away = abs(polygon(at - centre, floor(p.sides), p.twist * depth) - 0.5 / scale) * scale;
         float3 color = mix(p.neon, float3(0.35, 0.1, 1.0), smoothstep(1.0, 7.0, depth));
-        float tube = 2.5 * smoothstep(0.007 + 0.001 * depth, 0.002, away) + 0.006 / (away + 0.012) * exp(-9.0 * away);
-        float fade = exp(-0.3 * depth) * smoothstep(12.0, 9.0, depth) * min(4.0 * depth, 1.0);
+        float tube = 2.5 * (1.0 - smoothstep(0.002, 0.007 + 0.001 * depth, away));
+        tube += 0.006 / (away + 0.012) * exp(-9.0 * away);
+        float fade = exp(-0.3 * depth) * (1.0 - smoothstep(9.0, 12.0, depth)) * min(4.0 * depth, 1.0);
         light += (color * color + 0.01) * tube * fade;
     }
     light = light * p.glow + p.sparks * dust(at, p.travel) * (0.5 + 0.5 * p.neon);
@@ -124,8 +125,8 @@ float2 sound(float t, constant Params& p) {
     float frequency = pitch(roots[bar] + 12 + steps[sixteenth % 4]);
     float open = 0.15 + 0.75 * p.brightness * exp(-9.0 * since);
     float2 lead = float2(saw(0.997 * frequency * since, open), saw(1.003 * frequency * since, open));
-    lead *= smoothstep(0.0, 0.004, since) * smoothstep(0.125, 0.09, since);
-    float pad = saw(pitch(roots[bar] + 12) * t, 0.2 + 0.4 * p.brightness) * smoothstep(0.5, 0.47, age);
+    lead *= smoothstep(0.0, 0.004, since) * (1.0 - smoothstep(0.09, 0.125, since));
+    float pad = saw(pitch(roots[bar] + 12) * t, 0.2 + 0.4 * p.brightness) * (1.0 - smoothstep(0.47, 0.5, age));
     float2 voices = (0.13 * lead + 0.08 * pad * smoothstep(0.0, 0.05, age)) * (0.3 + 0.7 * smoothstep(0.0, 0.25, age));
     return p.volume * tanh(drums + voices);
 }

@@ -152,7 +152,7 @@ float2 sound(float t, constant Params& p) {
     float root = pitch(roots[count & 3]);
     float2 drone = sin(tau * (root + float2(0.15, -0.15)) * t) + 0.4 * sin(tau * (3.0 * root + float2(-0.3, 0.3)) * t);
     float2 mixed = 0.13 * drone * sin(M_PI_F * share);
-    mixed += 0.24 * bell(4.0 * root, share * p.period) * smoothstep(1.0, 0.8, share);
+    mixed += 0.24 * bell(4.0 * root, share * p.period) * (1.0 - smoothstep(0.8, 1.0, share));
 
     float beat = p.period / 32.0;
     int now = int(floor(t / beat));
@@ -161,7 +161,7 @@ float2 sound(float t, constant Params& p) {
         float swell = sin(M_PI_F * (note & 31) / 32.0);
         float side = chance(note, 5);
         float tone = bell(pitch(scaleNotes[int(8.0 * chance(note, 4))]), age) * exp(-3.0 * age);
-        mixed += 0.11 * swell * swell * smoothstep(8.0, 6.0, age / beat) * tone * float2(side, 1.0 - side);
+        mixed += 0.11 * swell * swell * (1.0 - smoothstep(6.0, 8.0, age / beat)) * tone * float2(side, 1.0 - side);
     }
     return p.volume * tanh(mixed);
 }

@@ -20,6 +20,6 @@ float4 shade(float2 uv, constant Uniforms& u, constant Params& p, texture2d<floa
 
     float2 brush = float2(0.35, 0.28) * sin(u.time * float2(1.3, 1.9));
     float3 ink = 0.6 + 0.4 * cos(u.time + float3(0.0, 2.0, 4.0));
-    float cover = smoothstep(0.06, 0.03, distance(place, brush));
+    float cover = 1.0 - smoothstep(0.03, 0.06, distance(place, brush));
     return float4(mix(before * exp(-p.fade * u.timeDelta), ink, cover), 1.0);
 }
