@@ -5,6 +5,7 @@ A shader passes if it translates, `kiln check --xcode` finds no error, and the t
 `--math portable`. Every input of both is given the same picture. Failures are listed by cause.
 """
 import argparse
+import itertools
 import json
 import math
 import random
@@ -75,6 +76,7 @@ def main() -> int:
     parser.add_argument("-o", "--output", type=Path, required=True, help="for the translations and pictures")
     parser.add_argument("--pattern", default="*", help="of the files' names")
     parser.add_argument("--sample", type=int, help="tries a seeded choice of this many")
+    parser.add_argument("--skip", type=int, default=0, help="leaves out this many of them, to resume a run")
     parser.add_argument("--size", default="64x36")
     parser.add_argument("--time", type=float, default=1.5)
     parser.add_argument("--timeout", type=float, default=120)
@@ -86,9 +88,7 @@ def main() -> int:
     files = sorted(file for file in options.folder.rglob(options.pattern) if file.is_file())
     random.Random(1).shuffle(files)
     results: list[Result] = []
-    for file in filter(is_one_pass, files):
-        if len(results) == options.sample:
-            break
+    for file in itertools.islice(filter(is_one_pass, files), options.skip, options.sample):
         results.append(Result(file.relative_to(options.folder), error=first_fault(options, file)))
         print(file.name, results[-1].error or "passed", flush=True)
     print_failures(results)

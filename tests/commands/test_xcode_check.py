@@ -77,6 +77,7 @@ def test_each_rule_refuses_its_line_and_accepts_the_mended_one(kiln):
 @pytest.mark.parametrize("source, status, words", [
     ("using namespace metal;\nfloat f(float x) { return sin(x); }", 1, "add #include <metal_stdlib>"),
     (HEAD + "half3 f(float3 c) { half3 h = c; return h; }", 1, "as in half3(...)"),
+    (HEAD + "half3 f(half3 h, float3 c) { return h * c; }", 1, "as in half3(...)"),
     (HEAD + "constant float3 up = normalize(float3(1, 2, 3));", 0, "warning: a call in the value of 'up'"),
     ("float4 shade(float2 uv, thread Uniforms& u, constant Params& p) { return sin(uv.x); }", 1,
      "'constant Uniforms&'"),

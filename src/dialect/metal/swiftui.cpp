@@ -82,7 +82,8 @@ std::vector<std::pair<std::string, std::string>> swiftArgumentsOf(const Signatur
         std::string type = slot.kind == Slot::Kind::Texture ? "texture2d"
                            : slot.kind == Slot::Kind::Data  ? nameOf(slot.type)
                                                             : "";
-        if (slot.kind == Slot::Kind::Pointer && ++i < slots.size() && slots[i].type == numeric(Element::Int))
+        if (slot.kind == Slot::Kind::Pointer) ++i;
+        if (slot.kind == Slot::Kind::Pointer && i < slots.size() && slots[i].type == numeric(Element::Int))
             type = slot.isUntyped || !passable.contains(nameOf(slot.members[0].type) + "*")
                        ? "data"
                        : nameOf(slot.members[0].type) + "*";

@@ -32,6 +32,11 @@ std::string withAdviceOnKnownSlips(const std::string& message) {
                            match[1].str());
     if (llvm::Regex("^no viable conversion from [^']*'[a-z]+[234]' to [^']*'([a-z]+[234])'").match(message, &match))
         return fmt::format("{}; Metal converts a vector only when asked, as in {}(...)", message, match[1].str());
+    if (llvm::Regex("^invalid operands to binary expression .'(const )?([a-z]+)([234])' and '(const )?([a-z]+)([234])'")
+            .match(message, &match) &&
+        match[3] == match[6] && match[2] != match[5])
+        return fmt::format("{}; Metal converts a vector only when asked, as in {}{}(...)", message, match[2].str(),
+                           match[3].str());
     return message;
 }
 

@@ -104,7 +104,7 @@ private:
 
 }  // namespace
 
-void Findings::add(clang::SourceLocation location, std::string message, Severity severity) {
+void Findings::add(clang::SourceLocation location, const std::string& message, Severity severity) {
     const Location place = unit_.positionOf(location).locate();
     if (place.line == 0) return;
     found_.try_emplace({place.file, place.line, place.column, message}, Diagnostic{severity, message, place});

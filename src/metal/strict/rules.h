@@ -14,7 +14,7 @@ public:
 
     const Unit& unit() const { return unit_; }
     // A place in a template or a macro may be met many times, and is reported once.
-    void add(clang::SourceLocation location, std::string message, Severity severity = Severity::Error);
+    void add(clang::SourceLocation location, const std::string& message, Severity severity = Severity::Error);
     // In Metal's spelling, without qualifiers.
     std::string nameOf(clang::QualType type) const;
     std::vector<Diagnostic> inOrder() const;

@@ -27,7 +27,7 @@ Expr roundedToHalf(const Expr& value) {
         for (int i = 0; i < value->type.columns; ++i) columns[i] = roundedToHalf(index(value, integerLiteral(i)));
         return construct(value->type, std::move(columns));
     }
-    const Expr nearest = intrinsic("half", value->type, {value});
+    Expr nearest = intrinsic("half", value->type, {value});
     if (value->kind != Expression::Kind::Intrinsic || value->name != "fract") return nearest;
     return intrinsic("min", value->type, {nearest, convert(realLiteral(halfBelowOne), value->type)});
 }

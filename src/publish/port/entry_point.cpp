@@ -70,6 +70,7 @@ std::string sliderCodeOf(const HostValues& host, const Parameter& parameter, int
 // With those of the parameters that they read.
 std::vector<const Expression*> formulasOf(const Program& program) {
     std::vector<const Expression*> all;
+    all.reserve(program.parameters.size());
     for (const Parameter& parameter : program.parameters) all.push_back(formulaOf(parameter));
     for (const Uniform& uniform : program.passes.back().uniforms) all.push_back(std::get_if<Expression>(&uniform.feed));
     std::erase(all, nullptr);

@@ -43,7 +43,7 @@ std::vector<std::string> componentsOf(const glsl::Type& type, const std::vector<
 
 std::string metalNameOf(const glsl::Type& number) {
     constexpr std::array scalars = {"void", "bool", "int", "uint", "float"};
-    const std::string scalar = scalars.at(static_cast<size_t>(number.element));
+    const char* scalar = scalars.at(static_cast<size_t>(number.element));
     if (number.rows == 1) return scalar;
     return number.columns == 1 ? fmt::format("{}{}", scalar, number.rows)
                                : fmt::format("{}{}x{}", scalar, number.columns, number.rows);

@@ -56,19 +56,17 @@ Names::Names(const glsl::SyntaxTree& tree, const Usage& usage, const glsl::Trans
     for (size_t index = 0; index < names_.size(); ++index) {
         const glsl::Symbol& symbol = tree.symbols[index];
         while (tree.nodes[*definition].range.end <= symbol.token) ++definition;
+        const bool isHosts = !plainNameOf(symbol.name).empty();
+        const bool isInEntryPoint = usage.kindOf(index) >= GlobalKind::Given;
+        std::string& name = names_[index] = symbol.name;
         if (symbol.kind == glsl::Symbol::Kind::Member) {
-            names_[index] = nameOfMember(symbol.name);
-        } else if (usage.kindOf(index) >= GlobalKind::Given && plainNameOf(symbol.name).empty() &&
-                   !isTakenInEntryPoint(symbol.name)) {
-            names_[index] = symbol.name;
-        } else if (symbol.isGlobal() || symbol.kind == glsl::Symbol::Kind::Function) {
-            if (!ofGlobals.contains(symbol.name)) ofGlobals[symbol.name] = nameOfGlobal(symbol.name);
-            names_[index] = ofGlobals[symbol.name];
-        } else if (const bool isHosts = !plainNameOf(symbol.name).empty();
-                   isHosts || isReservedEverywhere(symbol.name) || hidesWhatItNeeds(symbol, usage, *definition)) {
-            names_[index] = isHosts ? nameOfGlobal(symbol.name) : unused(symbol.name + "_");
-        } else {
-            names_[index] = symbol.name;
+            name = nameOfMember(name);
+        } else if (isHosts || symbol.isGlobal() || symbol.kind == glsl::Symbol::Kind::Function) {
+            if (isInEntryPoint && !isHosts && !isTakenInEntryPoint(name)) continue;
+            if (!ofGlobals.contains(name)) ofGlobals[name] = nameOfGlobal(name);
+            name = ofGlobals[name];
+        } else if (isReservedEverywhere(name) || hidesWhatItNeeds(symbol, usage, *definition)) {
+            name = unused(name + "_");
         }
     }
 }
