@@ -66,7 +66,7 @@ Names::Names(const glsl::SyntaxTree& tree, const Usage& usage, const glsl::Trans
             if (!ofGlobals.contains(name)) ofGlobals[name] = nameOfGlobal(name);
             name = ofGlobals[name];
         } else if (isReservedEverywhere(name) || hidesWhatItNeeds(symbol, usage, *definition)) {
-            name = unused(name + "_");
+            name = unused(symbol.name + "_");
         }
     }
 }
