@@ -125,10 +125,10 @@ void SceneSource::drawQuickly(WorkQueue& queue, const Moment& moment, const Pixe
     if (editorView_) {
         block.isEditing = 1;
         block.hasShadows = editorView_->hasShadows ? 1 : 0;
-        block.look.groundColor.w = document.ground.visible ? 1 : 0;
+        block.look.hasGround = document.ground.visible ? 1 : 0;
         // It must not sink under a shape that is being dragged.
-        block.look.lengths.x = static_cast<float>(document.ground.height.value_or(0));
-        if (isTransparent(document)) block.look.lengths.w = 0;
+        block.look.groundHeight = static_cast<float>(document.ground.height.value_or(0));
+        if (isTransparent(document)) block.look.backdrop = 0;
         chooseGhosts(block, *scene_.flat, editorView_->showsAllVoids);
     }
     std::vector<Binding> bindings = field_.bindings();

@@ -84,7 +84,7 @@ std::string constantsFor(const Scene& scene, const PoseCode& pose, double turnta
     const Look look = lookOf(scene, cameraOf(scene, 1));
     std::vector<std::string> members;
     for (const glm::vec4& member : std::bit_cast<std::array<glm::vec4, sizeof look / sizeof(glm::vec4)>>(look))
-        members.push_back(glslVector(member));
+        members.push_back(glslVector(glm::vec3(member)) + ", " + glslNumber(member.w));
     return fmt::format(
         "{0}Extent extent = Extent({1}, {2}, {3}, {4}, {5});\n{0}Look look = Look(\n    {6});\n"
         "const float turnsPerSecond = {7};\n",

@@ -70,18 +70,27 @@ Look lookOf(const Scene& scene, const Camera& camera) {
     const double across = scene.bounds().isEmpty() ? 0 : glm::length(scene.bounds().size());
     const bool hasGround = document.ground.visible && !scene.bounds().isEmpty();
     const double backdrop = isTransparent(document) ? 1 : scene.environment && !document.background ? -1 : 0;
-    return {glm::vec4(camera.position, halfSlope(camera)),
-            glm::vec4(camera.target, camera.orthographic ? 1 : 0),
-            glm::vec4(lights[0].direction, 0),
-            glm::vec4(lights[0].color * exposure, 0),
-            glm::vec4(lights[1].direction, 0),
-            glm::vec4(lights[1].color * exposure, 0),
-            glm::vec4(document.background.value_or(Background()).color.linear(),
-                      document.fog / (1.5 * std::max(range, across))),
-            glm::vec4(document.ground.color.linear(), hasGround ? 1 : 0),
-            glm::vec4(groundHeight(scene), document.ground.grid, range, backdrop),
-            glm::vec4(above, scene.environment ? 1 : 0),
-            glm::vec4(below, exposure)};
+    const auto single = [](double number) { return static_cast<float>(number); };
+    return {.eye = camera.position,
+            .tanHalfFov = single(halfSlope(camera)),
+            .target = camera.target,
+            .isOrthographic = camera.orthographic ? 1.0F : 0.0F,
+            .keyDirection = lights[0].direction,
+            .groundHeight = single(groundHeight(scene)),
+            .keyColor = lights[0].color * exposure,
+            .gridSpacing = single(document.ground.grid),
+            .fillDirection = lights[1].direction,
+            .targetDistance = single(range),
+            .fillColor = lights[1].color * exposure,
+            .backdrop = single(backdrop),
+            .background = document.background.value_or(Background()).color.linear(),
+            .fogDensity = single(document.fog / (1.5 * std::max(range, across))),
+            .groundColor = document.ground.color.linear(),
+            .hasGround = hasGround ? 1.0F : 0.0F,
+            .skyAbove = above,
+            .hasEnvironment = scene.environment ? 1.0F : 0.0F,
+            .skyBelow = below,
+            .exposure = single(exposure)};
 }
 
 Camera cameraOf(const Scene& scene, double aspect) {

@@ -7,8 +7,26 @@ namespace kiln::scene {
 
 // As in kernels/look.glsl.
 struct Look {
-    glm::vec4 eye, target, keyDirection, keyColor, fillDirection, fillColor, background, groundColor, lengths, skyAbove,
-        skyBelow;
+    glm::vec3 eye;
+    float tanHalfFov;
+    glm::vec3 target;
+    float isOrthographic;
+    glm::vec3 keyDirection;
+    float groundHeight;
+    glm::vec3 keyColor;
+    float gridSpacing;
+    glm::vec3 fillDirection;
+    float targetDistance;
+    glm::vec3 fillColor;
+    float backdrop;
+    glm::vec3 background;
+    float fogDensity;
+    glm::vec3 groundColor;
+    float hasGround;
+    glm::vec3 skyAbove;
+    float hasEnvironment;
+    glm::vec3 skyBelow;
+    float exposure;
 };
 
 struct QuickLight {

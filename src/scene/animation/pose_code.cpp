@@ -185,16 +185,16 @@ std::string PoseCode::lookStatements() {
             code += fmt::format("    look.{} = {};\n", member, valueOf(part.formulas, key, value));
     };
     if (const std::optional<Camera>& camera = document_.camera; camera && !camera->formulas.empty()) {
-        assign("eye.xyz", *camera, "position", camera->position);
-        assign("target.xyz", *camera, "target", camera->target);
+        assign("eye", *camera, "position", camera->position);
+        assign("target", *camera, "target", camera->target);
         code +=
-            fmt::format("    look.eye.w = tan(0.5 * radians({}));\n", valueOf(camera->formulas, "fov", camera->fov));
-        code += "    look.lengths.z = distance(look.eye.xyz, look.target.xyz);\n";
+            fmt::format("    look.tanHalfFov = tan(0.5 * radians({}));\n", valueOf(camera->formulas, "fov", camera->fov));
+        code += "    look.targetDistance = distance(look.eye, look.target);\n";
     }
-    assign("groundColor.rgb", document_.ground, "color", document_.ground.color);
-    assign("lengths.x", document_.ground, "height", document_.ground.height);
-    assign("lengths.y", document_.ground, "grid", document_.ground.grid);
-    assign("background.rgb", document_, "background", document_.background);
+    assign("groundColor", document_.ground, "color", document_.ground.color);
+    assign("groundHeight", document_.ground, "height", document_.ground.height);
+    assign("gridSpacing", document_.ground, "grid", document_.ground.grid);
+    assign("background", document_, "background", document_.background);
     const std::vector<QuickLight> lights = quickLightsOf(scene_);
     for (const auto& [name, source] : {std::pair{"key", lights[0].source}, {"fill", lights[1].source}}) {
         if (!source || source->formulas.empty()) continue;
@@ -204,15 +204,15 @@ std::string PoseCode::lookStatements() {
             source->position ? valueOf(formulas, "position", source->position) + " - " + glslVector(middle)
                              : fmt::format("normalize({})", valueOf(formulas, "direction", source->direction));
         code += fmt::format(
-            "    look.{0}Direction.xyz = normalize({1});\n"
-            "    look.{0}Color.rgb = 1.5 * look.skyBelow.w * {2} * {3} / dot({1}, {1});\n",
+            "    look.{0}Direction = normalize({1});\n"
+            "    look.{0}Color = 1.5 * look.exposure * {2} * {3} / dot({1}, {1});\n",
             name, towards, valueOf(formulas, "color", source->color),
             valueOf(formulas, "intensity", source->intensity));
     }
     if (!hasFormula(document_.formulas, "exposure")) return code;
     return code + fmt::format(
-                      "    float gain = exp2({}) / look.skyBelow.w;\n"
-                      "    look.keyColor *= gain;\n    look.fillColor *= gain;\n    look.skyBelow.w *= gain;\n",
+                      "    float gain = exp2({}) / look.exposure;\n"
+                      "    look.keyColor *= gain;\n    look.fillColor *= gain;\n    look.exposure *= gain;\n",
                       valueOf(document_.formulas, "exposure", document_.exposure));
 }
 

@@ -23,9 +23,9 @@ vec4 developed(const ivec2 pixel) {
     if (tapSpacing > 0) covered = guides[heldIndex(pixel)].albedo.a;
     vec3 color = covered > 0.0 ? signal.rgb : vec3(0.0);
     bool isShown = tile.ceiling <= 1.0;
-    if (look.lengths.w > 0.0)
+    if (look.backdrop > 0.0)
         return vec4(isShown ? toneMapped(color / max(covered, 1e-20)) * covered : color, min(covered + signal.a, 1.0));
-    vec3 background = look.background.rgb;
+    vec3 background = look.background;
     if (!isShown || covered == 0.0) return vec4(color + background * (1.0 - covered), 1.0);
     return vec4(toneMapped(color + lightShownAs(background) * (1.0 - covered)), 1.0);
 }

@@ -11,7 +11,7 @@ vec3 withGhosts(vec3 color, const Ray ray) {
     for (uint ghost = 0u; ghost < ghostCount; ++ghost) {
         uint number = ghosts[ghost >> 2][ghost & 3u];
         vec3 toCentre = spheres[number].xyz - ray.origin;
-        float radius = min(spheres[number].w, 4.0 * look.lengths.z);
+        float radius = min(spheres[number].w, 4.0 * look.targetDistance);
         float nearest = dot(toCentre, ray.direction);
         if (distance(toCentre, ray.direction * nearest) > radius) continue;
         Record record = records[number];
@@ -43,9 +43,9 @@ vec3 withGuides(vec3 color, const Ray ray, const float toGround) {
         return mix(mix(color, red, cover.y), blue, cover.x);
     }
     bvec3 isAlongSight = greaterThan(abs(ray.direction), vec3(0.99999));
-    float spacing = look.lengths.y;
+    float spacing = look.gridSpacing;
     if (ray.spread.y > 0.0 || !any(isAlongSight) || spacing == 0.0) return color;
-    vec3 place = ray.origin - vec3(0.0, look.lengths.x, 0.0);
+    vec3 place = ray.origin - vec3(0.0, look.groundHeight, 0.0);
     vec3 away = mix(abs(place - spacing * round(place / spacing)), vec3(missed), isAlongSight);
     float footprint = 2.0 * ray.spread.x;
     float cover = clamp(1.0 - min(away.x, min(away.y, away.z)) / footprint, 0.0, 1.0);
@@ -55,7 +55,7 @@ vec3 withGuides(vec3 color, const Ray ray, const float toGround) {
 
 // In the editor the ground hides nothing, and alpha is a half on what is selected.
 vec4 shadePixel(const vec2 pixel) {
-    Ray ray = cameraRay(look.eye.xyz, pixel, pictureSize);
+    Ray ray = cameraRay(look.eye, pixel, pictureSize);
     float toGround = groundDistance(ray);
     float toShape = trace(ray, isEditing ? missed : toGround);
     bool isGround = toShape == missed;
@@ -64,7 +64,7 @@ vec4 shadePixel(const vec2 pixel) {
     if (!isEditing) return shaded;
     vec3 color = shaded.rgb;
     if (isGround) color = withGuides(color, ray, toGround);
-    if (!isGround && toGround < toShape) color = mix(color, look.groundColor.rgb * 0.5, 0.35);
+    if (!isGround && toGround < toShape) color = mix(color, look.groundColor * 0.5, 0.35);
     return vec4(withGhosts(color, ray), 1.0) * (record != noRecord && finishes[record].isSelected != 0u ? 0.5 : 1.0);
 }
 

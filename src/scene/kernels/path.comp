@@ -42,9 +42,9 @@ int pixelIndex;
 
 void beginPath(const ivec2 pixel, const uint number) {
     beginSample(number, sequenceBits);
-    Ray ray = cameraRay(look.eye.xyz, vec2(pixel) + samplePair(0u), vec2(pictureSize));
+    Ray ray = cameraRay(look.eye, vec2(pixel) + samplePair(0u), vec2(pictureSize));
     if (lensRadius > 0.0) {
-        vec3 forward = normalize(look.target.xyz - look.eye.xyz);
+        vec3 forward = normalize(look.target - look.eye);
         vec2 random = samplePair(1u);
         vec3 onLens = frameAround(forward) * vec3(lensRadius * sqrt(random.x) * onCircle(random.y), 0.0);
         ray.origin += onLens;
@@ -81,7 +81,7 @@ void seeFromCamera(const Surface surface, const vec3 normal) {
     film[pixelIndex].albedo.rgb += albedo;
     film[pixelIndex].albedoSquares += dot(albedo, albedo);
     if (!isHit) return;
-    film[pixelIndex].normal += vec4(normal, march.t * dot(march.direction, normalize(look.target.xyz - look.eye.xyz)));
+    film[pixelIndex].normal += vec4(normal, march.t * dot(march.direction, normalize(look.target - look.eye)));
     film[pixelIndex].hits += 1.0;
 }
 
@@ -143,9 +143,9 @@ void bounce(const Surface surface, const vec3 p, const vec3 normal) {
 
 void endRay() {
     vec3 p = march.origin + march.direction * min(march.t, 1e12);
-    Surface surface = plainSurface(vec4(look.groundColor.rgb, 1.0), noShape);
+    Surface surface = plainSurface(vec4(look.groundColor, 1.0), noShape);
     if (march.state == metShape) surface = surfaceAt(p);
-    vec3 emitted = march.side < 0.0 ? vec3(0.0) : surface.color.rgb * (surface.glow.x * look.skyBelow.w);
+    vec3 emitted = march.side < 0.0 ? vec3(0.0) : surface.color.rgb * (surface.glow.x * look.exposure);
     if (path.stage == findsLight) {
         endRayToLight(surface.record == path.promisingSource ? emitted : vec3(0.0));
         return;
@@ -158,7 +158,7 @@ void endRay() {
         float rise = surface.distance / clamp(length(gradient), extent.tightness, 1.0);
         p -= normal * clamp(rise, -4.0 * gapAt(p), 4.0 * gapAt(p));
     } else if (march.state == metGround) {
-        p.y = look.lengths.x;
+        p.y = look.groundHeight;
         if (path.bounces == 0u) surface.color.rgb = linedGround(Ray(march.origin, march.direction, cameraSpread(float(pictureSize.y))), march.t);
     }
 
