@@ -44,7 +44,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "a Vulkan GPU, or on the CPU where there is none.")
 string(JOIN "" CPACK_DEBIAN_PACKAGE_DESCRIPTION ${CPACK_DEBIAN_PACKAGE_DESCRIPTION})
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "ffmpeg, fonts-inter, libheif1, librsvg2-2")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "ffmpeg, fonts-inter, libassimp5, libheif1, librsvg2-2")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "mesa-vulkan-drivers | vulkan-icd, fonts-noto-color-emoji")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "slurm-client, fonts-noto")
 include(CPack)

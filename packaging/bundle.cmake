@@ -7,7 +7,7 @@ if(NOT CPACK_GENERATOR STREQUAL "TXZ")
   return()
 endif()
 
-set(own "^lib(3MF|3mf|cmark|fmt|heif|Iex|IlmThread|imagequant|Imath|isal|jpeg|kissfft|lo\\.|OpenEXR|rtmidi|spirv|stb|tbb|tinygltf|zip)")
+set(own "^lib(3MF|3mf|assimp|cmark|draco|fmt|heif|Iex|IlmThread|imagequant|Imath|isal|jpeg|kissfft|lo\\.|OpenEXR|polyclipping|rtmidi|spirv|stb|tbb|tinygltf|zip)")
 set(runtime "^(ld-linux|lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so)")
 set(top ${CPACK_TEMPORARY_DIRECTORY})
 set(notices ${top}/share/doc/kiln/notices)
@@ -24,7 +24,7 @@ function(set_search_path file libraries)
 endfunction()
 
 # Kiln loads these at their first use, so the program does not name them.
-set(loaded libheif.so.1 librsvg-2.so.2)
+set(loaded libassimp.so.5 libheif.so.1 librsvg-2.so.2)
 list(TRANSFORM loaded PREPEND /usr/lib/${CPACK_KILN_ARCHITECTURE}/)
 file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${top}/bin/kiln MODULES ${loaded} RESOLVED_DEPENDENCIES_VAR needed
      PRE_EXCLUDE_REGEXES ${runtime})

@@ -1,10 +1,12 @@
 #include "cli/common_options.h"
 #include "cli/terminal.h"
 #include "cli/values.h"
+#include "core/encoding.h"
 #include "core/text.h"
 #include "scene/animation/pose.h"
 #include "scene/mesh/mesh_file.h"
 #include "scene/scene_file.h"
+#include "scene/shapes/read_mesh.h"
 
 namespace kiln {
 namespace {
@@ -20,6 +22,8 @@ struct MeshRequest {
     std::string entry;
     std::optional<scene::Box> bounds;
     std::optional<double> lipschitz;
+    bool hasUpAxis = false;
+    bool hasResolution = false;
 };
 
 scene::Box readBounds(const std::string& text) {
@@ -49,6 +53,11 @@ scene::Scene sceneToMesh(MeshRequest& request) {
         pose.document.lights = scene::defaultLights();
         return scene::prepareScene(std::move(pose.document), request.code);
     }
+    if (scene::isMeshPath(request.file) || extensionOf(request.file) == ".svg") {
+        failUsage(
+            R"(to import '{}', name it in a scene beside it: {{"kiln": 1, "nodes": [{{"shape": "{}", "file": "{}"}}]}})",
+            request.file.string(), scene::isMeshPath(request.file) ? "mesh" : "svg", request.file.filename().string());
+    }
     readSource(request.file);
     if (!request.bounds) failUsage("meshing a shader needs --bounds, such as --bounds -2,-2,-2,2,2,2");
     request.code.origin = std::filesystem::canonical(request.file);
@@ -56,17 +65,32 @@ scene::Scene sceneToMesh(MeshRequest& request) {
     node.file = request.code.origin.filename();
     node.bounds = *request.bounds;
     node.lipschitz = request.lipschitz.value_or(assumedLipschitz);
+    request.mesh.quality.checksSteepness = !request.lipschitz;
     if (!request.entry.empty()) node.entry = request.entry;
     return scene::prepareScene({.nodes = {std::make_shared<const scene::Node>(std::move(node))}}, request.code);
 }
 
 int makeMesh(MeshRequest request) {
     scene::checkMeshPath(request.mesh.output);
+    const scene::MeshQuality& quality = request.mesh.quality;
+    if (quality.tolerance && (request.hasResolution || quality.simplification > 0))
+        failUsage(
+            "--tolerance chooses the resolution and the simplification, so it cannot go with --resolution or "
+            "--simplify");
+    const std::string extension = extensionOf(request.mesh.output);
+    const bool isForSlicer = extension == ".stl" || extension == ".3mf";
+    if (request.mesh.standsOnBed && !request.hasUpAxis) request.mesh.isZUp = isForSlicer;
     const scene::Scene scene = sceneToMesh(request);
     runWithFallback(request.device, printDiagnostic, [&](const DeviceChoice& choice) {
-        const scene::MeshSummary summary = exportMesh(*openDevice(choice), scene, request.mesh, printDiagnostic);
-        fmt::print("Wrote {}: {}\n", request.mesh.output.string(), describe(summary));
+        for (const scene::MeshSummary& summary :
+             exportMesh(*openDevice(choice), scene, request.mesh, printDiagnostic)) {
+            fmt::print("Wrote {}{}: {}\n", summary.file.string(),
+                       summary.part.empty() ? "" : fmt::format(" ({})", printable(summary.part)), describe(summary));
+        }
     });
+    if (isForSlicer && !request.hasUpAxis && !request.mesh.isZUp)
+        printDiagnostic(
+            {Severity::Note, "Y is up in this mesh, so a slicer will show it on its side; --up z stands it up"});
     return 0;
 }
 
@@ -77,17 +101,31 @@ OptionGroup meshOptions(MeshRequest& request) {
         "Options",
         {pathOption("FILE", "", "A scene, or a shader with a distance function", request.file, Option::Count::Required),
          pathOption("-o,--output", "OUT", ".stl .glb .3mf .obj", mesh.output, Option::Count::Required),
-         {"--resolution", "N", fmt::format("Cells along the longest side ({})", mesh.resolution),
-          [&](Text text) { mesh.resolution = readInteger(text, scene::minResolution, scene::maxResolution); }},
+         {"--tolerance", "DISTANCE", "How far the mesh may be from the surface, in the scene's unit",
+          [&](Text text) { mesh.quality.tolerance = readPositive(text, scene::maxLength); }},
+         {"--resolution", "N", fmt::format("Cells along the longest side ({})", mesh.quality.resolution),
+          [&](Text text) {
+              mesh.quality.resolution = readInteger(text, scene::minResolution, scene::maxResolution);
+              request.hasResolution = true;
+          }},
          {"--simplify", "DISTANCE", "Removes triangles while the surface moves less than this",
-          [&](Text text) { mesh.tolerance = readPositive(text, scene::maxLength); }},
+          [&](Text text) { mesh.quality.simplification = readPositive(text, scene::maxLength); }},
+         {"--triangles", "N", "Simplifies the mesh until it has no more than this many",
+          [&](Text text) { mesh.quality.triangles = readInteger(text, 4, 100'000'000); }},
+         {"--part", "NAME", "Exports only the parts that are named", [&](Text text) { mesh.parts.push_back(text); },
+          Option::Count::Any},
+         {"--bed", "", "Stands the parts side by side on a printer's bed, with Z up",
+          [&](Text) { mesh.standsOnBed = true; }},
          {"--unit", "UNIT", "What 1 in the scene is: mm, cm, m, in or none",
           [&](Text text) { mesh.unit = static_cast<scene::Unit>(readChoice(text, namesOf(scene::Unit{}))); }},
          {"--scale", "FACTOR", "Multiplies every length (1)",
           [&](Text text) { mesh.scale = readNumber(text, scene::minLength, scene::maxLength); }},
          {"--up", "AXIS", "y (the default), or z as slicers expect",
-          [&](Text text) { mesh.isZUp = readChoice(text, {"y", "z"}) == 1; }},
-         pruneOption(mesh.pruning)}};
+          [&](Text text) {
+              mesh.isZUp = readChoice(text, {"y", "z"}) == 1;
+              request.hasUpAxis = true;
+          }},
+         pruneOption(mesh.quality.pruning)}};
 }
 
 OptionGroup distanceFunctionOptions(MeshRequest& request) {
@@ -119,7 +157,8 @@ Subcommand meshCommand() {
         "mesh",
         "Make a watertight mesh of a scene or a distance function",
         {meshOptions(*request), distanceFunctionOptions(*request), {"Device", deviceChoiceOptions(request->device)}},
-        {"kiln mesh mug.kiln -o mug.3mf --unit cm --up z --simplify 0.005",
+        {"kiln mesh box.kiln -o box.3mf --tolerance 0.02 --bed --set wall=3",
+         "kiln mesh fox.kiln -o fox.glb --triangles 5000",
          "kiln mesh gyroid.glsl --entry map --bounds -1,-1,-1,1,1,1 -o gyroid.stl --resolution 400"},
         [request] { return makeMesh(*request); },
     };

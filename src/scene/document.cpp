@@ -4,19 +4,32 @@
 #include <atomic>
 
 #include "media/picture.h"
+#include "scene/shapes/imports.h"
+#include "scene/shapes/splines.h"
 
 namespace kiln::scene {
 
 using Names = std::vector<std::string>;
 
 const Names& namesOf(Shape) {
-    static const Names names = {"box",     "sphere",    "torus",   "cylinder", "cone", "pyramid",
-                                "capsule", "ellipsoid", "extrude", "revolve",  "code", "group"};
+    static const Names names = {"box",     "sphere",    "torus",   "cylinder", "cone",  "pyramid",
+                                "capsule", "ellipsoid", "extrude", "revolve",  "curve", "thread",
+                                "text",    "svg",       "mesh",    "code",     "group"};
     return names;
 }
 
 const Names& namesOf(Op) {
-    static const Names names = {"add", "subtract", "intersect"};
+    static const Names names = {"add", "subtract", "intersect", "paint"};
+    return names;
+}
+
+const Names& namesOf(Join) {
+    static const Names names = {"round", "chamfer"};
+    return names;
+}
+
+const Names& namesOf(MeshFormat) {
+    static const Names names = {"stl", "3mf", "glb", "obj"};
     return names;
 }
 
@@ -61,6 +74,9 @@ Node defaultNode(Shape shape) {
     if (shape == Shape::Extrude)
         node.points = {{0.5, 0}, {0.25, 0.433}, {-0.25, 0.433}, {-0.5, 0}, {-0.25, -0.433}, {0.25, -0.433}};
     if (shape == Shape::Revolve) node.points = {{0, -0.5}, {0.3, -0.5}, {0.5, -0.1}, {0.2, 0.3}, {0.3, 0.5}, {0, 0.5}};
+    if (shape == Shape::Curve)
+        node.controlPoints = {{-0.35, -0.35, 0, 0.15}, {0.15, -0.1, 0, 0.1}, {0.3, 0.45, 0, 0.05}};
+    if (hasOutlineSize(shape)) node.height = 0.2;
     return node;
 }
 
@@ -73,11 +89,30 @@ bool hasSize(Shape shape) {
 }
 
 bool hasRadius(Shape shape) {
-    return shape == Shape::Sphere || shape == Shape::Torus || (hasHeight(shape) && shape != Shape::Extrude);
+    return shape == Shape::Sphere || shape == Shape::Torus || shape == Shape::Cylinder || shape == Shape::Cone ||
+           shape == Shape::Capsule;
 }
 
 bool hasHeight(Shape shape) {
-    return shape == Shape::Cylinder || shape == Shape::Cone || shape == Shape::Capsule || shape == Shape::Extrude;
+    return shape == Shape::Cylinder || shape == Shape::Cone || shape == Shape::Capsule || shape == Shape::Extrude ||
+           shape == Shape::Thread || hasOutlineSize(shape);
+}
+
+bool hasOutlineSize(Shape shape) {
+    return shape == Shape::Text || shape == Shape::Svg;
+}
+
+bool hasFile(Shape shape) {
+    return shape == Shape::Svg || shape == Shape::Mesh || shape == Shape::Code;
+}
+
+bool hasRounding(Shape shape) {
+    return shape != Shape::Group && shape != Shape::Thread;
+}
+
+bool hasChamfer(Shape shape) {
+    return shape == Shape::Box || shape == Shape::Pyramid || shape == Shape::Revolve || shape == Shape::Group ||
+           (hasHeight(shape) && shape != Shape::Capsule);
 }
 
 bool hasPoints(Shape shape) {
@@ -93,6 +128,7 @@ Affine parentFromLocal(const Node& node) {
 Box localBounds(const Node& node) {
     const auto centred = [](const Vec3& half) { return Box{-half, half}; };
     const double radius = node.radius;
+    const ShapeTable* table = node.imported ? node.imported->table.get() : nullptr;
     Box box;
     switch (node.shape) {
         case Shape::Sphere: return centred(Vec3(radius));
@@ -102,12 +138,22 @@ Box localBounds(const Node& node) {
         case Shape::Capsule: return centred({radius, std::max(node.height / 2, radius), radius});
         case Shape::Code: return node.bounds.grown(Vec3(node.rounding));
         case Shape::Extrude:
-            for (const Vec2& point : node.points) box.include(Vec3(point.x, 0, point.y));
+            for (const Vec2& point : curvedOutline(node)) box.include(Vec3(point.x, 0, point.y));
             return box.grown({node.rounding, node.height / 2, node.rounding});
         case Shape::Revolve:
-            for (const Vec2& point : node.points)
+            for (const Vec2& point : curvedOutline(node))
                 box.include({{-point.x, point.y, -point.x}, {point.x, point.y, point.x}});
             return box.grown(Vec3(node.rounding));
+        case Shape::Curve:
+            for (const Vec4& ball : ballsAlong(node)) box.include(Box{Vec3(ball) - ball.w, Vec3(ball) + ball.w});
+            return box.grown(Vec3(node.rounding));
+        case Shape::Thread: return centred(Vec3(node.diameter, node.height, node.diameter) / 2.0);
+        case Shape::Text:
+        case Shape::Svg: {
+            const Vec3 half = (table ? table->bounds.high : Vec3(0.5)) * node.outlineSize + node.rounding;
+            return centred({half.x, node.height / 2, half.z});
+        }
+        case Shape::Mesh: return table ? table->bounds.grown(Vec3(node.rounding)) : centred(Vec3(0.5));
         default: return centred(node.size / 2.0);
     }
 }

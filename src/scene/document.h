@@ -28,20 +28,42 @@ inline constexpr size_t maxVariables = 1024;
 inline constexpr double maxLength = 1e6;
 inline constexpr double minLength = 1e-6;
 
-enum class Shape { Box, Sphere, Torus, Cylinder, Cone, Pyramid, Capsule, Ellipsoid, Extrude, Revolve, Code, Group };
-enum class Op { Add, Subtract, Intersect };
+enum class Shape {
+    Box,
+    Sphere,
+    Torus,
+    Cylinder,
+    Cone,
+    Pyramid,
+    Capsule,
+    Ellipsoid,
+    Extrude,
+    Revolve,
+    Curve,
+    Thread,
+    Text,
+    Svg,
+    Mesh,
+    Code,
+    Group
+};
+enum class Op { Add, Subtract, Intersect, Paint };
+enum class Join { Round, Chamfer };
 enum class Axis { X, Y, Z };
 enum class Unit { None, Millimetre, Centimetre, Metre, Inch };
 enum class Method { Quick, Path };
 enum class Preset { Plain, Studio, Sky };
+enum class MeshFormat { Stl, ThreeMf, Glb, Obj };
 
 // As files spell them, in the order of the enumeration.
 const std::vector<std::string>& namesOf(Shape);
 const std::vector<std::string>& namesOf(Op);
+const std::vector<std::string>& namesOf(Join);
 const std::vector<std::string>& namesOf(Axis);
 const std::vector<std::string>& namesOf(Unit);
 const std::vector<std::string>& namesOf(Method);
 const std::vector<std::string>& namesOf(Preset);
+const std::vector<std::string>& namesOf(MeshFormat);
 
 template <typename Choice>
 const std::string& nameOf(Choice choice) {
@@ -84,6 +106,7 @@ using Extras = std::vector<std::pair<std::string, std::string>>;
 using NodeId = uint32_t;
 NodeId newNodeId();
 
+struct Import;
 struct Node;
 using NodePtr = std::shared_ptr<const Node>;
 using Nodes = std::vector<NodePtr>;
@@ -96,8 +119,11 @@ struct Node {
     std::string name;
     Shape shape = Shape::Box;
     Op op = Op::Add;
+    Join join = Join::Round;
     double blend = 0;
     bool hidden = false;
+    // It is exported as an object of its own.
+    bool part = false;
 
     Vec3 position{0};
     // Degrees about X, then Y, then Z.
@@ -112,12 +138,31 @@ struct Node {
     double tube = 0.125;
     double height = 1;
     std::vector<Vec2> points;
+    // The numbers of the points through which the outline curves.
+    std::vector<int> smooth;
+    // Of a curve. The fourth number is the radius.
+    std::vector<Vec4> controlPoints;
+    bool closed = false;
+    double diameter = 1;
+    double pitch = 0.15;
+    double clearance = 0;
+    std::string text = "Text";
+    std::string font = "Inter Bold";
+    // The em of a text, or the longer side of an SVG.
+    double outlineSize = 1;
     std::string file;
+    // What was read from the font or the file. It is not saved: see shapes/imports.h.
+    std::shared_ptr<const Import> imported;
     std::string entry = "map";
     Box bounds = {Vec3(-0.5), Vec3(0.5)};
     double lipschitz = 1;
     double rounding = 0;
+    double chamfer = 0;
     double shell = 0;
+    // From its bottom to its top: the share by which it narrows, and degrees.
+    double taper = 0;
+    double twist = 0;
+    double bend = 0;
 
     // Left empty, they are the group's.
     std::optional<Color> color;
@@ -154,9 +199,13 @@ bool hasSize(Shape shape);
 bool hasRadius(Shape shape);
 bool hasHeight(Shape shape);
 bool hasPoints(Shape shape);
+bool hasOutlineSize(Shape shape);
+bool hasFile(Shape shape);
+bool hasRounding(Shape shape);
+bool hasChamfer(Shape shape);
 
 Affine parentFromLocal(const Node& node);
-// Of a shape, in its own space.
+// Of a shape, in its own space, before it is tapered, twisted or bent.
 Box localBounds(const Node& node);
 // Its name, or failing that its shape's.
 const std::string& labelOf(const Node& node);
@@ -244,6 +293,22 @@ struct Ground {
     Extras extras;
 };
 
+// How the editor exports a mesh.
+struct ExportSettings {
+    MeshFormat format = MeshFormat::Stl;
+    // Left empty, it follows the size of the scene.
+    std::optional<double> tolerance;
+    // 0 sets no limit.
+    int triangles = 0;
+    // Of the mesh along `sizeAxis`, in millimetres.
+    std::optional<double> size;
+    Axis sizeAxis = Axis::Y;
+    bool bed = false;
+    // Always empty.
+    Formulas formulas;
+    Extras extras;
+};
+
 struct Document {
     std::string title;
     Unit unit = Unit::None;
@@ -265,6 +330,7 @@ struct Document {
     double fog = 1;
     // How far occlusion and penumbras spread. Left empty, it follows the size of the shapes.
     std::optional<double> softness;
+    ExportSettings exportSettings;
     Nodes nodes;
     Formulas formulas;
     Extras extras;

@@ -33,7 +33,7 @@ std::span<const std::byte> bytesOf(const Items& items) {
 
 const Field::Compiled& Field::compiled(Task task) {
     if (!kernels_.contains(task)) {
-        TaskKernel made = compileTask(task, *code_, maxStepsOfCode(device_.info()), isPortable_);
+        TaskKernel made = compileTask(task, *code_, maxStepsOfCode(device_.info()), isPortable_, features_);
         kernels_[task] = {device_.createKernel(made.spirv), std::move(made.loops)};
         ++kernelsCompiled_;
     }
@@ -75,7 +75,10 @@ std::vector<Binding> Field::bindings() const {
 
 void Field::update(WorkQueue& queue, std::shared_ptr<const FlatScene> flat, std::shared_ptr<const ShapeCode> code) {
     std::shared_ptr<const FlatScene> before = std::exchange(flat_, std::move(flat));
-    if (code_ && code_ != code && code_->glsl.text() != code->glsl.text()) {
+    // An editor keeps a feature, so that undoing and redoing compile nothing.
+    if (pruning_.isEditable) wantedFeatures_ |= flat_->features;
+    const uint32_t featuresBefore = std::exchange(features_, wantedFeatures_ | flat_->features);
+    if (features_ != featuresBefore || (code_ && code_ != code && code_->glsl.text() != code->glsl.text())) {
         kernels_.clear();
         drawingShader_.reset();
         before.reset();
@@ -115,11 +118,18 @@ void Field::rebuild(WorkQueue& queue) {
     const std::array trouble = {Trouble{.probeTurns = device_.info().loopLimit > 0 ? 2U : 0U}};
     reserve(StepsSlot, (flat.steps.size() + plan_.maxSteps + plan_.spareSteps) * sizeof(uint32_t));
     reserve(CellsSlot, (plan_.rootCount() + size_t{64} * (plan_.maxJobs + plan_.spareJobs)) * cellBytes);
-    upload(queue, nullptr,
-           {{PointsSlot, bytesOf(flat.points)},
-            {StepsSlot, bytesOf(flat.steps)},
-            {CellsSlot, bytesOf(wholeScene)},
-            {TroubleSlot, bytesOf(trouble)}});
+    std::vector<Parcel> parcels = {{PointsSlot, bytesOf(flat.points)},
+                                   {StepsSlot, bytesOf(flat.steps)},
+                                   {CellsSlot, bytesOf(wholeScene)},
+                                   {TroubleSlot, bytesOf(trouble)}};
+    if ((features_ & ModifiersFeature) != 0) parcels.push_back({ModifiersSlot, bytesOf(flat.modifiers)});
+    size_t tableBytes = 0;
+    for (const std::shared_ptr<const ShapeTable>& table : flat.tables) {
+        parcels.push_back({TablesSlot, bytesOf(table->rows), tableBytes});
+        tableBytes += parcels.back().bytes.size();
+    }
+    if ((features_ & TablesFeature) != 0) reserve(TablesSlot, tableBytes);
+    upload(queue, nullptr, std::move(parcels));
     if (plan_.isPruned()) prune(queue);
 }
 

@@ -23,7 +23,8 @@ struct Sample {
     float metalness = 0;
     // The shape whose surface it is. In a cut, that is the void.
     NodeId node = 0;
-    std::array<uint32_t, 2> unused = {};
+    float emission = 0;
+    float transmission = 0;
 };
 
 // Point (i, j, k) is at origin + (i, j, k) * spacing.
@@ -41,10 +42,14 @@ public:
     explicit Field(Device& device, Pruning pruning = {}, bool isPortable = false)
         : device_(device), pruning_(pruning), isPortable_(isPortable) {}
 
-    // Uploads and prunes what has changed. Kernels are compiled again only if `code` differs from the last.
+    // Uploads and prunes what has changed. Kernels are compiled again only if `code` or the features differ from the
+    // last.
     void update(WorkQueue& queue, std::shared_ptr<const FlatScene> flat, std::shared_ptr<const ShapeCode> code);
     // From the next update. An edit keeps a grid that has more detail than this asks for.
     void setPruning(const Pruning& pruning) { pruning_ = pruning; }
+    // From the next update, the drawing kernel can cut sections and mark thin places.
+    void allowInspection() { wantedFeatures_ |= InspectionFeature; }
+    bool canInspect() const { return (features_ & InspectionFeature) != 0; }
     bool hasDetail(double detail) const { return flat_ && built_.detail >= detail; }
     const FlatScene& flat() const { return *flat_; }
 
@@ -116,6 +121,8 @@ private:
     bool isPortable_;
     std::shared_ptr<const FlatScene> flat_;
     std::shared_ptr<const ShapeCode> code_;
+    uint32_t wantedFeatures_ = 0;
+    uint32_t features_ = 0;
     Pruning built_;
     GridPlan plan_;
     Edits edits_;

@@ -24,6 +24,8 @@ enum FieldSlot : uint32_t {
     QuestionSlot,
     RootValuesSlot = 23,
     EditedRootsSlot,
+    TablesSlot = 26,
+    ModifiersSlot,
     StagingSlot = 30,
     ReadbackSlot,
     CountersCopySlot,

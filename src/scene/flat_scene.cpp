@@ -79,7 +79,8 @@ public:
 private:
     bool patchNode(const Node& before, const Node& node, const Context& outer, size_t listStart, uint32_t span) {
         if (before.id != node.id || before.shape != node.shape || before.op != node.op || before.blend != node.blend ||
-            before.hidden != node.hidden || copyCountOf(before) != copyCountOf(node)) {
+            before.join != node.join || before.hidden != node.hidden || isWarped(before) || isWarped(node) ||
+            copyCountOf(before) != copyCountOf(node)) {
             return false;
         }
         if (spans_[span].next == span + 1 || !hasSameKeys(before, node)) return replace(node, outer, listStart, span);
@@ -99,7 +100,7 @@ private:
         flattener.addNode(node, outer, listStart, old.bulge);
         const auto oldSteps = std::span(flat_.steps).subspan(old.firstRecord, old.endRecord - old.firstRecord);
         // An intersection that has no records either empties its list or is left out.
-        if ((node.op == Op::Intersect && oldSteps.empty()) ||
+        if ((node.op == Op::Intersect && oldSteps.empty()) || !part.modifiers.empty() ||
             !std::ranges::equal(flattener.spans, std::span(spans_).subspan(span, old.next - span)) ||
             !std::ranges::equal(part.steps, oldSteps)) {
             return false;
@@ -119,10 +120,21 @@ private:
         return true;
     }
 
-    // Points a polygon's record at the points that the old one had, if they are the same.
+    static const ShapeTable& tableOf(const FlatScene& flat, const Record& record) {
+        auto table = flat.tables.begin();
+        for (size_t row = 0; row < static_cast<size_t>(record.sizes.x); ++table) row += (*table)->rows.size();
+        return **table;
+    }
+
+    // Points a record at the polygon or the table that the old one had, if they are the same.
     bool takeOutline(Record& record, const FlatScene& part, const Record& old) const {
-        if (static_cast<Form>(record.form) != Form::Extrude && static_cast<Form>(record.form) != Form::Revolve)
-            return true;
+        const auto form = static_cast<Form>(record.form);
+        if (form >= Form::Outline && form <= Form::Mesh) {
+            const ShapeTable& table = tableOf(part, record);
+            record.sizes.x = old.sizes.x;
+            return &table == &tableOf(flat_, old) || (form != Form::Mesh && table.rows == tableOf(flat_, old).rows);
+        }
+        if (form != Form::Extrude && form != Form::Revolve) return true;
         const auto outline = [](const FlatScene& flat, const Record& of) {
             return std::span(flat.points).subspan(static_cast<size_t>(of.sizes.x), static_cast<size_t>(of.sizes.y));
         };

@@ -4,6 +4,7 @@
 #include <glm/ext/vector_float4.hpp>
 
 #include "scene/document.h"
+#include "scene/shapes/shape_table.h"
 #include "scene/shared_vector.h"
 
 // A scene as the device reads it: every copy of every shape placed in the world, and one list of steps that folds them
@@ -11,21 +12,26 @@
 namespace kiln::scene {
 
 // The function of kernels/shapes.glsl that measures a shape. A box with rounding is also a sphere or a capsule, and a
-// ring is a cylinder or a torus.
-enum class Form : uint32_t { Box, Ring, Cone, Pyramid, Extrude, Revolve, Code };
+// ring is a cylinder or a torus. Those from Outline to Mesh have a ShapeTable; a lathe is a revolved outline.
+enum class Form : uint32_t { Box, Ring, Cone, Pyramid, Extrude, Revolve, Thread, Outline, Lathe, Curve, Mesh, Code };
+inline constexpr uint32_t formBits = 8;
+
+// Parts of the kernels that are compiled only for scenes that need them.
+enum Feature : uint32_t { ModifiersFeature = 1, TablesFeature = 2, InspectionFeature = 4 };
 
 // A shape, or the end of a group, which uses only `blend` and `shell`.
 struct Record {
     // Rows of the matrix that takes the world to the shape's space.
     std::array<glm::vec4, 3> localFromWorld = {};
-    // Three sizes and the rounding. For a polygon: its first point, how many it has, and half its height.
+    // Three sizes and the rounding. For a polygon: its first point, how many it has, and half its height. A table's
+    // first row takes the place of the first point.
     glm::vec4 sizes{0};
-    // Code number n is Form::Code + n.
+    // Code number n is Form::Code + n. Above `formBits` is one more than its first row of modifiers, if it has any.
     uint32_t form = 0;
     // One over the Lipschitz bound of the shape as it is placed. Scaled by this, no distance changes faster than the
     // point moves, which is what tracing, pruning and meshing rely on.
     float distanceScale = 1;
-    // In the world's units.
+    // In the world's units. The blend of a chamfered join is negative.
     float blend = 0;
     float shell = 0;
 };
@@ -108,8 +114,13 @@ struct FlatScene {
     // For each record, a centre and a radius: its distance less its blend is at least that to this sphere.
     SharedVector<glm::vec4> spheres;
     std::vector<glm::vec2> points;
+    // On the device, their rows follow each other.
+    std::vector<std::shared_ptr<const ShapeTable>> tables;
+    // Chamfers and warps, as kernels/modifiers.glsl has them.
+    std::vector<glm::vec4> modifiers;
+    uint32_t features = 0;
     std::vector<CodeReference> code;
-    // The records of shapes that cut, and of selected ones that intersect.
+    // The records of shapes that cut, and of selected ones that intersect or paint.
     std::vector<uint32_t> voids;
     size_t shapeCount = 0;
     std::vector<NodeId> selected;

@@ -2,14 +2,26 @@
 
 #include <map>
 
-#include "scene/flat_scene.h"
+#include "scene/geometry.h"
+#include "scene/shapes/warps.h"
 
 namespace kiln::scene {
 
 size_t copyCountOf(const Node& node);
 
+// A warp round a shape.
+struct PlacedWarp {
+    Warp warp;
+    // Into the space of the warp round this one, or the world.
+    Affine outerFromWarp;
+    // Context::least and Context::greatest just outside it.
+    double least = 1;
+    double greatest = 1;
+};
+
 // What a node takes from the groups around it.
 struct Context {
+    // Within warps, it leads only as far as the innermost.
     Affine worldFromLocal;
     // The products of the least and of the greatest scale factors.
     double least = 1;
@@ -20,11 +32,19 @@ struct Context {
     double walls = 0;
     Finish finish;
     bool cuts = false;
-    bool intersects = false;
+    // An odd number of subtractions make it a hole.
+    bool isHole = false;
+    // It is no solid, so the editor shows it as a ghost when it is selected.
+    bool isGhost = false;
+    double chamfer = 0;
+    // The outermost first.
+    std::vector<PlacedWarp> warps;
 
     static Context outermost(Unit unit);
     // But for its place.
     Context inside(const Node& node, const std::vector<NodeId>& selected) const;
+    // Inside the node's own warps too.
+    Context warpedBy(const Node& node) const;
 };
 
 // The way to a record from the top of the scene: each node, and which of its copies.
@@ -50,16 +70,22 @@ private:
     uint32_t recordCount() const { return recordsBefore_ + flat_.records.size(); }
     void addCopies(const Node& node, const Context& outer, size_t listStart);
     void addCopy(const Node& node, const Context& context, uint32_t how, double blend, size_t listStart);
+    void addWarped(const Node& node, const Context& context, uint32_t how, double blend, size_t listStart);
     void addShape(const Node& node, const Context& context, uint32_t how, double blend);
     void close(uint32_t how, double blend, double shell);
     void add(uint32_t how, const Record& record, const Finish& finish, const Footprint& footprint, float radius);
-    size_t pointsOf(const Node& node);
+    Geometry placedGeometry(const Node& node, const Context& context);
+    size_t rowOf(const std::shared_ptr<const ShapeTable>& table);
+    void addModifiers(double chamfer, const Context& context, const Affine& formFromInner, double least);
     uint32_t codeNumberOf(const Node& node);
 
     FlatScene& flat_;
     size_t recordsBefore_;
     size_t spansBefore_;
-    std::map<const Node*, size_t> firstPoints_;
+    // Of the nodes that have polygons or tables, for their copies.
+    std::map<const Node*, Geometry> geometries_;
+    std::map<const ShapeTable*, size_t> firstRows_;
+    size_t tableRows_ = 0;
     Lineage lineage_;
 };
 

@@ -16,7 +16,7 @@ bool readsField(Task task) {
     return task != Task::AlbedoTable && task != Task::Denoise && task != Task::Develop;
 }
 
-GlslText sourceOf(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPortable) {
+GlslText sourceOf(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPortable, uint32_t features) {
     using namespace embedded;
     GlslText glsl;
     const auto append = [&](std::initializer_list<std::string_view> files) {
@@ -35,11 +35,19 @@ GlslText sourceOf(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPo
 
     append({extent_glsl, prelude_glsl, shapes_glsl});
     glsl.append(code.glsl);
+    glsl.append(
+        fmt::format("#define DRAWS_PICTURE {}\n#define HAS_MODIFIERS {}\n#define HAS_TABLES {}\n#define INSPECTS {}\n",
+                    task == Task::Draw || task == Task::Trace, features & ModifiersFeature, features & TablesFeature,
+                    features & InspectionFeature));
+    if ((features & TablesFeature) != 0) append({tables_glsl});
+    if ((features & ModifiersFeature) != 0) append({modifiers_glsl});
     append({task == Task::SampleCode ? sample_code_comp : records_glsl});
     if (task == Task::Prune) append({prune_comp});
     if (task == Task::Query) append({field_glsl, trace_glsl, query_comp});
-    if (task == Task::Draw)
-        append({field_glsl, trace_glsl, look_glsl, picture_glsl, tone_glsl, shading_glsl, tile_glsl, draw_comp});
+    if (task == Task::Draw) {
+        append({field_glsl, trace_glsl, look_glsl, picture_glsl, tone_glsl, shading_glsl, tile_glsl, inspection_glsl,
+                draw_comp});
+    }
     if (task == Task::Trace) {
         append({field_glsl, trace_glsl, look_glsl, film_glsl, tone_glsl, shading_glsl, sampler_glsl, microfacet_glsl,
                 bsdf_glsl, lights_glsl, march_glsl, path_comp});
@@ -54,13 +62,14 @@ uint32_t maxStepsOfCode(const DeviceInfo& device) {
     return device.hasWatchdog ? 32768 : defaultMaxSteps;
 }
 
-TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPortable) {
-    const GlslText glsl = sourceOf(task, code, maxSteps, isPortable);
+TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps, bool isPortable, uint32_t features) {
+    if (task != Task::Draw) features &= readsField(task) ? ~InspectionFeature : 0;
+    const GlslText glsl = sourceOf(task, code, maxSteps, isPortable, features);
     if (code.files.empty() || !readsField(task)) {
         static std::mutex mutex;
-        static std::map<std::pair<Task, bool>, Spirv> plain;
+        static std::map<std::tuple<Task, bool, uint32_t>, Spirv> plain;
         const std::scoped_lock lock(mutex);
-        Spirv& kernel = plain[{task, isPortable}];
+        Spirv& kernel = plain[{task, isPortable, features}];
         if (kernel.empty()) kernel = isPortable ? withPortableMath(compileKernel(glsl, true)) : compileKernel(glsl);
         return {kernel};
     }

@@ -20,6 +20,7 @@ uint32_t maxStepsOfCode(const DeviceInfo& device);
 
 // Every task is built on the same files of kernels/. Only the users' code differs from scene to scene. A portable one
 // has Math::Portable.
-TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps = defaultMaxSteps, bool isPortable = false);
+TaskKernel compileTask(Task task, const ShapeCode& code, uint32_t maxSteps = defaultMaxSteps, bool isPortable = false,
+                       uint32_t features = 0);
 
 }  // namespace kiln::scene

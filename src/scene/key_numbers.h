@@ -13,8 +13,9 @@ template <typename Value, typename... Types>
 concept OneOf = (std::is_same_v<Value, Types> || ...);
 
 template <typename Value>
-concept Numeric = OneOf<Value, double, int, bool, Vec3, std::array<int, 3>, Box, std::vector<Vec2>, Color, Background,
-                        std::optional<double>, std::optional<Vec3>, std::optional<Color>, std::optional<Background>>;
+concept Numeric =
+    OneOf<Value, double, int, bool, Vec3, std::array<int, 3>, Box, std::vector<Vec2>, std::vector<Vec4>, Color,
+          Background, std::optional<double>, std::optional<Vec3>, std::optional<Color>, std::optional<Background>>;
 
 template <typename Value>
 concept Colored = OneOf<Value, Color, Background, std::optional<Color>, std::optional<Background>>;
@@ -29,7 +30,7 @@ void forEachNumber(Value& value, const auto& visit) {
         double number = value / unit;
         visit(number);
         value = static_cast<Value>(std::is_same_v<Value, bool> ? number : std::round(number * unit));
-    } else if constexpr (OneOf<Value, Vec2, Vec3>) {
+    } else if constexpr (OneOf<Value, Vec2, Vec3, Vec4>) {
         for (int axis = 0; axis < Value::length(); ++axis) visit(value[axis]);
     } else if constexpr (std::is_same_v<Value, Box>) {
         forEachNumber(value.low, visit);

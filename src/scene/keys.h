@@ -27,6 +27,10 @@ inline constexpr Limits strength = {0, 100};
 inline constexpr Limits refraction = {1, 4};
 inline constexpr Limits lightAngle = {0, 180};
 inline constexpr Limits stops = {-32, 32};
+inline constexpr Limits taperShare = {-10, 1};
+inline constexpr Limits twistAngle = {-3600, 3600};
+inline constexpr Limits bendAngle = {-330, 330};
+inline constexpr Limits triangleBudget = {0, 1e8};
 inline constexpr Limits clipLength = {0.001, 86400};
 
 // In the order of materialNumbers.
@@ -45,22 +49,44 @@ void forEachKey(auto& node, const Node& usual, auto& key) {
     if (hasSize(shape)) key("size", node.size, usual.size, positive);
     if (hasRadius(shape)) key("radius", node.radius, usual.radius, positive);
     if (shape == Shape::Torus) key("tube", node.tube, usual.tube, positive);
+    if (shape == Shape::Text) {
+        key("text", node.text, usual.text);
+        key("font", node.font, usual.font);
+    }
+    if (hasFile(shape)) key("file", node.file, usual.file);
+    if (hasOutlineSize(shape)) key("size", node.outlineSize, usual.outlineSize, positive);
+    if (shape == Shape::Thread) {
+        key("diameter", node.diameter, usual.diameter, positive);
+        key("pitch", node.pitch, usual.pitch, positive);
+        key("clearance", node.clearance, usual.clearance, notNegative);
+    }
     if (hasHeight(shape)) key("height", node.height, usual.height, positive);
-    if (hasPoints(shape)) key("points", node.points, usual.points);
+    if (hasPoints(shape)) {
+        key("points", node.points, usual.points);
+        key("smooth", node.smooth, usual.smooth);
+    }
+    if (shape == Shape::Curve) {
+        key("points", node.controlPoints, usual.controlPoints);
+        key("closed", node.closed, usual.closed);
+    }
     if (shape == Shape::Code) {
-        key("file", node.file, usual.file);
         key("entry", node.entry, usual.entry);
         key("bounds", node.bounds, usual.bounds);
         key("lipschitz", node.lipschitz, usual.lipschitz, positive);
     }
-    if (shape != Shape::Group) key("rounding", node.rounding, usual.rounding, notNegative);
+    if (hasRounding(shape)) key("rounding", node.rounding, usual.rounding, notNegative);
+    if (hasChamfer(shape)) key("chamfer", node.chamfer, usual.chamfer, notNegative);
     key("shell", node.shell, usual.shell, notNegative);
+    key("taper", node.taper, usual.taper, taperShare);
+    key("twist", node.twist, usual.twist, twistAngle);
+    key("bend", node.bend, usual.bend, bendAngle);
     key("position", node.position, usual.position, anyNumber);
     key("rotation", node.rotation, usual.rotation, anyNumber);
     key("scale", node.scale, usual.scale, notZero);
     key("pivot", node.pivot, usual.pivot, anyNumber);
     key("op", node.op, usual.op);
     key("blend", node.blend, usual.blend, notNegative);
+    key("join", node.join, usual.join);
     key("color", node.color, usual.color);
     key("roughness", node.roughness, usual.roughness, share);
     key("metalness", node.metalness, usual.metalness, share);
@@ -75,6 +101,7 @@ void forEachKey(auto& node, const Node& usual, auto& key) {
     key("radial", node.radial, usual.radial, copyCount);
     key("radialAxis", node.radialAxis, usual.radialAxis);
     key("mirror", node.mirror, usual.mirror);
+    key("part", node.part, usual.part);
     key("hidden", node.hidden, usual.hidden);
 }
 
@@ -109,6 +136,15 @@ void forEachKey(auto& ground, const Ground& usual, auto& key) {
     key("height", ground.height, usual.height, anyNumber);
     key("color", ground.color, usual.color);
     key("grid", ground.grid, usual.grid, notNegative);
+}
+
+void forEachKey(auto& settings, const ExportSettings& usual, auto& key) {
+    key("format", settings.format, usual.format);
+    key("tolerance", settings.tolerance, usual.tolerance, positive);
+    key("triangles", settings.triangles, usual.triangles, triangleBudget);
+    key("size", settings.size, usual.size, positive);
+    key("sizeAxis", settings.sizeAxis, usual.sizeAxis);
+    key("bed", settings.bed, usual.bed);
 }
 
 // Those that hold no objects, but for "kiln".

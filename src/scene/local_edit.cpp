@@ -20,7 +20,9 @@ Vec3 rootCentre(const GridPlan& plan, const glm::ivec3& cell) {
 std::optional<std::vector<size_t>> movedShapes(const FlatScene& before, const FlatScene& after) {
     constexpr size_t mostMoved = 256;
     if (before.records.size() != after.records.size() || before.steps != after.steps || before.points != after.points ||
-        before.code != after.code) {
+        before.code != after.code || before.modifiers != after.modifiers ||
+        !std::ranges::equal(before.tables, after.tables,
+                            [](const auto& a, const auto& b) { return a == b || a->rows == b->rows; })) {
         return std::nullopt;
     }
     std::vector<size_t> moved = after.records.differences(before.records);

@@ -9,6 +9,7 @@
 #include "scene/nan_search.h"
 #include "scene/path/presets.h"
 #include "scene/scene_file.h"
+#include "scene/shapes/imports.h"
 
 namespace kiln::scene {
 namespace {
@@ -52,9 +53,13 @@ bool hasSameEnvironmentMap(const Document& a, const Document& b) {
 }
 
 Scene prepareScene(Document document, const CodeOptions& options) {
+    Importer importer;
+    if (std::optional<Nodes> nodes = importer.import(document.nodes, options)) document.nodes = std::move(*nodes);
+    if (!importer.errors().empty()) throw Error(importer.errors());
     Scene scene{.flat = std::make_shared<const FlatScene>(flatten(document)),
                 .environment = loadEnvironment(document, options),
-                .options = std::make_shared<const CodeOptions>(options)};
+                .options = std::make_shared<const CodeOptions>(options),
+                .importedFiles = importer.files()};
     if (!scene.flat->code.empty()) checkCodeFiles(document.nodes, "nodes", *scene.flat, options);
     scene.document = std::make_shared<const Document>(std::move(document));
     scene.code = std::make_shared<const ShapeCode>(loadShapeCode(scene.flat->code, options));
@@ -101,6 +106,7 @@ Program describeScene(const Scene& scene, const std::filesystem::path& path, con
     if (options.turntableSeconds == 0) program.episode.length = lengthOf(document);
     if (scene.environment && !scene.environment->file.empty()) program.files.push_back(scene.environment->file);
     program.files.insert(program.files.end(), scene.code->files.begin(), scene.code->files.end());
+    program.files.insert(program.files.end(), scene.importedFiles.begin(), scene.importedFiles.end());
     return program;
 }
 

@@ -18,6 +18,8 @@ struct Scene {
     std::shared_ptr<const EnvironmentMap> environment;
     // Where its files are found.
     std::shared_ptr<const CodeOptions> options;
+    // Its SVGs and meshes.
+    std::vector<std::filesystem::path> importedFiles;
     // Of an animation: the box that its shapes move in, which stands for their bounds in placing the ground, the fog
     // and the camera.
     std::optional<Box> stage;
@@ -40,7 +42,7 @@ struct SceneOptions {
 
 Method methodOf(const Document& document, const SceneOptions& options);
 
-// Flattens the document, and loads and checks the code that it names.
+// Reads the fonts and files that the document names, flattens it, and checks its code.
 Scene prepareScene(Document document, const CodeOptions& options);
 Scene loadScene(const std::filesystem::path& path, const LoadOptions& options, const Reporter& report);
 // For another version of its document, redoing only what has changed.

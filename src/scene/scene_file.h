@@ -14,6 +14,9 @@ bool isScenePath(const std::filesystem::path& path);
 Document parseScene(const SourceFile& source, const Reporter& report);
 Document readScene(const std::filesystem::path& path, const Reporter& report);
 
+// "#rrggbb" or "#rgb".
+std::optional<Color> colorNamed(std::string text);
+
 // With one more, or with another value for one. Fails as reading them from a file would.
 std::vector<Variable> withVariable(std::vector<Variable> variables, const std::string& name, const std::string& value);
 

@@ -13,6 +13,8 @@ struct PictureBlock {
     uint32_t hasShadows = 1;
     uint32_t isEditing = 0;
     std::array<uint32_t, 32> ghosts = {};
+    glm::vec4 section{0};
+    float thinLimit = 0;
     uint32_t ghostCount = 0;
 };
 
@@ -59,6 +61,10 @@ void SceneSource::pose(WorkQueue& queue, const Moment& moment) {
     if (animation_) scene_ = animation_->at(moment);
     Pruning pruning = options_.pruning;
     pruning.detail *= detail_;
+    if (editorView_ && editorView_->inspection != InspectionAids() && !field_.canInspect()) {
+        field_.allowInspection();
+        uploaded_ = {};
+    }
     if (scene_.flat == uploaded_.flat && scene_.code == uploaded_.code && field_.hasDetail(pruning.detail)) return;
     field_.setPruning(pruning);
     field_.update(queue, scene_.flat, scene_.code);
@@ -124,7 +130,9 @@ void SceneSource::drawQuickly(WorkQueue& queue, const Moment& moment, const Pixe
     PictureBlock block{lookOf(scene_, cameraAt(moment)), {moment.size.width, moment.size.height}};
     if (editorView_) {
         block.isEditing = 1;
-        block.hasShadows = editorView_->hasShadows ? 1 : 0;
+        block.section = editorView_->inspection.section;
+        block.thinLimit = static_cast<float>(editorView_->inspection.thinLimit);
+        block.hasShadows = editorView_->hasShadows && editorView_->inspection.section == Vec4(0) ? 1 : 0;
         block.look.hasGround = document.ground.visible ? 1 : 0;
         // It must not sink under a shape that is being dragged.
         block.look.groundHeight = static_cast<float>(document.ground.height.value_or(0));

@@ -5,6 +5,16 @@
 
 namespace kiln::scene {
 
+// Ways of looking into a scene, in the quick view.
+struct InspectionAids {
+    // The points p for which dot(p, section.xyz) > section.w are cut away. All zeros cut nothing.
+    Vec4 section{0};
+    // Walls and gaps thinner than this are marked.
+    double thinLimit = 0;
+
+    bool operator==(const InspectionAids&) const = default;
+};
+
 // How the editor wants its view drawn. In the quick view the ground hides nothing, and alpha is a half on what is
 // selected.
 struct EditorView {
@@ -13,6 +23,7 @@ struct EditorView {
     // Otherwise only the selected ones show as ghosts.
     bool showsAllVoids = true;
     Method method = Method::Quick;
+    InspectionAids inspection;
 };
 
 // A scene as a source of frames. Dragging the pointer orbits the camera, and a click moves the focus of its lens.

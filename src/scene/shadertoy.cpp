@@ -13,7 +13,7 @@ namespace {
 std::string callOfForm(uint32_t form) {
     constexpr std::array forms = {"box", "ring", "cone", "pyramid", "extrude", "revolve"};
     return form < forms.size() ? fmt::format("{}Distance(", forms[form])
-                               : fmt::format("codeDistance({}u, ", form - forms.size());
+                               : fmt::format("codeDistance({}u, ", form - static_cast<uint32_t>(Form::Code));
 }
 
 std::string distanceExpression(const Record& record) {
@@ -29,7 +29,7 @@ std::string distanceExpression(const Record& record) {
 
 // The scene's steps as straight code, with a variable for each depth of group.
 std::string foldFunction(PoseCode& pose, bool withFinish) {
-    constexpr std::array ops = {"opAdd", "opSubtract", "opIntersect"};
+    constexpr std::array ops = {"opAdd", "opSubtract", "opIntersect", "opPaint"};
     const FlatScene& flat = pose.flat();
     const char* type = withFinish ? "Surface" : "float";
     std::string body;
@@ -42,7 +42,7 @@ std::string foldFunction(PoseCode& pose, bool withFinish) {
         const bool isFirst = (code & step::first) != 0;
         const bool isPosed = pose.isPosed(number);
         const auto member = [&](const char* name, float value) {
-            return isPosed ? fmt::format("posed{}.{}", number, name) : glslNumber(value);
+            return isPosed ? fmt::format("{}posed{}.{}", value < 0 ? "-" : "", number, name) : glslNumber(value);
         };
         std::string operand =
             isPosed ? fmt::format(

@@ -10,6 +10,12 @@ Box overlapOf(const Box& a, const Box& b) {
     return overlap.isEmpty() ? Box{} : overlap;
 }
 
+Box boundsOf(const Box& box, const Affine& move) {
+    Box moved;
+    for (int corner = 0; corner < 8 && !box.isEmpty(); ++corner) moved.include(move(box.corner(corner)));
+    return moved;
+}
+
 Affine Affine::inverse() const {
     const Mat3 inverted = glm::inverse(linear);
     return {inverted, -(inverted * offset)};

@@ -4,6 +4,7 @@
 #include <glm/ext/matrix_double3x3.hpp>
 #include <glm/ext/vector_double2.hpp>
 #include <glm/ext/vector_double3.hpp>
+#include <glm/ext/vector_double4.hpp>
 #include <glm/geometric.hpp>
 #include <limits>
 #include <numbers>
@@ -12,6 +13,7 @@ namespace kiln::scene {
 
 using Vec2 = glm::dvec2;
 using Vec3 = glm::dvec3;
+using Vec4 = glm::dvec4;
 using Mat3 = glm::dmat3;
 
 inline constexpr double radiansPerDegree = std::numbers::pi / 180;
@@ -52,6 +54,9 @@ struct Affine {
     Affine operator*(const Affine& first) const { return {linear * first.linear, (*this)(first.offset)}; }
     Affine inverse() const;
 };
+
+// The box round the corners of `box`, once they are moved.
+Box boundsOf(const Box& box, const Affine& move);
 
 struct Ray {
     Vec3 origin{0};

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from browser import Browser
 from desktop import Desktop, Window
+from editor import FRONT, Editor
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -138,6 +139,16 @@ def open_window(kiln, desktop):
     yield start
     for window in windows:
         window.kill()
+
+
+@pytest.fixture
+def edit(kiln, open_window):
+    def start(nodes=None, *options, name="a scène.kiln", **keys):
+        if nodes is not None:
+            kiln.write(name, json.dumps({"kiln": 1, "camera": FRONT, "nodes": nodes, **keys}))
+        return Editor(kiln, open_window, name, *options)
+
+    return start
 
 
 @pytest.fixture(scope="module")

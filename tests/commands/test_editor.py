@@ -1,8 +1,4 @@
-"""Drives the real window of `kiln edit`, and looks at the files that it saves.
-
-The view is 908x650, at (52, 44) in a window of 1280x720. Most scenes here are seen from the front, orthographically,
-with 100 pixels to a unit.
-"""
+"""Drives the real window of `kiln edit`, and looks at the files that it saves."""
 import json
 import math
 import os
@@ -12,111 +8,23 @@ import time
 import numpy as np
 import pytest
 from desktop import wait_for
+from editor import MIDDLE, TWO, at, near
 from meshes import inspect_stl
 from PIL import Image
-
-MIDDLE = np.array([52 + 454, 44 + 325])
-FRONT = {"position": [0, 0, 10], "target": [0, 0, 0], "fov": 2 * math.degrees(math.atan(0.325)), "orthographic": True}
-TWO = [{"name": "left", "shape": "box", "position": [-2, 0, 0]},
-       {"name": "right", "shape": "sphere", "position": [2, 0, 0]}]
-TOOLBAR = {"cylinder": (26, 323), "torus": (26, 364)}
-SOLID, VOID, LOCAL, SNAP = (457, 22), (508, 22), (634, 22), (705, 22)
-NODE_TAB, MATERIAL_TAB, LIGHT_TAB, SCENE_TAB = (1001, 215), (1059, 215), (1117, 215), (1175, 215)
-FORM = {"intersect": (1207, 269), "position y": (1155, 455), "colour": (1130, 347), "metalness": (1155, 399),
-        "mirror z": (1222, 587), "repeat x": (1088, 613), "background": (1130, 481), "intensity": (1155, 411),
-        "width": (1090, 303), "height": (1200, 303), "seconds": (1200, 277), "export picture": (1120, 381),
-        "export shader": (1120, 329), "export mesh": (1120, 407), "blend": (1160, 277), "size y": (1160, 277),
-        "title": (1150, 251), "file menu": (32, 22), "recent": (70, 99), "second recent": (340, 122),
-        "gold": (1091, 311), "studio": (1150, 357)}
-
-
-def at(x, y):
-    return MIDDLE + (100 * x, -100 * y)
-
-
-def row(number, x=1100):
-    return x, 52 + 22 * number
-
-
-class Editor:
-    def __init__(self, kiln, open_window, name, *options):
-        self.file = kiln.folder / (name or "untitled.kiln")
-        self.window = open_window("edit", *[name] * bool(name), "--log-frames", *options,
-                                  env={"XDG_STATE_HOME": str(kiln.folder / "state")})
-        wait_for(lambda: "frame" in self.window.messages())
-        self.window.move(*MIDDLE + (200, 200))
-
-    def __getattr__(self, name):
-        return getattr(self.window, name)
-
-    def saved(self):
-        """Saves, and returns the scene."""
-        before = self.file.stat().st_ino if self.file.exists() else None
-        self.keys("ctrl+s")
-        wait_for(lambda: self.file.exists() and self.file.stat().st_ino != before)
-        return json.loads(self.file.read_text())
-
-    def nodes(self):
-        return self.saved()["nodes"]
-
-    def holding(self, key, act, *arguments):
-        self.xdotool("keydown", key)
-        act(*arguments)
-        self.xdotool("keyup", key)
-
-    def write(self, text):
-        """Into a field that is about to take the keyboard. Each key is a frame, which gives it time to."""
-        self.keys("shift", "shift", "ctrl+a")
-        self.type(text)
-        self.keys("Return", "shift")
-
-    def enter(self, place, text):
-        self.click(*place)
-        self.write(text)
-
-    def selected(self):
-        """The names of the selected nodes, found by hiding them."""
-        self.keys("h")
-        names = [node["name"] for node in self.nodes() if node.get("hidden")]
-        if names:
-            self.keys("ctrl+z")
-        return names
-
-    def is_asking(self):
-        """A dialog dims the window."""
-        return self.pixel(2, 2) != (28, 26, 25)
-
-    def answer(self, key):
-        wait_for(self.is_asking)
-        self.keys(key)
-
-
-@pytest.fixture
-def edit(kiln, open_window):
-    def start(nodes=None, *options, name="a scène.kiln", **keys):
-        if nodes is not None:
-            kiln.write(name, json.dumps({"kiln": 1, "camera": FRONT, "nodes": nodes, **keys}))
-        return Editor(kiln, open_window, name, *options)
-
-    return start
-
-
-def near(*numbers, within=0.011):
-    return pytest.approx(list(numbers), abs=within)
 
 
 def test_a_mug_is_modelled_and_printed(kiln, edit):
     editor = edit(name=None)
-    editor.click(*TOOLBAR["cylinder"])
+    editor.press("Cylinder tool")
     editor.click(*MIDDLE + (0, 60))
-    editor.click(*VOID)
-    editor.click(*TOOLBAR["cylinder"])
+    editor.press("Void switch")
+    editor.press("Cylinder tool")
     editor.click(*MIDDLE - (0, 58))
-    editor.click(*SOLID)
+    editor.press("Solid switch")
     editor.keys("3")
-    editor.click(*TOOLBAR["torus"])
+    editor.press("Torus tool")
     editor.click(*MIDDLE)
-    editor.enter(FORM["blend"], "0.1")
+    editor.enter("Blend", "0.1")
     editor.keys("ctrl+s")
     editor.write("mug")
     wait_for((kiln.folder / "mug.kiln").exists)
@@ -125,8 +33,8 @@ def test_a_mug_is_modelled_and_printed(kiln, edit):
     assert inside["position"][::2] == body["position"][::2] == [0, 0]
 
     editor.keys("ctrl+e")
-    editor.enter(FORM["size y"], "90")
-    editor.click(*FORM["export mesh"])
+    editor.enter("Size, mm y", "90")
+    editor.press("Export file")
     wait_for((kiln.folder / "mug.stl").exists)
     figures = inspect_stl(kiln.folder / "mug.stl")
     triangles = np.fromfile(kiln.folder / "mug.stl", np.dtype([("n", "3f4"), ("v", "9f4"), ("a", "u2")]), offset=84)
@@ -187,7 +95,7 @@ def test_gizmos_are_one_step_of_undo_each(edit):
     editor.keys("a")
     editor.drag(at(0.7, 0), at(0.9, 0.3), at(1.2, 0.4))
     assert [node["position"] for node in editor.nodes()] == [[-1.5, 0, 0], [2.5, 0, 0]]
-    editor.click(*SNAP)
+    editor.press("Snap")
     editor.drag(at(0.96, 0.46), at(0.8, 0.6), at(0.44, 1.49))
     assert [node["position"] for node in editor.nodes()] == [[-2, 1, 0], [2, 1, 0]]
 
@@ -197,7 +105,7 @@ def test_gizmos_are_one_step_of_undo_each(edit):
     assert (left["position"], right["position"], left["rotation"]) == ([0, -1, 0], [0, 3, 0], [0, 0, 90])
 
     editor.keys("shift+s")
-    editor.click(*LOCAL)
+    editor.press("Local switch")
     editor.drag(at(0, 1.8), at(0, 1.6), at(0, 1.4))
     left, right = editor.nodes()
     assert (left.get("position"), right["position"], left["scale"]) == (None, [0, 2, 0], [0.5, 1, 1])
@@ -230,48 +138,48 @@ def test_outliner_and_clipboard(edit):
     def tree(nodes):
         return [tree(node["children"]) if "children" in node else node["name"] for node in nodes]
 
-    editor.click(*row(0))
+    editor.click(*editor.row(0))
     editor.keys("F2")
     editor.write("crate ##1")
-    editor.drag(row(2), row(1.5), row(1), row(-0.3))
+    editor.drag(editor.row(2), editor.row(1.5), editor.row(1), editor.row(-0.3))
     assert tree(editor.nodes()) == ["top", "crate ##1", "right"]
-    editor.click(*row(1))
-    editor.holding("shift", editor.click, *row(2))
+    editor.click(*editor.row(1))
+    editor.holding("shift", editor.click, *editor.row(2))
     editor.keys("ctrl+g")
-    editor.drag(row(0), row(0.5), row(1))
+    editor.drag(editor.row(0), editor.row(0.5), editor.row(1))
     assert tree(editor.nodes()) == [["crate ##1", "right", "top"]]
     editor.keys("ctrl+f")
     editor.write("SPHERE")
     editor.keys("ctrl+x", "ctrl+v", "ctrl+v")
-    assert tree(editor.nodes()) == [["crate ##1", "top"], "right", "right"]
-    editor.click(*row(1, x=1253))
+    assert tree(editor.nodes()) == [["crate ##1", "top"], "right", "right 2"]
+    editor.click(*editor.row(1) + (133, 0))
     editor.click(*at(-2, 0))
     editor.keys("bracketleft", "ctrl+shift+g")
     scene = editor.saved()
-    assert tree(scene["nodes"]) == ["crate ##1", "top", "right", "right"] and scene["nodes"][3]["hidden"]
+    assert tree(scene["nodes"]) == ["crate ##1", "top", "right", "right 2"] and scene["nodes"][3]["hidden"]
     assert (scene["author"], scene["nodes"][1]["note"], scene["nodes"][1]["position"]) == ("me", [1], [0, 2, 0])
 
 
 def test_forms_edit_nodes_and_the_scene(edit):
     editor = edit(TWO)
     editor.keys("a")
-    editor.click(*FORM["intersect"])
-    editor.enter(FORM["position y"], "-0.25")
-    editor.click(*MATERIAL_TAB)
-    editor.enter(FORM["colour"], "#102030")
-    editor.drag(FORM["metalness"], np.add(FORM["metalness"], (20, 0)), np.add(FORM["metalness"], (70, 0)))
+    editor.press("Intersect")
+    editor.enter("Position y", "-0.25")
+    editor.press("Material")
+    editor.enter("Colour", "#102030")
+    editor.drag(*(editor.place("Metalness") + (x, 0) for x in (0, 20, 70)))
     assert 0 < editor.nodes()[0]["metalness"] < 1
     editor.keys("ctrl+z")
-    editor.click(*NODE_TAB)
-    editor.click(*FORM["mirror z"])
-    editor.enter(FORM["repeat x"], "3")
+    editor.press("Node")
+    editor.press("Mirror Z")
+    editor.enter("Repeat x", "3")
     for node, x in zip(editor.nodes(), (-2, 2)):
         assert node == {**node, "op": "intersect", "position": [x, -0.25, 0], "color": "#102030", "mirror": "z",
                         "repeat": [3, 1, 1]} and "metalness" not in node
-    editor.click(*SCENE_TAB)
-    editor.enter(FORM["background"], "#ffffff")
-    editor.click(*LIGHT_TAB)
-    editor.enter(FORM["intensity"], "2")
+    editor.press("Scene")
+    editor.enter("Background", "#ffffff")
+    editor.press("Light")
+    editor.enter("Intensity", "2")
     scene = editor.saved()
     assert (scene["background"], scene["lights"][0]) == ("#ffffff", {"intensity": 2})
 
@@ -279,10 +187,10 @@ def test_forms_edit_nodes_and_the_scene(edit):
 def test_a_picture_is_lit_focused_and_path_traced(kiln, edit):
     editor = edit(TWO, ground={"visible": False})
     editor.click(*at(2, 0))
-    editor.click(*MATERIAL_TAB)
-    editor.click(*FORM["gold"])
-    editor.click(*LIGHT_TAB)
-    editor.click(*FORM["studio"])
+    editor.press("Material")
+    editor.press("Gold")
+    editor.press("Light")
+    editor.press("Studio")
     editor.keys("alt+a", "alt+f")
     editor.click(*at(-2, 0))
     scene = editor.saved()
@@ -334,20 +242,22 @@ def test_exports_show_unsaved_work(kiln, edit):
     editor = edit(TWO, name="a.kiln", background="#000000")
     editor.click(*at(-2, 0))
     editor.keys("x", "F12")
-    editor.enter(FORM["width"], "128")
-    editor.enter(FORM["height"], "64")
-    editor.click(*FORM["export picture"])
+    # The form for pictures is that of `kiln live`, which names no controls. It begins under these buttons.
+    form = editor.place("Mesh")
+    editor.enter(form + (-30, 52), "128")
+    editor.enter(form + (80, 52), "64")
+    editor.click(*form + (0, 130))
     wait_for((kiln.folder / "a.png").exists)
     picture = np.asarray(Image.open(kiln.folder / "a.png").convert("L"))
     assert picture.shape == (64, 128) and picture[:, :64].max() == 0 and picture[32, 83] > 50
     editor.keys("ctrl+F12")
-    editor.enter(FORM["seconds"], "0.2")
-    editor.click(*FORM["export picture"])
+    editor.enter(form + (80, 26), "0.2")
+    editor.click(*form + (0, 130))
     wait_for((kiln.folder / "a.mp4").exists)
     frames = kiln.frames("a.mp4")
     assert len(frames) == 12 and frames[6, 32, 44, 0] > 50 > frames[0, 32, 44, 0]
     editor.keys("ctrl+shift+e")
-    editor.click(*FORM["export shader"])
+    editor.press("Export file")
     wait_for((kiln.folder / "a.glsl").exists)
     assert kiln.picture("a.glsl", size="128x64")[32, 83, 0] == pytest.approx(int(picture[32, 83]), abs=25)
 
@@ -361,8 +271,7 @@ def test_new_open_recent_and_closing_ask_first(kiln, edit):
     wait_for(lambda: editor.title() == "other.kiln - Kiln")
     editor.keys("ctrl+n")
     wait_for(lambda: editor.title() == "untitled.kiln - Kiln")
-    for place in FORM["file menu"], FORM["recent"], FORM["second recent"]:
-        editor.click(*place)
+    editor.press("File menu", "Open recent", "a.kiln")
     wait_for(lambda: editor.title() == "a.kiln - Kiln")
     editor.keys("ctrl+shift+s")
     editor.write("other")
@@ -433,12 +342,12 @@ def test_what_does_not_load_opens_no_window(kiln):
 
 def test_text_that_is_still_being_typed_is_saved_and_asked_about(edit):
     editor = edit(TWO)
-    editor.click(*SCENE_TAB)
-    editor.click(*FORM["title"])
+    editor.press("Scene")
+    editor.press("Title")
     editor.keys("shift", "shift")
     editor.type("Pair")
     assert editor.saved().get("title") == "Pair"
-    editor.click(*row(0))
+    editor.click(*editor.row(0))
     editor.keys("F2", "shift", "shift", "ctrl+a")
     editor.type("crate")
     editor.keys("alt+F4")
@@ -452,10 +361,10 @@ def test_an_export_never_replaces_the_code_of_a_shape(kiln, edit):
     file = kiln.write("ball.glsl", code)
     editor = edit([{"shape": "code", "file": "ball.glsl"}], name="ball.kiln")
     editor.keys("ctrl+shift+e")
-    editor.click(*FORM["export shader"])
+    editor.press("Export file")
 
     def shows_an_error():
-        return (np.abs(editor.picture()[340:420, 960:] - (255, 116, 104)).max(-1) < 60).any()
+        return (np.abs(editor.picture()[360:480, 960:] - (255, 116, 104)).max(-1) < 60).any()
     wait_for(lambda: shows_an_error() or file.read_text() != code)
     assert file.read_text() == code
 
@@ -464,8 +373,8 @@ def test_the_typed_size_is_that_of_the_trimmed_surface(kiln, edit):
     editor = edit([{"shape": "sphere", "radius": 1}, {"shape": "box", "size": 3, "position": [0, 1.5, 0],
                                                       "op": "subtract"}], name="bowl.kiln")
     editor.keys("ctrl+e")
-    editor.enter(FORM["size y"], "50")
-    editor.click(*FORM["export mesh"])
+    editor.enter("Size, mm y", "50")
+    editor.press("Export file")
     wait_for((kiln.folder / "bowl.stl").exists)
     figures = inspect_stl(kiln.folder / "bowl.stl")
     assert [figures[f"Max {axis}"] - figures[f"Min {axis}"] for axis in "XYZ"] == near(100, 100, 50, within=0.1)
@@ -474,13 +383,13 @@ def test_the_typed_size_is_that_of_the_trimmed_surface(kiln, edit):
 def test_a_comma_is_a_decimal_point_only_in_numbers(edit):
     editor = edit(TWO)
     editor.keys("a")
-    editor.enter(FORM["position y"], "0,05")
-    editor.click(*SCENE_TAB)
-    editor.enter(FORM["title"], "1,5")
-    editor.click(*FORM["title"])
+    editor.enter("Position y", "0,05")
+    editor.press("Scene")
+    editor.enter("Title", "1,5")
+    editor.press("Title")
     editor.keys("shift", "shift", "ctrl+a", "ctrl+c", "Return")
-    editor.click(*LIGHT_TAB)
-    editor.click(*FORM["intensity"])
+    editor.press("Light")
+    editor.press("Intensity")
     editor.keys("shift", "shift", "ctrl+a", "ctrl+v", "Return")
     scene = editor.saved()
     assert (scene["nodes"][0]["position"], scene["title"], scene["lights"][0]) == ([-2, 0.05, 0], "1,5",
@@ -497,7 +406,9 @@ def test_a_refused_save_offers_another_name(kiln, edit):
     assert json.loads((kiln.folder / "rescued.kiln").read_text())["nodes"] == TWO
 
 
-def test_the_list_grows_with_its_rows(edit):
-    editor = edit([{"name": str(number), "shape": "box"} for number in range(12)])
-    editor.click(*row(11))
-    assert editor.selected() == ["11"]
+def test_the_tabs_stay_put_as_the_list_grows(edit):
+    editor = edit(TWO)
+    before = editor.place("Node")
+    editor.keys("a", "ctrl+c", *["ctrl+v"] * 6)
+    assert [node["name"] for node in editor.nodes()][-2:] == ["left 7", "right 7"]
+    assert list(editor.place("Node")) == list(before)

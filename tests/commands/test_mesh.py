@@ -166,7 +166,7 @@ def test_pieces_are_counted_and_a_thin_shell_is_warned_of(kiln):
     source = write_scene(kiln, [{"shape": "sphere", "shell": 0.05, "repeat": [2, 1, 1], "spacing": [2, 0, 0]}])
     coarse = kiln.run("mesh", source, "-o", "a.stl", "--resolution", 30)
     assert "a shell of 0.05 is too thin for cells of 0.1" in coarse.stderr and "resolution to 85" in coarse.stderr
-    fine = kiln.run("mesh", source, "-o", "a.stl", "--resolution", 85)
+    fine = kiln.run("mesh", source, "-o", "a.stl", "--resolution", 85, "--up", "y")
     assert fine.stderr == "" and fine.stdout.endswith("in 2 pieces\n")
 
 

@@ -28,6 +28,12 @@ Slot anySlot(const Document& document, Dice& dice) {
     return {ids[dice.below(ids.size())], static_cast<Slot::Side>(dice.below(3))};
 }
 
+// A warped group refuses to be ungrouped.
+Draft ungroupedPlain(const Document& document, const Selection& selection) {
+    return ungrouped(changed(document, selection, [](Node& node) { node.taper = node.twist = node.bend = 0; }),
+                     selection);
+}
+
 Document randomlyEdited(const Document& document, Dice& dice) {
     const Selection some = someOf(document, dice);
     const Vec3 vector = dice.vector(-2, 2) * (dice.oneIn(10) ? 1e7 : 1.0);
@@ -38,7 +44,7 @@ Document randomlyEdited(const Document& document, Dice& dice) {
         case 2: return duplicated(document, some).document;
         case 3: return moved(document, some, anySlot(document, dice));
         case 4: return grouped(document, some).document;
-        case 5: return ungrouped(document, some).document;
+        case 5: return ungroupedPlain(document, some).document;
         case 6: return pasted(document, copiedText(document, some)).document;
         case 7: return translated(document, some, vector);
         case 8: return rotated(document, some, vector, turn);
@@ -131,7 +137,7 @@ TEST(Edits, RegroupingMovesNothingInTheWorld) {
         const Selection some = someOf(document, dice);
         expectMovedBy({}, document, moved(document, some, anySlot(document, dice)));
         expectMovedBy({}, document, grouped(document, some).document);
-        expectMovedBy({}, document, ungrouped(document, some).document);
+        expectMovedBy({}, document, ungroupedPlain(document, some).document);
     });
 }
 

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "scene/benchmark_scene.h"
+#include "scene/scene_file.h"
 #include "support.h"
 
 namespace kiln::scene::test {
@@ -60,6 +61,7 @@ std::optional<double> definedDistance(const Nodes& nodes, const Vec3& p) {
 }
 
 TEST(Field, ShapesHaveTheirClosedFormDistances) {
+    const double root2 = std::numbers::sqrt2;
     const double root5 = std::sqrt(5.0);
     const std::vector<std::tuple<std::string, Vec3, double>> cases = {
         {R"("box", "size": [2, 1, 1])", {1.3, 0.9, 0}, 0.5},
@@ -82,6 +84,22 @@ TEST(Field, ShapesHaveTheirClosedFormDistances) {
         {R"("extrude", "points": [[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]])", {1.5, 0, 1.2}, 0.2},
         {R"("revolve", "points": [[0, -1], [1, -1], [1, 1], [0, 1]])", {0, 0.2, 0}, -0.8},
         {R"("revolve", "points": [[1, 0], [2, 0], [2, 1], [1, 1]])", {0, 0.5, 0.4}, 0.6},
+        {R"("box", "chamfer": 0.2)", {0.5, 0.5, 0}, 0.2 / root2},
+        {R"("cylinder", "chamfer": 0.2)", {0, -0.5, 0.5}, 0.2 / root2},
+        {R"("group", "chamfer": 0.2, "children": [{"shape": "box"}])", {0, 0.5, 0.5}, 0.2 / root2},
+        {R"("cone", "chamfer": 0.1)", {0.4, -0.5, 0}, 0},
+        {R"("pyramid", "chamfer": 0.1)", {0, -0.5 + 0.2 / root5, 0.5 - 0.1 / root5}, 0},
+        {R"("revolve", "points": [[0, 0], [1, 0], [1, 1], [0, 1]], "chamfer": 0.2)", {1, 1, 0}, 0.2 / root2},
+        {R"("curve", "points": [[0, 0, 0, 0.2], [1, 0, 0, 0.2], [3, 0, 0, 0.2]])", {2, 0.5, 0}, 0.3},
+        {R"("curve", "points": [[0, 0, 0, 0.6], [1, 0, 0, 0]])", {1, 0.5, 0}, 0.4},
+        {R"("curve", "points": [[0, 0, 0, 0.1], [1, 1, 0, 0.3], [2, 0, 1, 0.1]])", {1, 1, 0}, -0.3},
+        {R"("mesh", "file": "cube.obj")", {0.8, 0.9, 0}, 0.5},
+        {R"("mesh", "file": "cube.obj")", {0.4, -0.2, 0.2}, -0.1},
+        {R"("mesh", "file": "cube.obj")", {0, 0, 0}, -0.5},
+        {R"("svg", "file": "ring.svg", "size": 10, "height": 1)", {4, 0.7, 0}, 0.2},
+        {R"("box", "taper": 0.5)", {0.375, 0, 0}, 0},
+        {R"("box", "size": [2, 1, 0.2], "twist": 90)", {1 / root2, 0, -1 / root2}, 0},
+        {R"("cylinder", "radius": 0.1, "height": 3.14159265, "bend": 90)", {2, 2 - std::numbers::pi / 2, 0}, 0},
         {R"("sphere", "radius": 0.1, "position": [1, 0, 0], "radial": 4)", {0, 0, -1}, -0.1},
         {R"("sphere", "radius": 0.1, "position": [1, 2, 0], "mirror": "xy")", {-1, -2, 0}, -0.1},
         {R"("sphere", "radius": 0.1, "repeat": [3, 1, 2], "spacing": [1, 0, 2])", {2, 0, 2}, -0.1},
@@ -127,6 +145,32 @@ size_t checkPruning(const Document& document, const Pruning& pruning, Dice& dice
     return near;
 }
 
+// Each is blended with a ball, in a group that is cut and painted.
+std::vector<Document> shapesWithEachWarp(Dice& dice) {
+    std::vector<Document> documents;
+    for (int shape = 0; shape < static_cast<int>(Shape::Code); ++shape) {
+        for (const char* warp :
+             {R"("chamfer": 0.1)", R"("taper": 1)", R"("twist": -270)", R"("bend": 120)", R"("bend": -320)"}) {
+            Document document = documentOf(fmt::format(
+                R"({{"shape": "group", {}, "children": [{{"shape": "capsule", "radius": 0.1, "height": 6}},
+                    {{"shape": "box", "size": [9, 0.2, 0.2], "op": "subtract", "blend": 0.1}}]}},
+                   {{"shape": "sphere", "blend": 0.2, "join": "chamfer"}},
+                   {{"shape": "box", "op": "paint", "color": "#00f", "blend": 0.1, "position": [0.5, 0, 0]}})",
+                warp));
+            Node node = randomNode(dice, 0, {static_cast<Shape>(shape)});
+            node.op = Op::Add;
+            node.hidden = false;
+            node.position *= 0.1;
+            Node group = *document.nodes[0];
+            group.children.insert(group.children.begin(), std::make_shared<const Node>(std::move(node)));
+            document.nodes[0] = std::make_shared<const Node>(std::move(group));
+            document.softness.reset();
+            documents.push_back(withImports(std::move(document)));
+        }
+    }
+    return documents;
+}
+
 TEST(Pruning, IsExactNearTheSurfaceAndSafeElsewhere) {
     size_t near = 0;
     forRandomSeeds([&](Dice& dice) { near += checkPruning(randomDocument(dice), {}, dice); });
@@ -144,20 +188,37 @@ TEST(Pruning, IsExactOnTheBenchmarkScene) {
     EXPECT_GT(checkPruning(benchmarkScene(500, 1), {}, dice), 300U);
 }
 
+TEST(Pruning, IsExactForEachShapeAndWarp) {
+    Dice dice(2);
+    for (const Document& document : shapesWithEachWarp(dice)) EXPECT_GT(checkPruning(document, {}, dice), 0U);
+}
+
+void checkLipschitzBound(const Document& document, Dice& dice, double reach) {
+    Prober prober(document, unpruned);
+    const Box& box = prober.flat().bounds;
+    const std::vector<Vec3> from = pointsIn(box, dice, 1000);
+    std::vector<Vec3> to = from;
+    for (Vec3& point : to) point = glm::clamp(point + dice.vector(-reach, reach), box.low, box.high);
+    const std::vector<float> before = prober.distances(from);
+    const std::vector<float> after = prober.distances(to);
+    for (size_t i = 0; i < from.size(); ++i)
+        RC_ASSERT(std::abs(before[i] - after[i]) <= glm::distance(from[i], to[i]) + 1e-5);
+}
+
+TEST(Field, NoShapeOrWarpExceedsItsLipschitzBound) {
+    Dice dice(3);
+    for (const Document& document : shapesWithEachWarp(dice)) {
+        for (const double reach : {0.01, 0.2})
+            EXPECT_NO_THROW(checkLipschitzBound(document, dice, reach)) << formatScene(document);
+    }
+}
+
 TEST(Field, NoNodeExceedsItsLipschitzBound) {
     forRandomSeeds([](Dice& dice) {
         Node node = randomNode(dice, 2);
         node.op = Op::Add;
         node.scale *= dice.vector(0.1, 3);
-        Prober prober({.nodes = {std::make_shared<const Node>(node)}}, unpruned);
-        const Box& box = prober.flat().bounds;
-        const std::vector<Vec3> from = pointsIn(box, dice, 1000);
-        std::vector<Vec3> to = from;
-        for (Vec3& point : to) point = glm::clamp(point + dice.vector(-0.05, 0.05), box.low, box.high);
-        const std::vector<float> before = prober.distances(from);
-        const std::vector<float> after = prober.distances(to);
-        for (size_t i = 0; i < from.size(); ++i)
-            RC_ASSERT(std::abs(before[i] - after[i]) <= glm::distance(from[i], to[i]) + 1e-5);
+        checkLipschitzBound({.nodes = {std::make_shared<const Node>(node)}}, dice, 0.05);
     });
 }
 
@@ -170,7 +231,9 @@ TEST(Field, GradientsAreFiniteOnAxesFacesAndApexes) {
         for (const double rounding : {0.0, 0.1, 5.0}) {
             Node node = defaultNode(static_cast<Shape>(shape));
             node.rounding = rounding;
-            for (const Sample& sample : Prober({.nodes = {std::make_shared<const Node>(node)}}).surfaces(points))
+            node.file = node.shape == Shape::Svg ? "ring.svg" : "cube.obj";
+            for (const Sample& sample :
+                 Prober(withImports({.nodes = {std::make_shared<const Node>(node)}})).surfaces(points))
                 ASSERT_TRUE(std::isfinite(glm::length(sample.gradient) + sample.value)) << nameOf(node.shape);
         }
     }
@@ -183,6 +246,32 @@ TEST(Field, FinishesBlendAcrossAJoin) {
                               .surfaces({{0, 0.2, 0}})[0];
     EXPECT_LT(glm::distance(middle.color, glm::vec4(0.5, 0, 0.5, 0.5)), 1e-5);
     EXPECT_NEAR(middle.metalness, 0.5, 1e-5);
+}
+
+TEST(Field, PaintColoursWhatCameBeforeItAndMovesNothing) {
+    const std::vector<Sample> samples = Prober(documentOf(R"({"shape": "box", "color": "#ff0000"},
+        {"shape": "sphere", "radius": 0.3, "position": [0, 0.5, 0], "op": "paint", "color": "#0000ff"},
+        {"shape": "sphere", "radius": 0.05, "position": [0.2, 0.5, 0], "color": "#00ff00"})"))
+                                            .surfaces({{0, 0.5, 0}, {-0.31, 0.5, 0}, {0.2, 0.55, 0}});
+    for (int index = 0; index < 3; ++index) {
+        EXPECT_NEAR(samples[index].value, 0, 1e-6);
+        EXPECT_EQ(samples[index].color[(index + 2) % 3], 1);
+    }
+}
+
+TEST(Field, AChamferedJoinIsFlatAndAsWideAsItsBlend) {
+    Prober prober(documentOf(R"({"shape": "box", "size": [4, 2, 4], "position": [0, -1, 0]},
+        {"shape": "box", "size": [2, 4, 4], "position": [-1, 0, 0], "blend": 0.4, "join": "chamfer"})"));
+    for (const double x : {0.0, 0.1, 0.2, 0.4}) EXPECT_NEAR(prober.distance({x, 0.4 - x, 0}), 0, 1e-6);
+}
+
+// ISO 68-1: the crest is P/8 wide, the root P/4, and the minor diameter of M10 x 1.5 is 8.376.
+TEST(Field, AThreadHasTheMetricProfileAndIsRightHanded) {
+    Prober prober(documentOf(R"({"shape": "thread", "diameter": 10, "pitch": 1.5, "height": 9})"));
+    for (const Vec3& point : {Vec3(0, 1.5 / 16, 5), Vec3(0, -1.5 / 16, 5), Vec3(0, 0.75 - 1.5 / 8, 8.376 / 2),
+                              Vec3(0, 0.75, 8.376 / 2), Vec3(5, 1.5 / 4, 0)})
+        EXPECT_NEAR(prober.distance(point), 0, 2e-4);
+    EXPECT_GT(prober.distance({5, -1.5 / 4, 0}), 0.4);
 }
 
 TEST(Picking, TheWallOfAHoleIsTheVoidButKeepsTheSolidsColour) {

@@ -11,7 +11,7 @@ Document parsed(const std::string& text) {
 TEST(SceneFiles, RoundTripExactly) {
     forRandomSeeds([](Dice& dice) {
         const Document document = randomDocument(dice);
-        const Document again = parsed(formatScene(document));
+        const Document again = withImports(parsed(formatScene(document)));
         RC_ASSERT(formatScene(again) == formatScene(document));
         const SharedVector<Record> before = flatten(document).records;
         const SharedVector<Record> after = flatten(again).records;

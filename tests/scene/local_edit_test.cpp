@@ -28,10 +28,11 @@ Document randomlyEdited(const Document& document, NodeId id, Dice& dice) {
 }
 
 // Many small things, so that one is a small part of the scene.
-Document crowd(Dice& dice) {
+Document crowd(Dice& dice, bool hasEveryShape) {
+    const std::vector<Shape> shapes = hasEveryShape ? std::vector<Shape>() : plainShapes();
     Document document;
-    for (int count = 0; count < 120; ++count) {
-        Node node = randomNode(dice, 2);
+    for (int count = 0; count < (hasEveryShape ? 30 : 120); ++count) {
+        Node node = randomNode(dice, 2, shapes);
         if (node.op == Op::Intersect) node.op = Op::Subtract;
         node.scale = glm::sign(node.scale) * glm::min(glm::abs(node.scale), 1.2) * 0.2;
         node.blend *= 0.1;
@@ -115,7 +116,7 @@ TEST(LocalEdits, LeaveTheFieldOfAFreshBuild) {
         const size_t memory = size_t{1} << (seed % 4 < 2 ? 26 : 21);
         edited.field.setPruning({.detail = 0.7, .maxBytes = memory, .isEditable = true});
         const size_t before = edited.field.rootsPruned();
-        edited.show(prepareScene(seed % 2 == 0 ? crowd(dice) : benchmarkScene(1500, seed), {}));
+        edited.show(prepareScene(seed % 2 == 0 ? crowd(dice, seed == 10) : benchmarkScene(1500, seed), sampleFiles()));
         const size_t allRoots = edited.field.rootsPruned() - before;
         const std::vector<NodeId> ids = allIds(*edited.scene.document);
         NodeId id = ids[0];
@@ -135,7 +136,7 @@ TEST(LocalEdits, LeaveTheFieldOfAFreshBuild) {
 TEST(LocalEdits, CostOnlyWhatTheyTouch) {
     EditedField edited;
     edited.field.setPruning({.detail = 0.5, .isEditable = true});
-    edited.show(prepareScene(benchmarkScene(4000, 1), {}));
+    edited.show(prepareScene(benchmarkScene(4000, 1), sampleFiles()));
     const size_t allRoots = edited.field.rootsPruned();
     const Selection one = {edited.scene.document->nodes[2000]->id};
 

@@ -30,7 +30,7 @@ TEST(Pictures, AgreeWithAndWithoutPruning) {
     SceneSource pruned(device(), {}, {});
     SceneSource whole(device(), {}, {{.isOn = false}});
     forRandomSeeds([&](Dice& dice) {
-        const Scene scene = prepareScene(randomDocument(dice), {});
+        const Scene scene = prepareScene(randomDocument(dice, plainShapes()), {});
         const std::vector<std::byte> a = pictureOf(renderer, pruned, scene);
         const std::vector<std::byte> b = pictureOf(renderer, whole, scene);
         size_t differing = 0;
@@ -46,7 +46,7 @@ TEST(Pictures, ShowWhatPickingFinds) {
     SceneSource source(device(), {}, {});
     size_t selectedPixels = 0;
     forRandomSeeds([&](Dice& dice) {
-        const Document document = randomDocument(dice);
+        const Document document = randomDocument(dice, plainShapes());
         Scene scene = prepareScene(document, {});
         const NodeId selected = document.nodes[0]->id;
         scene.flat = std::make_shared<const FlatScene>(flatten(document, {selected}));

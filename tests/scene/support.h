@@ -13,6 +13,13 @@ namespace kiln::scene::test {
 // The CPU engine, or the device that KILN_TEST_DEVICE names.
 Device& device();
 
+// Beside the scene that these name are ring.svg and cube.obj.
+CodeOptions sampleFiles();
+Document withImports(Document document);
+
+// With every feature, so that one set of kernels serves all such scenes.
+Scene sceneOf(Document document);
+
 // From the text of its list of nodes.
 Document documentOf(const std::string& nodes);
 
@@ -28,6 +35,9 @@ public:
 private:
     std::mt19937 engine_;
 };
+
+// Those that need no feature of the kernels. Nodes of only these have no modifiers either, and are quick to draw.
+std::vector<Shape> plainShapes();
 
 // With every kind of shape, operation, transform and copy, in nested groups.
 Node randomNode(Dice& dice, int depth, const std::vector<Shape>& shapes = {});

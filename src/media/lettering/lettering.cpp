@@ -6,7 +6,6 @@
 
 #include "core/encoding.h"
 #include "core/notes.h"
-#include "core/text.h"
 #include "media/lettering/text_layout.h"
 
 namespace kiln {
@@ -22,21 +21,8 @@ void warnOfMissingFont(const TextLayout& layout, const Caption& caption) {
                     "most scripts",
                     printable(caption.text)));
     }
-    const char* family = pango_font_description_get_family(pango_layout_get_font_description(layout.get()));
-    PangoFontMap* fonts = pango_context_get_font_map(pango_layout_get_context(layout.get()));
-    if (!family || std::strchr(family, ',') || pango_font_map_get_family(fonts, family)) return;
-    if (const std::string name = lowerCase(family); name != "sans" && name != "serif" && name != "monospace")
+    if (const char* family = missingFamilyOf(layout))
         reportOnce(warning("the font '{}' is not installed, so another takes its place", family));
-}
-
-// Fixed options, so that the desktop's settings do not change the picture.
-void useGreyUnhintedLetters(const Canvas& canvas) {
-    const std::unique_ptr<cairo_font_options_t, decltype(&cairo_font_options_destroy)> options(
-        cairo_font_options_create(), cairo_font_options_destroy);
-    cairo_font_options_set_antialias(options.get(), CAIRO_ANTIALIAS_GRAY);
-    cairo_font_options_set_hint_style(options.get(), CAIRO_HINT_STYLE_NONE);
-    cairo_font_options_set_hint_metrics(options.get(), CAIRO_HINT_METRICS_OFF);
-    cairo_set_font_options(canvas.pen.get(), options.get());
 }
 
 void drawShadow(cairo_t* pen, const TextLayout& layout, double em, double opacity) {

@@ -3,10 +3,12 @@
 #include <fontconfig/fontconfig.h>
 
 #include <algorithm>
+#include <cstring>
 #include <mutex>
 
 #include "core/diagnostic.h"
 #include "core/system/system.h"
+#include "core/text.h"
 
 namespace kiln {
 namespace {
@@ -45,6 +47,23 @@ double heightOf(const TextLayout& layout) {
     int height = 0;
     pango_layout_get_pixel_size(layout.get(), nullptr, &height);
     return height;
+}
+
+const char* missingFamilyOf(const TextLayout& layout) {
+    const char* family = pango_font_description_get_family(pango_layout_get_font_description(layout.get()));
+    PangoFontMap* fonts = pango_context_get_font_map(pango_layout_get_context(layout.get()));
+    if (!family || std::strchr(family, ',') || pango_font_map_get_family(fonts, family)) return nullptr;
+    const std::string name = lowerCase(family);
+    return name == "sans" || name == "serif" || name == "monospace" ? nullptr : family;
+}
+
+void useGreyUnhintedLetters(const Canvas& canvas) {
+    const std::unique_ptr<cairo_font_options_t, decltype(&cairo_font_options_destroy)> options(
+        cairo_font_options_create(), cairo_font_options_destroy);
+    cairo_font_options_set_antialias(options.get(), CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_style(options.get(), CAIRO_HINT_STYLE_NONE);
+    cairo_font_options_set_hint_metrics(options.get(), CAIRO_HINT_METRICS_OFF);
+    cairo_set_font_options(canvas.pen.get(), options.get());
 }
 
 }  // namespace kiln

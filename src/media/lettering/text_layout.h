@@ -23,5 +23,10 @@ struct Canvas {
 // Plain text, centred and wrapped to the width.
 TextLayout layOutText(const Canvas& canvas, const std::string& text, const char* font, double pixels, double width);
 double heightOf(const TextLayout& layout);
+// The family that its font names, if that is not installed. Otherwise null.
+const char* missingFamilyOf(const TextLayout& layout);
+
+// Fixed options, so that the desktop's settings do not change the picture.
+void useGreyUnhintedLetters(const Canvas& canvas);
 
 }  // namespace kiln

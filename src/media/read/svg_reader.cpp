@@ -1,58 +1,11 @@
-#include <librsvg/rsvg.h>
-
-#include <algorithm>
-#include <cmath>
-#include <memory>
-
-#include "core/notes.h"
-#include "core/shared_library.h"
-#include "core/source_file.h"
 #include "media/read/stored_picture.h"
+#include "media/read/svg_document.h"
 
 namespace kiln {
-namespace {
-
-const SharedLibrary& svgLibrary() {
-    static const SharedLibrary library("librsvg-2.so.2", "reading SVG needs the package librsvg2-2");
-    return library;
-}
-
-#define RSVG(name) KILN_FUNCTION_OF(svgLibrary(), rsvg_handle_##name)
-
-Size sizeOfSvg(RsvgHandle* svg, const std::filesystem::path& path) {
-    constexpr double cssPixelsPerInch = 96;
-    RSVG(set_dpi)(svg, cssPixelsPerInch);
-    RsvgRectangle box = {};
-    if (RSVG(get_intrinsic_size_in_pixels)(svg, &box.width, &box.height) == FALSE) {
-        gboolean hasViewBox = FALSE;
-        RSVG(get_intrinsic_dimensions)(svg, nullptr, nullptr, nullptr, nullptr, &hasViewBox, &box);
-        if (hasViewBox == FALSE) fail("'{}' states no size; give it a width and a height, or a viewBox", path.string());
-    }
-    const auto pixels = [](double side) { return static_cast<int>(std::lround(std::clamp(side, 1.0, 1e9))); };
-    return {pixels(box.width), pixels(box.height)};
-}
-
-// A job's snapshot and a build's ledger would not know of linked files, so librsvg is given no folder to find them in.
-void warnOfLinkedImages(std::string_view text, const std::filesystem::path& path) {
-    for (size_t at = text.find("<image"); at != std::string_view::npos; at = text.find("<image", at)) {
-        const size_t end = text.find('>', at);
-        if (text.substr(at, end - at).find("data:") == std::string_view::npos) {
-            return reportOnce(warning("'{}' links to another picture, which is left out; embed it", path.string()));
-        }
-        at = end;
-    }
-}
-
-}  // namespace
 
 StoredPicture readSvg(const std::filesystem::path& path) {
-    const std::string text = readFile(path, size_t{256} << 20);
-    const std::shared_ptr<RsvgHandle> svg(
-        RSVG(new_from_data)(reinterpret_cast<const guint8*>(text.data()), text.size(), nullptr),
-        [](RsvgHandle* handle) { g_clear_object(&handle); });
-    if (!svg) failAsDamaged(path, "SVG");
-    warnOfLinkedImages(text, path);
-    const Size size = sizeOfSvg(svg.get(), path);
+    const SvgDocument svg(path);
+    const Size size = svg.size();
     checkPictureSize(size, path);
 
     Picture picture(size, false);
@@ -63,14 +16,11 @@ StoredPicture readSvg(const std::filesystem::path& path) {
                                                 static_cast<int>(picture.rowBytes())),
             cairo_surface_destroy);
         const std::shared_ptr<cairo_t> cairo(cairo_create(surface.get()), cairo_destroy);
-        const RsvgRectangle viewport = {0, 0, static_cast<double>(size.width), static_cast<double>(size.height)};
-        if (RSVG(render_document)(svg.get(), cairo.get(), &viewport, nullptr) == FALSE) failAsDamaged(path, "SVG");
+        svg.draw(cairo.get());
     }
     // Cairo stores blue first.
     for (size_t at = 0; at < picture.texels.size(); at += 4) std::swap(picture.texels[at], picture.texels[at + 2]);
     return {.picture = std::move(picture), .isPremultiplied = true};
 }
-
-#undef RSVG
 
 }  // namespace kiln

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "media/read/picture_reader.h"
 #include "publish/embedded.h"
+#include "publish/portable_program.h"
 #include "publish/publication.h"
 #include "publish/web/embed_picture.h"
 #include "publish/web/pages.h"
@@ -34,13 +35,14 @@ Fields pageAround(const Artwork& artwork) {
     return page;
 }
 
-// Nothing, and a warning, for a simulation that WebGL 2 cannot run.
+// Nothing, and a warning, for a simulation or a scene that WebGL 2 cannot run.
 std::optional<Fields> livePageAround(const Artwork& artwork, const Reporter& report) {
     try {
         return pageAround(artwork);
     } catch (const Error& error) {
-        if (!hasKernels(artwork.program())) throw;
-        report(warning("{}; the page shows its video", error.diagnostics().front().message));
+        if (!hasKernels(artwork.program()) && !artwork.scene()) throw;
+        report(warning("{}; the page shows {}", error.diagnostics().front().message,
+                       isStillScene(artwork) ? "a still" : "its video"));
         return std::nullopt;
     }
 }
@@ -79,7 +81,7 @@ std::string translateToHtml(const Artwork& artwork, Device& device, Size stillSi
     Fields page = live ? *live : pageWithoutShader(artwork);
     page.set("player", fieldsOf({{"figure", "finished"},
                                  {"program", live ? "shader" : ""},
-                                 {"film", live ? "" : rendered(film, "video/mp4")},
+                                 {"film", live || isStillScene(artwork) ? "" : rendered(film, "video/mp4")},
                                  {"aspect", aspectOf(stillSize)},
                                  {"still", rendered(still, "image/jpeg")},
                                  {"alt", titleOf(artwork.program().episode, artwork.path())}}));

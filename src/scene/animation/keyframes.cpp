@@ -94,8 +94,9 @@ public:
         size_t index = 0;
         auto keyValues = [&]<typename Value>(std::string_view key, const Value& value, const Value&, Limits = {}) {
             if constexpr (Numeric<Value>) {
-                const bool mayStart = !OneOf<Value, bool, int, std::array<int, 3>, Box, std::vector<Vec2>> &&
-                                      key != "length" && key != "pivot" && key != "lipschitz";
+                const bool mayStart =
+                    !OneOf<Value, bool, int, std::array<int, 3>, Box, std::vector<Vec2>, std::vector<Vec4>> &&
+                    key != "length" && key != "pivot" && key != "lipschitz";
                 keyNumbers(edited.formulas, key, was[index], numbersOf(value), given[index], Colored<Value>, mayStart);
                 ++index;
             }

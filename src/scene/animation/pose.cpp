@@ -2,6 +2,7 @@
 
 #include "render/source_values.h"
 #include "scene/animation/formula.h"
+#include "scene/geometry.h"
 #include "scene/key_numbers.h"
 #include "scene/keys.h"
 
@@ -97,6 +98,11 @@ private:
             complain(place, "points", "must have no negative radius");
             point.x = 0;
         }
+        for (Vec4& point : node.controlPoints) {
+            if (point.w < 0) complain(place, "points", "must have no negative radius");
+            point.w = std::max(point.w, 0.0);
+        }
+        if (node.shape == Shape::Thread && !hasRoomForThread(node)) complain(place, "pitch", threadRule);
     }
 
     // Nothing if none has changed.

@@ -18,6 +18,8 @@ Nodes withAbsentNodes(Nodes nodes) {
         Node node = *pointer;
         node.children = withAbsentNodes(std::move(node.children));
         if (hasFormula(node.formulas, "hidden")) node.hidden = false;
+        // The sign of a blend tells a chamfered join.
+        if (hasFormula(node.formulas, "blend") && node.join == Join::Chamfer) node.blend = std::max(node.blend, speck);
         if (hasFormula(node.formulas, "shell")) node.shell = std::max(node.shell, speck);
         const auto revive = [&](double& number) {
             if (!node.formulas.empty() && std::abs(number) <= minLength) number = speck;
@@ -34,10 +36,31 @@ Nodes withAbsentNodes(Nodes nodes) {
     return nodes;
 }
 
+// Only the kernels have the code for these, and the tables that it reads.
+void refuseWhatShadersLack(const Nodes& nodes) {
+    for (const NodePtr& node : nodes) {
+        if (node->hidden) continue;
+        const auto refuse = [&](bool isUsed, std::string_view what) {
+            if (isUsed)
+                fail(R"(a shader made from a scene cannot draw {}, which the node "{}" has)", what, labelOf(*node));
+        };
+        refuse(node->shape > Shape::Revolve && node->shape < Shape::Code,
+               fmt::format(R"(the shape "{}")", nameOf(node->shape)));
+        refuse(!node->smooth.empty(), "a curved outline");
+        for (const auto& [key, value] : {std::pair{"chamfer", node->chamfer},
+                                         {"taper", node->taper},
+                                         {"twist", node->twist},
+                                         {"bend", node->bend}})
+            refuse(value != 0 || hasFormula(node->formulas, key), fmt::format(R"(a "{}")", key));
+        refuseWhatShadersLack(node->children);
+    }
+}
+
 }  // namespace
 
 PoseCode::PoseCode(const Scene& scene) : scene_(scene), document_(*scene.document) {
     document_.nodes = withAbsentNodes(std::move(document_.nodes));
+    refuseWhatShadersLack(document_.nodes);
     flat_ = flatten(document_);
     if (flat_.shapeCount > maxShadertoyShapes) {
         fail("the scene has {} shapes, counting copies, and a shader made from it can hold {}", flat_.shapeCount,
@@ -50,7 +73,7 @@ PoseCode::PoseCode(const Scene& scene) : scene_(scene), document_(*scene.documen
 }
 
 bool PoseCode::isPosed(size_t record) const {
-    static const std::set<std::string> fixed = {"repeat", "radial", "points", "bounds", "lipschitz"};
+    static const std::set<std::string> fixed = {"repeat", "radial", "points", "bounds", "lipschitz", "part"};
     const auto shapes = [](const Formula& formula) {
         return !isMaterialKey(formula.key) && !fixed.contains(formula.key);
     };
@@ -187,8 +210,8 @@ std::string PoseCode::lookStatements() {
     if (const std::optional<Camera>& camera = document_.camera; camera && !camera->formulas.empty()) {
         assign("eye", *camera, "position", camera->position);
         assign("target", *camera, "target", camera->target);
-        code +=
-            fmt::format("    look.tanHalfFov = tan(0.5 * radians({}));\n", valueOf(camera->formulas, "fov", camera->fov));
+        code += fmt::format("    look.tanHalfFov = tan(0.5 * radians({}));\n",
+                            valueOf(camera->formulas, "fov", camera->fov));
         code += "    look.targetDistance = distance(look.eye, look.target);\n";
     }
     assign("groundColor", document_.ground, "color", document_.ground.color);
@@ -239,7 +262,7 @@ std::string PoseCode::definitions() {
 }
 
 std::set<std::string> PoseCode::frozenKeys() const {
-    static const std::set<std::string> unseen = {"value", "aperture", "focus", "angle", "length", "denoise"};
+    static const std::set<std::string> unseen = {"value", "aperture", "focus", "angle", "length", "denoise", "part"};
     std::set<std::string> keys;
     forEachFormula(document_, [&](const Formula& formula) {
         if (!used_.contains(formula.expression.get()) && !unseen.contains(formula.key)) keys.insert(formula.key);

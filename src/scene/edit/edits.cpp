@@ -2,12 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/named.h"
+#include "core/text.h"
 #include "scene/animation/formula.h"
 #include "scene/edit/transforms.h"
+#include "scene/flat_scene.h"
 #include "scene/keys.h"
 #include "scene/scene_file.h"
+#include "scene/shapes/warps.h"
 
 namespace kiln::scene {
 namespace {
@@ -108,15 +112,59 @@ Nodes withNewIds(Nodes nodes) {
     return nodes;
 }
 
-Nodes carriedInto(const std::vector<Placed>& nodes, const Frame& frame) {
-    Nodes carried;
-    carried.reserve(nodes.size());
-    for (const Placed& placed : nodes) carried.push_back(sealed(reframed(*placed.node, placed.outer, frame)));
-    return carried;
-}
-
 bool hasCopies(const Node& node) {
     return node.repeat != Node().repeat || node.radial > 1 || node.mirror != Node().mirror;
+}
+
+bool hasCopiesInSamePlaces(const Node& node, const Frame& from, const Node& moved, const Frame& to) {
+    return std::ranges::all_of(copiesOf(node), [&](const Affine& copy) {
+        const Affine before = from.worldFromLocal * copy * parentFromLocal(node);
+        const Affine after = to.worldFromLocal * copy * parentFromLocal(moved);
+        return std::ranges::all_of(std::array{Vec3(0), Vec3(1, 2, 3)}, [&](const Vec3& point) {
+            return glm::distance(before(point), after(point)) < 1e-4 * (1 + glm::length(before(point)));
+        });
+    });
+}
+
+// Copies are made about the origin and the axes of a node's group. If the new group's would move them, the node gets a
+// group of its own that lies as the old one did.
+Node carried(const Node& node, const Frame& from, const Frame& to) {
+    Node plain = reframed(node, from, to);
+    if (!hasCopies(node) || hasCopiesInSamePlaces(node, from, plain, to)) return plain;
+    Node inner = node;
+    Node holder = {.id = newNodeId(),
+                   .name = node.name,
+                   .shape = Shape::Group,
+                   .op = std::exchange(inner.op, Op::Add),
+                   .join = node.join,
+                   .blend = node.blend,
+                   .color = node.color};
+    holder.children = {sealed(std::move(inner))};
+    return reframed(std::move(holder), from, to);
+}
+
+Nodes carriedInto(const std::vector<Placed>& nodes, const Frame& frame) {
+    Nodes all;
+    all.reserve(nodes.size());
+    for (const Placed& placed : nodes) all.push_back(sealed(carried(*placed.node, placed.outer, frame)));
+    return all;
+}
+
+// A name that is taken gets the next free number: "arm", "arm 2", "arm 3".
+Document withDistinctNames(Document document, const Selection& fresh) {
+    std::set<std::string> taken;
+    forEachNode(document, [&](const Placed& placed) {
+        if (!isSelected(fresh, placed.node->id)) taken.insert(placed.node->name);
+        return true;
+    });
+    return changed(std::move(document), fresh, [&](Node& node) {
+        std::string_view stem = node.name;
+        const std::string_view last = takeLastWord(stem);
+        const bool isNumbered = !trim(stem).empty() && last.find_first_not_of("0123456789") == std::string::npos;
+        const std::string base(isNumbered ? trim(stem) : node.name);
+        for (int number = 2; !node.name.empty() && !taken.insert(node.name).second; ++number)
+            node.name = fmt::format("{} {}", base, number);
+    });
 }
 
 void checkCanCarry(const Node& node, const Frame& from, const Frame& to) {
@@ -131,6 +179,7 @@ void checkCanUngroup(const Placed& placed) {
     const Node& group = *placed.node;
     if (!group.formulas.empty())
         fail("ungrouping \"{}\" would lose the expression of its \"{}\"", labelOf(group), group.formulas[0].key);
+    if (isWarped(group)) fail("ungrouping \"{}\" would lose its taper, twist or bend", labelOf(group));
     for (const NodePtr& child : group.children) checkCanCarry(*child, placed.inner(), placed.outer);
 }
 
@@ -140,9 +189,12 @@ void inherit(Node& child, const Node& group, bool isFirst) {
         if (!(child.*number)) child.*number = group.*number;
     }
     child.hidden = child.hidden || group.hidden;
+    if (child.chamfer == 0 && hasChamfer(child.shape)) child.chamfer = group.chamfer;
     if (child.op == Op::Add) {
-        if (isFirst || (group.op == Op::Subtract && child.blend == 0)) child.blend = group.blend;
-        if (group.op == Op::Subtract || group.children.size() == 1) child.op = group.op;
+        const bool actsOneByOne = group.op == Op::Subtract || group.op == Op::Paint;
+        if (isFirst || (actsOneByOne && child.blend == 0))
+            std::tie(child.blend, child.join) = std::tie(group.blend, group.join);
+        if (actsOneByOne || group.children.size() == 1) child.op = group.op;
         if (child.shell == 0) child.shell = group.shell;
     }
     if (hasCopies(child)) return;
@@ -160,6 +212,12 @@ NodePtr sealed(Node node) {
     forEachKey(node, node, key);
     for (Vec2& point : node.points)
         point = glm::clamp(point, {node.shape == Shape::Revolve ? 0 : -maxLength, -maxLength}, Vec2(maxLength));
+    for (Vec4& point : node.controlPoints) point = glm::clamp(point, Vec4(Vec3(-maxLength), 0), Vec4(maxLength));
+    std::erase_if(node.smooth, [&](int number) { return number >= std::ssize(node.points); });
+    if (node.shape == Shape::Thread) {
+        node.diameter = std::max(node.diameter, 4 * minLength);
+        node.pitch = std::min(node.pitch, node.diameter / 4);
+    }
     return std::make_shared<const Node>(std::move(node));
 }
 
@@ -187,7 +245,7 @@ Draft duplicated(Document document, const Selection& selection) {
     document = replaced(std::move(document), selection, [&](const Placed& placed) {
         return Nodes{placed.node, copies.emplace_back(withNewIds({placed.node}).front())};
     });
-    return {std::move(document), selectionOf(copies)};
+    return {withDistinctNames(std::move(document), selectionOf(copies)), selectionOf(copies)};
 }
 
 Document moved(Document document, const Selection& selection, Slot slot) {
@@ -222,6 +280,7 @@ Draft grouped(Document document, const Selection& selection) {
             changedList(group.children, selectionOf(group.children), [](Node& node) { node.op = Op::Add; });
     }
     group.blend = first.node->blend;
+    group.join = first.node->join;
     const Nodes made = {sealed(std::move(group))};
     const auto replace = [&](const Placed& member) { return member.node == first.node ? made : Nodes(); };
     return {withinNestingLimit(replaced(std::move(document), selection, replace)), selectionOf(made)};
@@ -235,7 +294,7 @@ Draft ungrouped(Document document, const Selection& selection) {
         Nodes children;
         if (group.shape != Shape::Group) children.push_back(placed.node);
         for (const NodePtr& node : group.children) {
-            Node child = reframed(*node, placed.inner(), placed.outer);
+            Node child = carried(*node, placed.inner(), placed.outer);
             inherit(child, group, children.empty());
             children.push_back(sealed(std::move(child)));
         }
@@ -266,7 +325,9 @@ Draft pasted(Document document, const std::string& text) {
         if (!own) document.variables.push_back(variable);
     }
     if (document.variables.size() > maxVariables) fail("a scene may have at most {} variables", maxVariables);
-    return added(std::move(document), copied.nodes);
+    Draft draft = added(std::move(document), copied.nodes);
+    draft.document = withDistinctNames(std::move(draft.document), draft.selection);
+    return draft;
 }
 
 }  // namespace kiln::scene

@@ -30,7 +30,7 @@ NodePtr sealed(Node node);
 // The nodes are given new ids, and selected. Fails if groups would nest too deeply, as do moved() and grouped().
 Draft added(Document document, const Nodes& nodes, Slot slot = {});
 Document removed(Document document, const Selection& selection);
-// Each copy follows its original.
+// Each copy follows its original, and has a number after its name.
 Draft duplicated(Document document, const Selection& selection);
 
 // These three keep nodes where they are in the world, except that a node cannot be sheared.

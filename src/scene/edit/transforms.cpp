@@ -2,7 +2,9 @@
 
 #include <cmath>
 #include <glm/matrix.hpp>
+#include <map>
 
+#include "core/diagnostic.h"
 #include "scene/key_numbers.h"
 
 namespace kiln::scene {
@@ -28,6 +30,14 @@ Document transformed(Document document, const Selection& selection, const Affine
             node.position = tidied(placed.outer.worldFromLocal.inverse()(origin) - node.pivot);
         reshape(node, placed);
         return Nodes{sealed(std::move(node))};
+    });
+}
+
+// Each by a distance of its own along an axis of the world.
+Document shifted(Document document, const Selection& selection, int axis,
+                 const std::function<double(const Placed&)>& distance) {
+    return transformed(std::move(document), selection, {}, [&](Node& node, const Placed& placed) {
+        node.position = tidied(node.position + placed.outer.worldFromLocal.inverse().linear[axis] * distance(placed));
     });
 }
 
@@ -76,7 +86,8 @@ Document scaled(Document document, const Selection& selection, const Vec3& pivot
 std::vector<Face> facesOf(Shape shape) {
     std::vector<Face> faces;
     for (int axis = 0; axis < 3; ++axis) {
-        if (hasSize(shape) || hasRadius(shape) || (axis == 1 && hasHeight(shape)))
+        if (hasSize(shape) || hasRadius(shape) || hasOutlineSize(shape) || shape == Shape::Thread ||
+            (axis == 1 && hasHeight(shape)))
             faces.insert(faces.end(), {{axis, 1}, {axis, -1}});
     }
     return faces;
@@ -93,10 +104,46 @@ Document withFaceMoved(Document document, NodeId id, Face face, double distance)
         if (hasSize(node.shape) || (face.axis == 1 && hasHeight(node.shape))) {
             const double growth = grow(hasSize(node.shape) ? node.size[face.axis] : node.height);
             node.position = tidied(node.position + parentFromLocal(node).linear[face.axis] * (growth * face.side / 2));
+        } else if (hasOutlineSize(node.shape) || node.shape == Shape::Thread) {
+            double half = localBounds(node).size()[face.axis] / 2;
+            const double factor = 1 + grow(half) / (localBounds(node).size()[face.axis] / 2);
+            double& size = node.shape == Shape::Thread ? node.diameter : node.outlineSize;
+            size = tidiedNumber(size * factor);
         } else {
             grow(node.shape == Shape::Torus && face.axis == 1 ? node.tube : node.radius);
         }
     });
+}
+
+Document aligned(Document document, const Selection& selection, const Placed& anchor, int axis, int side) {
+    const auto mark = [&](const Placed& placed) {
+        const Box box = worldBounds(placed);
+        return box.isEmpty() ? placed.origin()[axis] : box.centre()[axis] + side * box.size()[axis] / 2;
+    };
+    return shifted(std::move(document), selection, axis,
+                   [&](const Placed& placed) { return mark(anchor) - mark(placed); });
+}
+
+Document distributed(Document document, const Selection& selection, int axis) {
+    std::vector<std::tuple<double, double, NodeId>> spans;
+    double filled = 0;
+    for (const Placed& placed : outermost(document, selection)) {
+        Box box = worldBounds(placed);
+        if (box.isEmpty()) box.include(placed.origin());
+        spans.emplace_back(box.centre()[axis], box.size()[axis], placed.node->id);
+        filled += box.size()[axis];
+    }
+    if (spans.size() < 3) fail("select three or more nodes to distribute");
+    std::ranges::sort(spans);
+    double next = std::get<0>(spans.front()) - std::get<1>(spans.front()) / 2;
+    const double end = std::get<0>(spans.back()) + std::get<1>(spans.back()) / 2;
+    const double gap = (end - next - filled) / static_cast<double>(spans.size() - 1);
+    std::map<NodeId, double> shifts;
+    for (const auto& [middle, length, id] : spans) {
+        shifts[id] = next + length / 2 - middle;
+        next += length + gap;
+    }
+    return shifted(std::move(document), selection, axis, [&](const Placed& placed) { return shifts[placed.node->id]; });
 }
 
 Node withPivot(Node node, const Vec3& pivot) {

@@ -14,6 +14,11 @@ Document rotated(Document document, const Selection& selection, const Vec3& pivo
 Document scaled(Document document, const Selection& selection, const Vec3& pivot, const Mat3& axes,
                 const Vec3& factors);
 
+// Lines up their bounds with those of `anchor`: the low sides, the middles or the high sides, as `side` is -1, 0 or 1.
+Document aligned(Document document, const Selection& selection, const Placed& anchor, int axis, int side);
+// Makes the gaps between their bounds equal. The two outermost stay. Fails with fewer than three.
+Document distributed(Document document, const Selection& selection, int axis);
+
 // A side of a shape's bounds.
 struct Face {
     int axis = 0;

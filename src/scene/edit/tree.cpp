@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/keys.h"
+#include "scene/shapes/warps.h"
 
 namespace kiln::scene {
 namespace {
@@ -88,10 +89,8 @@ NodeId rootOf(const Document& document, NodeId id) {
 Box worldBounds(const Placed& placed) {
     const Frame frame = placed.inner();
     Box box;
-    if (placed.node->shape != Shape::Group) {
-        const Box local = localBounds(*placed.node);
-        for (int corner = 0; corner < 8; ++corner) box.include(frame.worldFromLocal(local.corner(corner)));
-    }
+    if (isWarped(*placed.node)) return boundsOf(warpedBounds(*placed.node), frame.worldFromLocal);
+    if (placed.node->shape != Shape::Group) box = boundsOf(localBounds(*placed.node), frame.worldFromLocal);
     for (const NodePtr& child : placed.node->children) {
         if (child->op == Op::Add) box.include(worldBounds({.node = child, .outer = frame}));
     }
@@ -102,8 +101,8 @@ bool isSame(const Document& a, const Document& b) {
     const bool hasSameEnvironment =
         a.environment && b.environment ? hasSameKeys(*a.environment, *b.environment) : !a.environment && !b.environment;
     return hasSameKeys(a, b) && hasSameEnvironment && a.variables == b.variables && a.camera == b.camera &&
-           hasSameKeys(a.ground, b.ground) && std::ranges::equal(a.lights, b.lights, hasSameKeys<Light>) &&
-           isSame(a.nodes, b.nodes);
+           hasSameKeys(a.ground, b.ground) && hasSameKeys(a.exportSettings, b.exportSettings) &&
+           std::ranges::equal(a.lights, b.lights, hasSameKeys<Light>) && isSame(a.nodes, b.nodes);
 }
 
 }  // namespace kiln::scene

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "scene/animation/formula.h"
+#include "scene/scene_file.h"
 
 namespace kiln::scene {
 
@@ -62,7 +63,8 @@ Extras ObjectReader::extras() const {
 
 // A measure of another shape stands for those of this one.
 std::vector<std::string> ObjectReader::keysMeantBy(const std::string& key) const {
-    static const std::set<std::string_view> measures = {"size", "radius", "tube", "height", "points", "bounds"};
+    static const std::set<std::string_view> measures = {"size",   "radius", "tube",    "height",
+                                                        "points", "bounds", "diameter"};
     std::vector<std::string> meant;
     if (measures.contains(key) && object_.contains("shape")) {
         for (const std::string_view known : known_) {
@@ -87,7 +89,9 @@ bool ObjectReader::readFormula(const Json& given, int count, std::string_view ex
 }
 
 void ObjectReader::readList(const Json& given, auto& list, int length) {
-    const std::string_view expected = length == 2 ? "a list of 2 numbers" : "a list of 3 numbers";
+    const std::string_view expected = length == 2   ? "a list of 2 numbers"
+                                      : length == 3 ? "a list of 3 numbers"
+                                                    : "a list of x, y, z and a radius";
     if (readFormula(given, length, expected)) return;
     require(given.is_array() && std::ssize(given) == length, expected, given);
     for (int index = 0; index < length; ++index) read(given[index], list[index]);
@@ -146,6 +150,20 @@ void ObjectReader::read(const Json& given, std::vector<Vec2>& points) {
             fmt::format("a list of 3 to {} points", maxPolygonPoints), given);
     points.assign(given.size(), Vec2(0));
     for (size_t index = 0; index < points.size(); ++index) readList(given[index], points[index], 2);
+}
+
+void ObjectReader::read(const Json& given, std::vector<Vec4>& points) {
+    require(given.is_array() && given.size() >= 2 && given.size() <= maxPolygonPoints,
+            fmt::format("a list of 2 to {} points", maxPolygonPoints), given);
+    points.assign(given.size(), Vec4(0));
+    for (size_t index = 0; index < points.size(); ++index) readList(given[index], points[index], 4);
+}
+
+void ObjectReader::read(const Json& given, std::vector<int>& numbers) {
+    const auto isIndex = [](const Json& item) { return item.is_number_unsigned() && item < maxPolygonPoints; };
+    require(given.is_array() && std::ranges::all_of(given, isIndex), "a list of the numbers of points, from 0", given);
+    const auto distinct = given.get<std::set<int>>();
+    numbers.assign(distinct.begin(), distinct.end());
 }
 
 void ObjectReader::read(const Json& given, Color& color) {

@@ -24,8 +24,6 @@ struct Reading {
 
 // Short enough for a message.
 std::string shown(const nlohmann::json& value);
-// "#rrggbb" or "#rgb".
-std::optional<Color> colorNamed(std::string text);
 
 // Reads the keys of one object, and keeps those that nothing asked for.
 class ObjectReader {
@@ -67,6 +65,8 @@ private:
     void read(const Json& given, Vec3& vector);
     void read(const Json& given, Box& box);
     void read(const Json& given, std::vector<Vec2>& points);
+    void read(const Json& given, std::vector<Vec4>& points);
+    void read(const Json& given, std::vector<int>& numbers);
     void read(const Json& given, Color& color);
     void read(const Json& given, Background& background);
     void read(const Json& given, std::array<bool, 3>& axes);

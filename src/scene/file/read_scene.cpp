@@ -5,6 +5,7 @@
 #include "scene/animation/formula.h"
 #include "scene/animation/pose.h"
 #include "scene/file/object_reader.h"
+#include "scene/geometry.h"
 #include "scene/scene_file.h"
 
 namespace kiln::scene {
@@ -32,6 +33,21 @@ void warnOfRepeatedKeys(Reading& reading) {
     }
 }
 
+void checkShape(const ObjectReader& reader, const Node& node) {
+    if (hasFile(node.shape) && node.file.empty()) reader.refuse("file", "is missing");
+    if ((node.shape == Shape::Revolve &&
+         std::ranges::any_of(node.points, [](const Vec2& point) { return point.x < 0; })) ||
+        std::ranges::any_of(node.controlPoints, [](const Vec4& point) { return point.w < 0; })) {
+        reader.refuse("points", "must have no negative radius");
+    }
+    if (!node.smooth.empty() && node.smooth.back() >= std::ssize(node.points))
+        reader.refuse("smooth", fmt::format("names point {}, but the points are numbered 0 to {}", node.smooth.back(),
+                                            node.points.size() - 1));
+    // With expressions, the numbers are known only when it is posed.
+    if (node.shape == Shape::Thread && reader.formulas().empty() && !hasRoomForThread(node))
+        reader.refuse("pitch", threadRule);
+}
+
 Nodes readNodes(Reading& reading, ObjectReader& owner, std::string_view key, const std::string& path, int depth);
 
 NodePtr readNode(Reading& reading, const json& object, const std::string& path, int depth) {
@@ -47,9 +63,7 @@ NodePtr readNode(Reading& reading, const json& object, const std::string& path, 
     node.id = newNodeId();
     node.name = std::move(name);
     forEachKey(node, node, reader);
-    if (shape == Shape::Code && node.file.empty()) reader.refuse("file", "is missing");
-    if (shape == Shape::Revolve && std::ranges::any_of(node.points, [](const Vec2& point) { return point.x < 0; }))
-        reader.refuse("points", "must have no negative radius");
+    checkShape(reader, node);
     if (shape == Shape::Group) {
         if (depth == maxGroupDepth)
             reader.refuse("children", fmt::format("nests past the limit of {} groups", maxGroupDepth));
@@ -153,6 +167,10 @@ Document parseScene(const SourceFile& source, const Reporter& report) {
     if (const json* given = scene.find("environment")) {
         readEnvironment(reading, *given, document.environment.emplace());
         document.lights.clear();
+    }
+    if (const json* given = scene.find("export")) {
+        const ObjectReader reader = readPart(reading, *given, "export", document.exportSettings);
+        if (!reader.formulas().empty()) reader.refuse(reader.formulas()[0].key, "must be a plain value");
     }
     readLights(reading, scene, document.lights);
     document.nodes = readNodes(reading, scene, "nodes", "nodes", 0);

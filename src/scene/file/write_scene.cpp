@@ -32,6 +32,10 @@ std::string toJson(const std::array<bool, 3>& axes) {
     return fmt::format("\"{}{}{}\"", axes[0] ? "x" : "", axes[1] ? "y" : "", axes[2] ? "z" : "");
 }
 
+std::string toJson(const std::vector<int>& numbers) {
+    return replaceAll(nlohmann::json(numbers).dump(), ",", ", ");
+}
+
 template <typename Choice>
     requires std::is_enum_v<Choice>
 std::string toJson(Choice choice) {
@@ -53,7 +57,9 @@ public:
         if constexpr (Numeric<Value> && !Colored<Value> && !std::is_same_v<Value, bool>) {
             const std::vector<double> numbers = numbersOf(value);
             const int count = static_cast<int>(numbers.size());
-            const int inRow = std::is_same_v<Value, std::vector<Vec2>> ? 2 : std::min(count, 3);
+            const int inRow = std::is_same_v<Value, std::vector<Vec2>>   ? 2
+                              : std::is_same_v<Value, std::vector<Vec4>> ? 4
+                                                                         : std::min(count, 3);
             std::vector<std::string> rows;
             for (int first = 0; first < count; first += inRow) rows.push_back(row(key, numbers, first, inRow));
             add(key, rows.size() == 1 ? rows[0] : "[" + join(rows, ", ") + "]");
@@ -150,6 +156,8 @@ std::string formatScene(const Document& document) {
     for (const Light& light : document.lights) lights.push_back(formatPart(light, defaultLight(lights.size())));
     if (lights != std::vector<std::string>(document.environment ? 0 : 2, "{}"))
         writer.add("lights", "[" + join(lights, ", ") + "]");
+    if (const std::string settings = formatPart(document.exportSettings, usual.exportSettings); settings != "{}")
+        writer.add("export", settings);
     writer.add(document.extras);
     writer.add("nodes", formatNodes(document.nodes, 2));
     return writer.text(",\n ") + "\n";

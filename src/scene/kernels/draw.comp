@@ -6,7 +6,7 @@ const uint noRecord = 0xFFFFFFFFu;
 layout(binding = 6) readonly buffer Spheres { vec4 spheres[]; };
 layout(binding = 62) buffer Status { uint fault; };
 
-// Tints the picture where the ray passes through a shape that cuts, most at its rim.
+// Outlines each shape that cuts, and tints it too if it is selected.
 vec3 withGhosts(vec3 color, const Ray ray) {
     for (uint ghost = 0u; ghost < ghostCount; ++ghost) {
         uint number = ghosts[ghost >> 2][ghost & 3u];
@@ -17,18 +17,18 @@ vec3 withGhosts(vec3 color, const Ray ray) {
         Record record = records[number];
         float t = max(nearest - radius, 0.0);
         float farthest = nearest + radius;
-        for (int count = 0; count < 48 && t < farthest; ++count) {
+        // In pixels. The ray goes on into the shape, to tell a graze from a hit.
+        float closest = missed;
+        for (int count = 0; count < 64 && t < farthest && closest > -2.0; ++count) {
             float distance = shapeDistance(record, ray.origin + ray.direction * t);
             float width = 2.0 * pixelRadius(ray, t);
-            if (distance < width) {
-                float facing = (distance - shapeDistance(record, ray.origin + ray.direction * (t + width))) / width;
-                vec3 tint = finishes[number].isSelected != 0u ? vec3(1.0, 0.35, 0.05) : vec3(0.25, 0.55, 1.0);
-                float rim = 1.0 - clamp(facing, 0.0, 1.0);
-                color = mix(color, tint, 0.05 + 0.3 * rim * rim * rim);
-                break;
-            }
-            t += distance;
+            closest = min(closest, distance / max(width * (spheres[number].w < missed ? 1.0 : sqrt(extent.tightness)), 1e-20));
+            t += max(abs(distance), width * (1.0 + 0.25 * float(count)));
         }
+        bool isSelected = finishes[number].isSelected != 0u;
+        float line = clamp(1.3 - abs(closest + 0.3), 0.0, 1.0);
+        color = isSelected ? mix(color, vec3(1.0, 0.35, 0.05), max(0.7 * line, closest < 0.0 ? 0.08 : 0.0))
+                           : mix(color, vec3(0.25, 0.55, 1.0), 0.45 * line);
     }
     return color;
 }
@@ -57,12 +57,23 @@ vec3 withGuides(vec3 color, const Ray ray, const float toGround) {
 vec4 shadePixel(const vec2 pixel) {
     Ray ray = cameraRay(look.eye, pixel, pictureSize);
     float toGround = groundDistance(ray);
+#if INSPECTS
+    Ray beyond = ray;
+    float skipped = skipSection(beyond);
+    if (skipped > 0.0 && skipped != missed && map(beyond.origin) < 0.0)
+        return vec4(sectionColor(surfaceAt(beyond.origin), pixel), 1.0);
+    float toShape = skipped == missed ? missed : min(skipped + trace(beyond, missed), missed);
+#else
     float toShape = trace(ray, isEditing ? missed : toGround);
+#endif
     bool isGround = toShape == missed;
     uint record = noRecord;
     vec4 shaded = shade(ray, isGround ? toGround : toShape, isGround, hasShadows, record);
     if (!isEditing) return shaded;
     vec3 color = shaded.rgb;
+#if INSPECTS
+    if (!isGround && thinLimit > 0.0) color = withThinMarks(color, ray.origin + ray.direction * toShape, pixelRadius(ray, toShape));
+#endif
     if (isGround) color = withGuides(color, ray, toGround);
     if (!isGround && toGround < toShape) color = mix(color, look.groundColor * 0.5, 0.35);
     return vec4(withGhosts(color, ray), 1.0) * (record != noRecord && finishes[record].isSelected != 0u ? 0.5 : 1.0);

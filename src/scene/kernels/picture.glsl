@@ -5,5 +5,8 @@ layout(binding = 10) uniform Picture {
     bool isEditing;
     // Records, four to an element.
     uvec4 ghosts[8];
+    // As kiln::scene::InspectionAids.
+    vec4 section;
+    float thinLimit;
     uint ghostCount;
 };

@@ -57,7 +57,8 @@ struct Fold {
 // Whether a shape is so far off that, by its bounding sphere alone, its step leaves `value` as it is.
 bool isOutOfReach(const uint step, const vec3 p, const float value, const float slack) {
     vec4 sphere = spheres[step >> stepRecordShift];
-    return distance(p, sphere.xyz) - sphere.w > signsOf(step & stepOpMask).x * value + slack;
+    uint op = step & stepOpMask;
+    return distance(p, sphere.xyz) - sphere.w > (op == opPaint ? 0.0 : signsOf(op).x * value) + slack;
 }
 
 // The same for a run of steps. Their loads do not wait for each other, and waiting is most of the time of a long list.
@@ -110,12 +111,12 @@ Fold fold(const uint from, const uint end, const vec3 p, const float slack, cons
         }
         operand = hollow(operand, record.shell);
 
-        float lead = dot(vec2(result.value, -operand), signs);
-        if (!isFirst && -lead > record.blend + slack) {
+        float lead = op == opPaint ? -operand : dot(vec2(result.value, -operand), signs);
+        if (!isFirst && -lead > abs(record.blend) + slack) {
             result.count = operandList.x;
             continue;
         }
-        if (!isFirst && lead > record.blend + slack && (step & stepKeepsFinish) == 0u) {
+        if (!isFirst && op != opPaint && lead > abs(record.blend) + slack && (step & stepKeepsFinish) == 0u) {
             isFirst = true;
             uint dropped = operandList.x - list.x;
             if (closes && depth > 0) {

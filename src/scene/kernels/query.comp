@@ -20,6 +20,8 @@ struct Sample {
     vec4 color;
     float metalness;
     uint node;
+    float emission;
+    float transmission;
 };
 
 layout(binding = 12) readonly buffer Probes { Probe probes[]; };
@@ -44,10 +46,27 @@ float signsOfRow(vec3 first) {
 }
 
 // The share of the way from a point inside to one outside at which the surface is.
+// False position finds a flat face at once. Every other step bisects, in case the field is far from linear.
 float crossing(vec3 inside, vec3 toOutside) {
-    float share = 0.5;
-    for (float step = 0.25; step > 1e-4; step *= 0.5) share += map(inside + toOutside * share) < 0.0 ? step : -step;
-    return share;
+    vec2 ends = vec2(0.0, 1.0);
+    vec2 levels = vec2(0.0);
+    float share = 0.0;
+    for (int count = 0; count < 40 && ends.y - ends.x > 1e-4; ++count) {
+        float level = map(inside + toOutside * share);
+        float slope = (levels.y - levels.x) / (ends.y - ends.x);
+        if (count > 1 && level >= 0.0 && level < 1e-4 * min(slope, length(toOutside) * extent.tightness)) return share;
+        if (count == 0 || (count > 1 && level < 0.0)) {
+            ends.x = share;
+            levels.x = min(level, 0.0);
+        } else {
+            ends.y = share;
+            levels.y = max(level, 0.0);
+        }
+        // It aims just outside, since an unsigned function is near zero everywhere inside.
+        float guess = mix(ends.x, ends.y, levels.x / min(levels.x - levels.y, -1e-30)) + 3e-5;
+        share = count == 0 ? 1.0 : count > 3 && (count & 1) == 0 ? 0.5 * (ends.x + ends.y) : min(guess, ends.y - 3e-5);
+    }
+    return 0.5 * (ends.x + ends.y);
 }
 
 void answer(const uint index) {
@@ -60,13 +79,14 @@ void answer(const uint index) {
     if (question == askCrossing) along = crossing(probe.point, probe.toward);
     if (question == askRay) along = trace(Ray(probe.point, probe.toward, vec2(probe.width, probe.growth)), missed);
     if (along == missed) {
-        samples[index] = Sample(vec3(0.0), missed, vec4(0.0), 0.0, 0u);
+        samples[index] = Sample(vec3(0.0), missed, vec4(0.0), 0.0, 0u, 0.0, 0.0);
         return;
     }
     vec3 p = probe.point + probe.toward * along;
     Surface surface = surfaceAt(p);
     samples[index] = Sample(gradientAt(p, probe.width + probe.growth * along), question == askSurface ? map(p) : along,
-                            surface.color, surface.metalness, finishes[surface.record].node);
+                            surface.color, surface.metalness, finishes[surface.record].node, surface.glow.x,
+                            surface.layers.x);
 }
 
 void main() {

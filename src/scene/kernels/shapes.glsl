@@ -82,6 +82,8 @@ float boundedDistance(vec3 p, vec4 sizes, float measured) {
     float toBounds = cornerDistance(beyondBox(p, sizes));
     // NaN is a little way inside. Zero would be solid to a ray and empty to a mesh.
     float known = isnan(measured) ? -0.1 * min(sizes.x, min(sizes.y, sizes.z)) : clamp(measured, -1e15, 1e15);
+    // An unsigned function is zero throughout its solid.
+    if (known == 0.0) known = -1e-20;
     return (toBounds > 0.0 ? length(vec2(toBounds, max(known, 0.0))) : max(known, toBounds)) - sizes.w;
 }
 
@@ -92,8 +94,9 @@ float hollow(float distance, float wall) { return wall > 0.0 ? max(distance, -di
 const uint opAdd = 0u;
 const uint opSubtract = 1u;
 const uint opIntersect = 2u;
+const uint opPaint = 3u;
 
-// Every operation is a smooth minimum of its operands times these signs, and then times the first sign again.
+// Every operation but painting is a smooth minimum of its operands times these signs, and then times the first sign again.
 vec2 signsOf(uint op) { return vec2(op == opAdd ? 1.0 : -1.0, op == opIntersect ? -1.0 : 1.0); }
 
 // Where a void ends flush with a solid, or two solids just touch, the field falls to zero without changing sign: a film
@@ -103,11 +106,14 @@ float filmDistance = 1e30;
 // Of what map() has just returned.
 bool isOnFilm(float distance) { return distance == filmDistance; }
 
+// A negative blend is a chamfer.
 float join(float a, float b, uint op, float blend) {
+    if (op == opPaint) return a;
     vec2 signs = signsOf(op);
     vec2 rivals = vec2(a, b) * signs;
-    float overlap = max(blend - abs(rivals.x - rivals.y), 0.0);
-    float joined = signs.x * (min(rivals.x, rivals.y) - overlap * overlap / max(4.0 * blend, 1e-30));
+    float overlap = max(abs(blend) - abs(rivals.x - rivals.y), 0.0);
+    float dip = blend < 0.0 ? 0.5 * overlap : overlap * overlap / max(4.0 * blend, 1e-30);
+    float joined = signs.x * (min(rivals.x, rivals.y) - dip);
     if (abs(rivals.x + rivals.y) < extent.rounding) filmDistance = joined;
     return joined;
 }
@@ -136,8 +142,8 @@ Surface hollow(Surface surface, float wall) {
 }
 
 Surface join(Surface a, Surface b, uint op, float blend, bool keepsFinish) {
-    float lead = dot(vec2(a.distance, -b.distance), signsOf(op));
-    float share = keepsFinish ? 0.0 : clamp(0.5 + 0.5 * lead / max(blend, 1e-20), 0.0, 1.0);
+    float lead = op == opPaint ? -b.distance : dot(vec2(a.distance, -b.distance), signsOf(op));
+    float share = keepsFinish ? 0.0 : clamp(0.5 + 0.5 * lead / max(abs(blend), 1e-20), 0.0, 1.0);
     return Surface(join(a.distance, b.distance, op, blend), mix(a.color, b.color, share),
                    mix(a.metalness, b.metalness, share), mix(a.layers, b.layers, share), mix(a.glow, b.glow, share),
                    lead > 0.0 ? b.record : a.record);

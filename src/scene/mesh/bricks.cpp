@@ -1,5 +1,7 @@
 #include "scene/mesh/bricks.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <bit>
 #include <glm/vector_relational.hpp>
@@ -15,19 +17,19 @@ constexpr size_t maxBricks = 500'000;
 constexpr size_t maxCandidates = 16 * maxBricks;
 
 // Those eighths of `cubes`, each of `side` cells, that the surface may pass through.
-std::vector<glm::ivec3> partsNearSurface(Field& field, WorkQueue& queue, const Lattice& lattice,
-                                         const glm::ivec3& cells, std::span<const glm::ivec3> cubes, int side) {
+std::vector<glm::ivec3> partsNearSurface(MeshField& source, std::span<const glm::ivec3> cubes, int side) {
+    const Lattice& lattice = source.lattice;
     std::vector<glm::ivec3> parts;
     std::vector<Probe> centres;
     for (const glm::ivec3& cube : cubes) {
         for (int corner = 0; corner < 8; ++corner) {
             const glm::ivec3 part = cube + glm::ivec3(corner & 1, corner >> 1 & 1, corner >> 2) * side;
-            if (glm::any(glm::greaterThanEqual(part, cells))) continue;
+            if (glm::any(glm::greaterThanEqual(part, source.cells))) continue;
             parts.push_back(part);
             centres.push_back({lattice.origin + glm::vec3(part + side / 2) * lattice.spacing});
         }
     }
-    const std::vector<float> distances = field.distances(queue, centres);
+    const std::vector<float> distances = source.field.distances(source.queue, centres);
     const float radius = 0.875F * static_cast<float>(side) * lattice.spacing;
     std::vector<glm::ivec3> near;
     for (size_t index = 0; index < parts.size(); ++index) {
@@ -36,32 +38,14 @@ std::vector<glm::ivec3> partsNearSurface(Field& field, WorkQueue& queue, const L
     return near;
 }
 
-std::vector<glm::ivec3> candidateBricks(Field& field, WorkQueue& queue, const Lattice& lattice,
-                                        const glm::ivec3& cells) {
-    constexpr size_t batchSize = 1 << 15;
-    std::vector<glm::ivec3> cubes = {glm::ivec3(0)};
-    const auto longest = static_cast<unsigned>(std::max({cells.x, cells.y, cells.z, brickSide}));
-    for (int side = static_cast<int>(std::bit_ceil(longest)) / 2; side >= brickSide; side /= 2) {
-        const std::vector<glm::ivec3> larger = std::exchange(cubes, {});
-        for (size_t done = 0; done < larger.size(); done += batchSize) {
-            const auto batch = std::span(larger).subspan(done, std::min(batchSize, larger.size() - done));
-            const std::vector<glm::ivec3> parts = partsNearSurface(field, queue, lattice, cells, batch, side);
-            cubes.insert(cubes.end(), parts.begin(), parts.end());
-            if (cubes.size() > maxCandidates)
-                fail("too many cells may hold the surface; lower --resolution, or the Lipschitz bound of any code");
-        }
-    }
-    return cubes;
-}
-
-std::vector<Brick> sampleBricks(Field& field, WorkQueue& queue, const Lattice& lattice,
-                                std::span<const glm::ivec3> firsts) {
-    std::vector<Probe> rows;
-    for (const glm::ivec3& first : firsts) {
-        for (int row = 0; row < signsInRow * signsInRow; ++row)
-            rows.push_back({first + glm::ivec3(0, row % signsInRow, row / signsInRow)});
-    }
-    const std::vector<float> signs = field.signs(queue, rows, lattice);
+std::vector<Brick> sampleBricks(MeshField& source, std::span<const glm::ivec3> firsts) {
+    constexpr size_t rowsInBrick = size_t{signsInRow} * signsInRow;
+    std::vector<Probe> rows(firsts.size() * rowsInBrick);
+    tbb::parallel_for(size_t{0}, firsts.size(), [&](size_t brick) {
+        for (size_t row = 0; row < rowsInBrick; ++row)
+            rows[brick * rowsInBrick + row].point = firsts[brick] + glm::ivec3(0, row % signsInRow, row / signsInRow);
+    });
+    const std::vector<float> signs = source.field.signs(source.queue, rows, source.lattice);
     std::vector<Brick> bricks;
     auto next = signs.begin();
     for (const glm::ivec3& first : firsts) {
@@ -74,28 +58,48 @@ std::vector<Brick> sampleBricks(Field& field, WorkQueue& queue, const Lattice& l
 }
 
 bool surfaceCrossesFace(const Brick& brick, int axis, int side) {
-    int inside = 0;
-    glm::ivec3 point(side);
-    for (int index = 0; index < signsInRow * signsInRow; ++index) {
-        point[(axis + 1) % 3] = index % signsInRow;
-        point[(axis + 2) % 3] = index / signsInRow;
-        inside += static_cast<int>(brick.isInside(point));
+    unsigned any = 0;
+    unsigned all = ~0U;
+    for (int index = 0; index < (axis == 0 ? signsInRow * signsInRow : signsInRow); ++index) {
+        const unsigned row = brick.rows[axis == 0   ? index
+                                        : axis == 1 ? side + signsInRow * index
+                                                    : index + signsInRow * side];
+        any |= row;
+        all &= row;
     }
-    return inside % (signsInRow * signsInRow) != 0;
+    const unsigned face = axis == 0 ? 1U << side : (1U << signsInRow) - 1;
+    return (any & face) != 0 && (all & face) != face;
 }
 
 }  // namespace
 
-std::vector<Brick> findBricks(Field& field, WorkQueue& queue, const Lattice& lattice, const glm::ivec3& cells) {
-    constexpr size_t batchSize = 2048;
-    std::vector<glm::ivec3> wanted = candidateBricks(field, queue, lattice, cells);
+std::vector<glm::ivec3> cubesNearSurface(MeshField& source, int side) {
+    constexpr size_t batchSize = 1 << 15;
+    std::vector<glm::ivec3> cubes = {glm::ivec3(0)};
+    const auto longest = static_cast<unsigned>(std::max({source.cells.x, source.cells.y, source.cells.z, brickSide}));
+    for (int half = static_cast<int>(std::bit_ceil(longest)) / 2; half >= side; half /= 2) {
+        const std::vector<glm::ivec3> larger = std::exchange(cubes, {});
+        for (size_t done = 0; done < larger.size(); done += batchSize) {
+            const auto batch = std::span(larger).subspan(done, std::min(batchSize, larger.size() - done));
+            const std::vector<glm::ivec3> parts = partsNearSurface(source, batch, half);
+            cubes.insert(cubes.end(), parts.begin(), parts.end());
+            if (cubes.size() > maxCandidates)
+                fail("too many cells may hold the surface; lower --resolution, or the Lipschitz bound of any code");
+        }
+    }
+    return cubes;
+}
+
+std::vector<Brick> findBricks(MeshField& source) {
+    constexpr size_t batchSize = 3072;
+    std::vector<glm::ivec3> wanted = cubesNearSurface(source, brickSide);
     std::unordered_set<uint64_t> seen;
     for (const glm::ivec3& first : wanted) seen.insert(keyOf(first));
 
     std::vector<Brick> bricks;
     for (size_t done = 0; done < wanted.size();) {
         const size_t count = std::min(batchSize, wanted.size() - done);
-        for (const Brick& brick : sampleBricks(field, queue, lattice, std::span(wanted).subspan(done, count))) {
+        for (const Brick& brick : sampleBricks(source, std::span(wanted).subspan(done, count))) {
             bricks.push_back(brick);
             for (int face = 0; face < 6; ++face) {
                 glm::ivec3 neighbour = brick.first;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/field.h"
+#include "scene/mesh/mesh_field.h"
 
 namespace kiln::scene {
 
@@ -23,8 +23,12 @@ inline uint64_t keyOf(const glm::ivec3& point) {
     return field(point.x) | field(point.y) << 20 | field(point.z) << 40;
 }
 
-// Descends an octree over `cells`, leaving out cubes that the field shows to be clear of the surface. Wherever the
-// surface leaves a brick it is followed, so a function that overstates its distances still gives a closed mesh.
-std::vector<Brick> findBricks(Field& field, WorkQueue& queue, const Lattice& lattice, const glm::ivec3& cells);
+// Descends an octree over the lattice, leaving out cubes that the field shows to be clear of the surface. Returns the
+// lowest points of those that remain when they are `side` cells across.
+std::vector<glm::ivec3> cubesNearSurface(MeshField& source, int side);
+
+// Wherever the surface leaves a brick it is followed, so a function that overstates its distances still gives a closed
+// mesh.
+std::vector<Brick> findBricks(MeshField& source);
 
 }  // namespace kiln::scene

@@ -4,12 +4,16 @@
 
 #include "scene/mesh/contour.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <glm/matrix.hpp>
-#include <numeric>
 #include <unordered_map>
 
 #include "scene/mesh/bricks.h"
+#include "scene/mesh/materials.h"
+#include "scene/mesh/sheets.h"
+#include "scene/mesh/unfold.h"
 
 namespace kiln::scene {
 namespace {
@@ -22,60 +26,17 @@ ivec3 unitAlong(int axis) {
     return unit;
 }
 
-// Bit n of a cell's corner says whether it is at the high end of axis n. An edge is its low corner times 3, plus its
-// axis.
-struct Sheets {
-    std::array<uint8_t, 24> ofEdge = {};
-    uint8_t count = 0;
-};
-
-// Where a face has two inside corners across its diagonal, each is cut off on its own.
-Sheets sheetsFor(int insideCorners) {
-    const auto isInside = [&](int corner) { return (insideCorners >> corner & 1) != 0; };
-    std::array<int, 24> label{};
-    std::iota(label.begin(), label.end(), 0);
-    std::array<bool, 24> isCrossed{};
-    for (int face = 0; face < 6; ++face) {
-        const std::array axes = {(face / 2 + 1) % 3, (face / 2 + 2) % 3};
-        // Twice round the face, joining the edge on which each run of inside corners begins to that on which it ends.
-        int corner = face % 2 << face / 2;
-        int entered = -1;
-        for (int turn = 0; turn < 8; ++turn) {
-            const int next = corner ^ 1 << axes[turn % 2];
-            const int edge = std::min(corner, next) * 3 + axes[turn % 2];
-            isCrossed[edge] = isInside(corner) != isInside(next);
-            if (isCrossed[edge] && isInside(next)) entered = edge;
-            if (isCrossed[edge] && isInside(corner) && entered >= 0)
-                std::ranges::replace(label, int{label[edge]}, int{label[entered]});
-            corner = next;
-        }
-    }
-    Sheets sheets;
-    std::map<int, uint8_t> numbers;
-    for (int edge = 0; edge < 24; ++edge) {
-        if (isCrossed[edge]) sheets.ofEdge[edge] = numbers.try_emplace(label[edge], numbers.size()).first->second;
-    }
-    sheets.count = numbers.size();
-    return sheets;
-}
-
-const Sheets& sheetsOf(int insideCorners) {
-    static const std::array<Sheets, 256> table = [] {
-        std::array<Sheets, 256> all;
-        for (int corners = 0; corners < 256; ++corners) all[corners] = sheetsFor(corners);
-        return all;
-    }();
-    return table[insideCorners];
-}
-
-// The tangent planes that a vertex should lie on, in cells from `origin`.
+// The tangent planes that a vertex should lie on, in cells from `origin`. It has no default values, so that the threads
+// which fill in millions of them are the first to touch their memory.
 struct Planes {
-    ivec3 origin{0};
-    glm::mat3 square{0};
-    glm::vec3 pull{0};
-    glm::vec3 sum{0};
-    glm::vec3 colorSum{0};
-    float count = 0;
+    ivec3 origin;
+    glm::mat3 square;
+    glm::vec3 pull;
+    glm::vec3 sum;
+    glm::vec3 colorSum;
+    float material;
+    float steepest;
+    float count;
 
     glm::vec3 mean() const { return sum / count; }
 
@@ -91,180 +52,250 @@ struct Planes {
 };
 
 struct Crossing {
-    ivec3 low{0};
-    int axis = 0;
-    bool isLowInside = false;
+    ivec3 low;
+    int axis;
+    bool isLowInside;
 };
 
-// Round one crossing, anticlockwise seen from outside.
-struct Polygon {
-    std::array<uint32_t, 4> corners = {};
-    glm::vec3 point{0};
-    glm::vec3 normal{0};
+// Round one crossing, anticlockwise seen from outside. Its corners are all 0 if it has more than four.
+struct Quad {
+    std::array<uint32_t, 4> corners;
+    glm::vec3 point;
+    glm::vec3 normal;
 };
+
+constexpr int cellsInBrick = brickSide * brickSide * brickSide;
+
+struct BrickCells {
+    ivec3 first;
+    uint32_t firstVertex;
+    uint32_t firstQuad;
+    // The bricks that are lower along the axes whose bits are set. The first is this one.
+    std::array<const BrickCells*, 8> lower;
+    // For each cell.
+    std::array<uint16_t, cellsInBrick> vertexOffsets;
+    std::array<uint8_t, cellsInBrick> insideCorners;
+};
+
+ivec3 cellNumbered(int index) {
+    return {index % brickSide, index / brickSide % brickSide, index / (brickSide * brickSide)};
+}
+
+int cornerNumber(const ivec3& offset) {
+    return offset.x | offset.y << 1 | offset.z << 2;
+}
+
+// Bricks of one parity touch no cell in common, so they can be worked on at once.
+int parityOf(const ivec3& first) {
+    return cornerNumber(first / brickSide & 1);
+}
+
+void forEachCrossing(const BrickCells& brick, const auto& visit) {
+    for (int index = 0; index < cellsInBrick; ++index) {
+        const int corners = brick.insideCorners[index];
+        for (int axis = 0; axis < 3 && corners % 255 != 0; ++axis) {
+            if (((corners ^ corners >> (1 << axis)) & 1) != 0)
+                visit(Crossing{brick.first + cellNumbered(index), axis, (corners & 1) != 0});
+        }
+    }
+}
 
 class Contourer {
 public:
-    Contourer(Field& field, WorkQueue& queue, const Lattice& lattice, std::vector<Brick> bricks)
-        : field_(field), queue_(queue), lattice_(lattice), bricks_(std::move(bricks)) {}
+    Contourer(MeshField& source, std::vector<Brick> bricks)
+        : source_(source), lattice_(source.lattice), brickCount_(bricks.size()) {
+        mesh_.materials = materialsOf(source.field.flat());
+        std::ranges::sort(bricks, {},
+                          [](const Brick& brick) { return std::pair(parityOf(brick.first), keyOf(brick.first)); });
+        numberCells(bricks);
+    }
 
     Mesh run() {
-        for (const Brick& brick : bricks_) addVertices(brick);
-        constexpr size_t batchSize = 1 << 16;
-        std::vector<Crossing> crossings;
-        for (const Brick& brick : bricks_) {
-            listCrossings(brick, crossings);
-            if (crossings.size() > batchSize || &brick == &bricks_.back()) addPolygons(std::exchange(crossings, {}));
+        constexpr size_t batchSize = 1 << 18;
+        for (size_t first = 0, end = 1; first < brickCount_; ++end) {
+            if (end < brickCount_ && parityOf(bricks_[end].first) == parityOf(bricks_[first].first) &&
+                bricks_[end + 1].firstQuad - bricks_[first].firstQuad <= batchSize) {
+                continue;
+            }
+            addPolygons(std::exchange(first, end), end);
         }
-        mesh_.roughness = finishSum_.x / finishSum_.z;
-        mesh_.metalness = finishSum_.y / finishSum_.z;
         placeVertices();
-        for (const Polygon& quad : quads_) split(quad);
+        const std::vector<uint32_t> suspects = splitQuads();
+        unfold(mesh_, source_, suspects);
         return std::move(mesh_);
     }
 
 private:
-    static constexpr int cellsInBrick = brickSide * brickSide * brickSide;
-    struct BrickCells {
-        uint32_t firstVertex = 0;
-        // For each cell.
-        std::array<uint16_t, cellsInBrick> vertexOffsets = {};
-        std::array<uint8_t, cellsInBrick> insideCorners = {};
-    };
-    struct Cell {
-        uint32_t firstVertex;
-        int insideCorners;
-    };
-
-    static ivec3 cellNumbered(int index) {
-        return {index % brickSide, index / brickSide % brickSide, index / (brickSide * brickSide)};
-    }
-    static int cornerNumber(const ivec3& offset) { return offset.x | offset.y << 1 | offset.z << 2; }
-
     glm::vec3 inWorld(const ivec3& origin, const glm::vec3& offset) const {
         return Vec3(lattice_.origin) + (Vec3(origin) + Vec3(offset)) * static_cast<double>(lattice_.spacing);
     }
 
-    void addVertices(const Brick& brick) {
-        BrickCells& cells = cells_[keyOf(brick.first)];
-        cells.firstVertex = planes_.size();
-        for (int index = 0; index < cellsInBrick; ++index) {
-            const ivec3 cell = cellNumbered(index);
-            int corners = 0;
-            for (int row = 0; row < 4; ++row)
-                corners |= (brick.rows[cell.y + row % 2 + signsInRow * (cell.z + row / 2)] >> cell.x & 3) << 2 * row;
-            cells.insideCorners[index] = corners;
-            cells.vertexOffsets[index] = planes_.size() - cells.firstVertex;
-            for (int sheet = 0; sheet < sheetsOf(corners).count; ++sheet) planes_.push_back({brick.first + cell});
-        }
-    }
-
-    Cell cellAt(const ivec3& cell) const {
-        const ivec3 within = cell & (brickSide - 1);
-        const BrickCells& cells = cells_.at(keyOf(cell - within));
-        const int index = within.x + brickSide * (within.y + brickSide * within.z);
-        return {cells.firstVertex + cells.vertexOffsets[index], cells.insideCorners[index]};
-    }
-
-    void listCrossings(const Brick& brick, std::vector<Crossing>& crossings) const {
-        const BrickCells& cells = cells_.at(keyOf(brick.first));
-        for (int index = 0; index < cellsInBrick; ++index) {
-            const int corners = cells.insideCorners[index];
-            for (int axis = 0; axis < 3; ++axis) {
-                if (((corners ^ corners >> (1 << axis)) & 1) != 0)
-                    crossings.push_back({brick.first + cellNumbered(index), axis, (corners & 1) != 0});
+    // One more brick, after the last, holds the totals.
+    void numberCells(const std::vector<Brick>& bricks) {
+        bricks_ = std::make_unique_for_overwrite<BrickCells[]>(brickCount_ + 1);
+        std::unordered_map<uint64_t, const BrickCells*> byPlace(brickCount_);
+        for (size_t number = 0; number < brickCount_; ++number) byPlace[keyOf(bricks[number].first)] = &bricks_[number];
+        tbb::parallel_for(size_t{0}, brickCount_, [&](size_t number) {
+            BrickCells& cells = bricks_[number] = {bricks[number].first};
+            for (int index = 0; index < cellsInBrick; ++index) {
+                const ivec3 cell = cellNumbered(index);
+                for (int row = 0; row < 4; ++row)
+                    cells.insideCorners[index] |=
+                        (bricks[number].rows[cell.y + row % 2 + signsInRow * (cell.z + row / 2)] >> cell.x & 3)
+                        << 2 * row;
+                cells.vertexOffsets[index] = cells.firstVertex;
+                cells.firstVertex += sheets_[cells.insideCorners[index]].count;
             }
+            forEachCrossing(cells, [&](const Crossing&) { ++cells.firstQuad; });
+            for (int axes = 0; axes < 8; ++axes) {
+                const auto found =
+                    byPlace.find(keyOf(cells.first - ivec3(axes & 1, axes >> 1 & 1, axes >> 2) * brickSide));
+                if (found != byPlace.end()) cells.lower[axes] = found->second;
+            }
+        });
+        bricks_[brickCount_] = {};
+        for (size_t number = 0; number <= brickCount_; ++number) {
+            cellVertices_ += std::exchange(bricks_[number].firstVertex, cellVertices_);
+            quadCount_ += std::exchange(bricks_[number].firstQuad, quadCount_);
         }
+        planes_ = std::make_unique_for_overwrite<Planes[]>(cellVertices_);
+        quads_ = std::make_unique_for_overwrite<Quad[]>(quadCount_);
+        tbb::parallel_for(size_t{0}, brickCount_, [&](size_t number) {
+            Planes* next = &planes_[bricks_[number].firstVertex];
+            for (int index = 0; index < cellsInBrick; ++index)
+                next = std::fill_n(next, sheets_[bricks_[number].insideCorners[index]].count,
+                                   Planes{bricks_[number].first + cellNumbered(index)});
+        });
     }
 
-    void addPolygons(const std::vector<Crossing>& crossings) {
-        std::vector<Probe> probes;
-        probes.reserve(crossings.size());
-        for (const Crossing& crossing : crossings) {
+    Planes& planesOf(uint32_t vertex) {
+        return vertex < cellVertices_ ? planes_[vertex] : morePlanes_[vertex - cellVertices_];
+    }
+
+    uint32_t newVertex(const ivec3& origin) {
+        morePlanes_.push_back({origin});
+        return cellVertices_ + morePlanes_.size() - 1;
+    }
+
+    void addPolygons(size_t firstBrick, size_t endBrick) {
+        const uint32_t base = bricks_[firstBrick].firstQuad;
+        std::vector<Probe> probes(bricks_[endBrick].firstQuad - base);
+        const auto forEachInBatch = [&](const auto& visit) {
+            tbb::parallel_for(firstBrick, endBrick, [&](size_t number) {
+                uint32_t quad = bricks_[number].firstQuad;
+                forEachCrossing(bricks_[number], [&](const Crossing& crossing) { visit(number, crossing, quad++); });
+            });
+        };
+        forEachInBatch([&](size_t, const Crossing& crossing, uint32_t quad) {
             const glm::vec3 along = unitAlong(crossing.axis);
-            probes.push_back({inWorld(crossing.low, crossing.isLowInside ? glm::vec3(0) : along),
-                              0.004F * lattice_.spacing,
-                              along * (crossing.isLowInside ? lattice_.spacing : -lattice_.spacing)});
+            probes[quad - base] = {inWorld(crossing.low, crossing.isLowInside ? glm::vec3(0) : along),
+                                   0.004F * lattice_.spacing,
+                                   along * (crossing.isLowInside ? lattice_.spacing : -lattice_.spacing)};
+        });
+        const std::vector<Sample> samples = source_.field.crossings(source_.queue, probes);
+        std::vector<std::vector<std::pair<Crossing, uint32_t>>> deferred(endBrick - firstBrick);
+        forEachInBatch([&](size_t brick, const Crossing& crossing, uint32_t quad) {
+            if (!addPolygon(bricks_[brick], crossing, samples[quad - base], quads_[quad], false))
+                deferred[brick - firstBrick].emplace_back(crossing, quad);
+        });
+        for (size_t brick = firstBrick; brick < endBrick; ++brick) {
+            for (const auto& [crossing, quad] : deferred[brick - firstBrick])
+                addPolygon(bricks_[brick], crossing, samples[quad - base], quads_[quad], true);
         }
-        const std::vector<Sample> samples = field_.crossings(queue_, probes);
-        for (size_t index = 0; index < samples.size(); ++index) addPolygon(crossings[index], samples[index]);
     }
 
-    void addPolygon(const Crossing& crossing, const Sample& sample) {
+    // Returns false, having done nothing, if it needs vertices of its own and may not add them.
+    bool addPolygon(const BrickCells& brick, const Crossing& crossing, const Sample& sample, Quad& quad, bool mayAdd) {
         const auto& [low, axis, isLowInside] = crossing;
-        const float share = std::clamp(isLowInside ? sample.value : 1 - sample.value, 0.001F, 0.999F);
-        const glm::vec3 offset = glm::vec3(unitAlong(axis)) * share;
-        const glm::vec3 normal = sample.gradient / std::max(glm::length(sample.gradient), 1e-12F);
-        finishSum_ += Vec3(sample.color.w, sample.metalness, 1);
-
         const ivec3 u = unitAlong(axis + 1);
         const ivec3 v = unitAlong(axis + 2);
         const std::array<ivec3, 4> edgeInCell = {u + v, v, ivec3(0), u};
         const std::array<ivec3, 4> faceAfterCell = {-v, u, v, -u};
-        ring_.clear();
+        std::array<uint32_t, 9> ring{};
+        size_t count = 0;
         for (int turn = 0; turn < 4; ++turn) {
-            const Cell cell = cellAt(low - edgeInCell[turn]);
+            const ivec3 cell = low - edgeInCell[turn];
+            const BrickCells& owner = *brick.lower[cornerNumber(glm::lessThan(cell, brick.first))];
+            const ivec3 within = cell & (brickSide - 1);
+            const int index = within.x + brickSide * (within.y + brickSide * within.z);
+            const int inside = owner.insideCorners[index];
             const int corner = cornerNumber(edgeInCell[turn]);
-            ring_.push_back(cell.firstVertex + sheetsOf(cell.insideCorners).ofEdge[corner * 3 + axis]);
+            ring[count++] = owner.firstVertex + owner.vertexOffsets[index] + sheets_[inside].ofEdge[corner * 3 + axis];
 
             const int across = corner ^ cornerNumber(glm::abs(faceAfterCell[turn]));
-            const auto differ = [&](int a, int b) {
-                return ((cell.insideCorners >> a ^ cell.insideCorners >> b) & 1) != 0;
-            };
-            if (differ(corner, across) && differ(across, across | 1 << axis)) {
-                const ivec3 inside = isLowInside ? low : low + unitAlong(axis);
-                ring_.push_back(faceVertex(inside, faceAfterCell[turn] + unitAlong(axis) * (isLowInside ? 1 : -1)));
-            }
+            const auto differ = [&](int a, int b) { return ((inside >> a ^ inside >> b) & 1) != 0; };
+            if (!differ(corner, across) || !differ(across, across | 1 << axis)) continue;
+            if (!mayAdd) return false;
+            ring[count++] = faceVertex(isLowInside ? low : low + unitAlong(axis),
+                                       faceAfterCell[turn] + unitAlong(axis) * (isLowInside ? 1 : -1));
         }
-        if (!isLowInside) std::ranges::reverse(ring_);
-        if (ring_.size() == 4) {
-            quads_.push_back({{ring_[0], ring_[1], ring_[2], ring_[3]}, inWorld(low, offset), normal});
-        } else {
-            const uint32_t hub = planes_.size();
-            planes_.push_back({low});
-            for (size_t index = 0; index < ring_.size(); ++index)
-                mesh_.triangles.push_back({hub, ring_[index], ring_[(index + 1) % ring_.size()]});
-            ring_.push_back(hub);
+        if (!isLowInside) std::ranges::reverse(std::span(ring).first(count));
+
+        const glm::vec3 offset =
+            glm::vec3(unitAlong(axis)) * std::clamp(isLowInside ? sample.value : 1 - sample.value, 0.001F, 0.999F);
+        const float slope = glm::length(sample.gradient);
+        const glm::vec3 normal = sample.gradient / std::max(slope, 1e-12F);
+        quad = {{ring[0], ring[1], ring[2], ring[3]}, inWorld(low, offset), normal};
+        if (count > 4) {
+            quad.corners = {};
+            const uint32_t hub = newVertex(low);
+            for (size_t index = 0; index < count; ++index)
+                fans_.push_back({hub, ring[index], ring[(index + 1) % count]});
+            ring[count++] = hub;
         }
-        for (const uint32_t vertex : ring_) {
-            Planes& planes = planes_[vertex];
+        const auto material = static_cast<float>(nearestMaterial(mesh_.materials, sample));
+        for (const uint32_t vertex : std::span(ring).first(count)) {
+            Planes& planes = planesOf(vertex);
             const glm::vec3 point = glm::vec3(low - planes.origin) + offset;
             planes.square += glm::outerProduct(normal, normal);
             planes.pull += normal * glm::dot(normal, point);
             planes.sum += point;
             planes.colorSum += glm::vec3(sample.color);
+            planes.material = material;
+            planes.steepest = std::max(planes.steepest, slope);
             ++planes.count;
         }
+        return true;
     }
 
     // For the sheet that cuts off the corner `inside` of the face whose opposite corner is `diagonal` away.
     uint32_t faceVertex(const ivec3& inside, const ivec3& diagonal) {
-        const auto [found, isNew] = faceVertices_.try_emplace(keyOf(inside * 3 + diagonal), planes_.size());
-        if (isNew) planes_.push_back({inside});
+        const auto [found, isNew] = faceVertices_.try_emplace(keyOf(inside * 3 + diagonal));
+        if (isNew) found->second = newVertex(inside);
         return found->second;
     }
 
     // Planes of separate features can meet in empty space. There the mean is the better place.
     void placeVertices() {
-        std::vector<Probe> probes;
-        probes.reserve(planes_.size());
+        constexpr size_t batchSize = 1 << 18;
+        const size_t count = cellVertices_ + morePlanes_.size();
+        mesh_.positions.resize(count);
+        mesh_.colors.resize(count);
         // Nor is any surface outside the scene's bounds, though a normal taken right beside an edge may suggest it.
-        const glm::vec3 low = field_.flat().bounds.low;
-        const glm::vec3 high = field_.flat().bounds.high;
-        for (const Planes& planes : planes_)
-            probes.push_back({glm::clamp(inWorld(planes.origin, planes.meeting()), low, high)});
-        const std::vector<float> distances = field_.distances(queue_, probes);
-        for (size_t vertex = 0; vertex < planes_.size(); ++vertex) {
-            const Planes& planes = planes_[vertex];
-            const bool isOnSurface = std::abs(distances[vertex]) < 0.2F * lattice_.spacing;
-            mesh_.positions.push_back(isOnSurface ? probes[vertex].point : inWorld(planes.origin, planes.mean()));
-            mesh_.colors.push_back(glm::clamp(planes.colorSum / planes.count, 0.0F, 1.0F));
+        const glm::vec3 low = source_.field.flat().bounds.low;
+        const glm::vec3 high = source_.field.flat().bounds.high;
+        std::vector<Probe> probes;
+        for (size_t first = 0; first < count; first += batchSize) {
+            probes.resize(std::min(batchSize, count - first));
+            tbb::parallel_for(size_t{0}, probes.size(), [&](size_t index) {
+                const Planes& planes = planesOf(first + index);
+                probes[index].point = glm::clamp(inWorld(planes.origin, planes.meeting()), low, high);
+            });
+            const std::vector<float> distances = source_.field.distances(source_.queue, probes);
+            tbb::parallel_for(size_t{0}, probes.size(), [&](size_t index) {
+                const Planes& planes = planesOf(first + index);
+                const bool isOnSurface =
+                    std::abs(distances[index]) < 0.2F * lattice_.spacing * std::min(planes.steepest, 1.0F);
+                mesh_.positions[first + index] =
+                    isOnSurface ? probes[index].point : inWorld(planes.origin, planes.mean());
+                mesh_.colors[first + index] = {glm::clamp(planes.colorSum / planes.count, 0.0F, 1.0F), planes.material};
+            });
         }
-        planes_ = {};
+        planes_.reset();
     }
 
     // Along the diagonal that does not fold, and that lies nearer the surface, as one along a sharp edge does.
-    void split(const Polygon& quad) {
+    std::array<Triangle, 2> halvesOf(const Quad& quad) const {
         const auto corner = [&](int index) { return quad.corners[index % 4]; };
         const auto at = [&](int index) { return mesh_.positions[corner(index)]; };
         const auto cost = [&](int first) {
@@ -276,21 +307,53 @@ private:
                    0.01F * glm::distance(at(first), at(first + 2)) + (folds ? lattice_.spacing : 0);
         };
         const int first = cost(0) <= cost(1) ? 0 : 1;
-        mesh_.triangles.push_back({corner(first), corner(first + 1), corner(first + 2)});
-        mesh_.triangles.push_back({corner(first), corner(first + 2), corner(first + 3)});
+        return {{{corner(first), corner(first + 1), corner(first + 2)},
+                 {corner(first), corner(first + 2), corner(first + 3)}}};
     }
 
-    Field& field_;
-    WorkQueue& queue_;
+    // Returns the triangles that may face inwards. Fans take the places of the quads that they stand for.
+    std::vector<uint32_t> splitQuads() {
+        mesh_.triangles.reserve(2 * size_t{quadCount_} + fans_.size());
+        mesh_.triangles.resize(2 * size_t{quadCount_});
+        std::vector<uint8_t> isSuspect(mesh_.triangles.size());
+        tbb::parallel_for(size_t{0}, size_t{quadCount_}, [&](size_t quad) {
+            size_t face = 2 * quad;
+            for (const Triangle& half : halvesOf(quads_[quad])) {
+                const Vec3 area = mesh_.areaOf(mesh_.triangles[face] = half);
+                isSuspect[face++] = glm::dot(area, Vec3(quads_[quad].normal)) <=
+                                            0.7 * glm::length(area) + 1e-3 * lattice_.spacing * lattice_.spacing
+                                        ? 1
+                                        : 0;
+            }
+        });
+        std::vector<uint32_t> suspects;
+        for (uint32_t face = 0; face < isSuspect.size(); ++face) {
+            if (isSuspect[face] == 0) continue;
+            suspects.push_back(face);
+            if (mesh_.triangles[face] != Triangle{}) continue;
+            mesh_.triangles[face] = fans_.back();
+            fans_.pop_back();
+        }
+        for (const Triangle& triangle : fans_) {
+            suspects.push_back(mesh_.triangles.size());
+            mesh_.triangles.push_back(triangle);
+        }
+        return suspects;
+    }
+
+    const std::array<Sheets, 256>& sheets_ = sheetTable();
+    MeshField& source_;
     Lattice lattice_;
-    std::vector<Brick> bricks_;
-    std::unordered_map<uint64_t, BrickCells> cells_;
+    size_t brickCount_;
+    std::unique_ptr<BrickCells[]> bricks_;
+    uint32_t cellVertices_ = 0;
+    std::unique_ptr<Planes[]> planes_;
+    // Of the vertices on faces, and at the hubs of fans.
+    std::vector<Planes> morePlanes_;
     std::unordered_map<uint64_t, uint32_t> faceVertices_;
-    std::vector<Planes> planes_;
-    std::vector<Polygon> quads_;
-    std::vector<uint32_t> ring_;
-    // Roughness, metalness and their count.
-    Vec3 finishSum_{0};
+    uint32_t quadCount_ = 0;
+    std::unique_ptr<Quad[]> quads_;
+    std::vector<Triangle> fans_;
     Mesh mesh_;
 };
 
@@ -300,26 +363,17 @@ double cellSize(const FlatScene& flat, int resolution) {
     return std::max(largest(flat.shapeBounds.size()), largest(flat.bounds.size()) / 4) / resolution;
 }
 
+Mesh contour(MeshField& source) {
+    std::vector<Brick> bricks = findBricks(source);
+    if (bricks.empty())
+        fail("the scene has no surface to mesh, or none that is as thick as a cell of {:.3g}", source.lattice.spacing);
+    return Contourer(source, std::move(bricks)).run();
+}
+
 Mesh contour(Device& device, const Scene& scene, int resolution, const Pruning& pruning, std::stop_token stop) {
-    if (scene.flat->bounds.isEmpty()) fail("the scene has no surface to mesh");
-    const auto flat = std::make_shared<FlatScene>(*scene.flat);
-    const Box& shapes = flat->shapeBounds;
-    const double spacing = cellSize(*flat, resolution);
-    if (spacing < 4e-6 * largest(glm::max(-flat->bounds.low, flat->bounds.high)))
-        fail("the scene is too far from the origin for cells this small; move it nearer, or lower --resolution");
-    flat->reach = spacing;
-
-    // Faces at round numbers fall between lattice points, where their sign is not in doubt.
-    const Vec3 margin = glm::ceil((shapes.low - flat->bounds.low) / spacing) + Vec3(1.4863, 1.5171, 1.4709);
-    const Lattice lattice = {shapes.low - margin * spacing, static_cast<float>(spacing)};
-    const ivec3 cells = (flat->bounds.high - Vec3(lattice.origin)) / spacing + 2.0;
-
-    WorkQueue queue(device, std::move(stop));
-    Field field(device, pruning);
-    field.update(queue, flat, scene.code);
-    std::vector<Brick> bricks = findBricks(field, queue, lattice, cells);
-    if (bricks.empty()) fail("the scene has no surface to mesh, or none that is as thick as a cell of {:.3g}", spacing);
-    return Contourer(field, queue, lattice, std::move(bricks)).run();
+    MeshField source(device, pruning, std::move(stop));
+    source.load(scene, cellSize(*scene.flat, resolution));
+    return contour(source);
 }
 
 }  // namespace kiln::scene

@@ -1,10 +1,7 @@
 #pragma once
 
-#include <stop_token>
-
-#include "device/device.h"
 #include "scene/mesh/mesh.h"
-#include "scene/scene.h"
+#include "scene/mesh/mesh_field.h"
 
 namespace kiln::scene {
 
@@ -13,7 +10,9 @@ inline constexpr int maxResolution = 4096;
 
 double cellSize(const FlatScene& flat, int resolution);
 
-// With `resolution` cells along the scene's longest side. Fails if there is no surface.
+// Fails if there is no surface.
+Mesh contour(MeshField& source);
+// The same, with `resolution` cells along the scene's longest side.
 Mesh contour(Device& device, const Scene& scene, int resolution, const Pruning& pruning = {},
              std::stop_token stop = {});
 

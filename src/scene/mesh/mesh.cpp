@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <numeric>
-#include <unordered_map>
 
 namespace kiln::scene {
 
@@ -35,13 +34,12 @@ size_t countPieces(const Mesh& mesh) {
         parents[rootOf(b)] = root;
         parents[rootOf(c)] = root;
     }
-    std::unordered_map<uint32_t, double> volumes;
-    for (const auto& [a, b, c] : mesh.triangles) {
-        const uint32_t root = rootOf(a);
-        volumes[root] += glm::dot(Vec3(mesh.positions[a]) - Vec3(mesh.positions[root]),
-                                  areaVector(mesh.positions[a], mesh.positions[b], mesh.positions[c]));
+    std::vector<double> volumes(parents.size());
+    for (const Triangle& corners : mesh.triangles) {
+        const uint32_t root = rootOf(corners[0]);
+        volumes[root] += glm::dot(Vec3(mesh.positions[corners[0]]) - Vec3(mesh.positions[root]), mesh.areaOf(corners));
     }
-    return std::ranges::count_if(volumes, [](const auto& surface) { return surface.second > 0; });
+    return std::ranges::count_if(volumes, [](double volume) { return volume > 0; });
 }
 
 void separateVertices(Mesh& mesh) {

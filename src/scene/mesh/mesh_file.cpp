@@ -1,11 +1,14 @@
 #include "scene/mesh/mesh_file.h"
 
-#include <cmath>
-#include <numbers>
+#include <tbb/parallel_invoke.h>
 
-#include "media/picture.h"
+#include <cmath>
+#include <deque>
+
 #include "scene/mesh/formats.h"
+#include "scene/mesh/parts.h"
 #include "scene/nan_search.h"
+#include "scene/shapes/read_mesh.h"
 
 namespace kiln::scene {
 namespace {
@@ -16,77 +19,19 @@ double millimetresInFile(const std::string& extension, Unit unit) {
     return extension == ".glb" ? 1000 : 1;
 }
 
-void warnOfThinShells(const FlatScene& flat, int resolution, const Reporter& report) {
-    const double cell = cellSize(flat, resolution);
-    double thinnest = INFINITY;
-    for (size_t number = 0; number < flat.records.size(); ++number) {
-        const Record& record = flat.records[number];
-        if (record.shell > 0) thinnest = std::min<double>(thinnest, record.shell);
-    }
-    // A wall that the diagonal of a cell's face can span comes out with holes.
-    const double needed = std::ceil(resolution * cell * std::numbers::sqrt2 / thinnest);
-    if (needed <= resolution) return;
-    report(warning("a shell of {:.3g} is too thin for cells of {:.3g}, and may break up; {}", thinnest, cell,
-                   needed <= maxResolution ? fmt::format("raise the resolution to {}", static_cast<int>(needed))
-                                           : "make it thicker"));
-}
-
 // To four figures, but a large number in full.
 std::string rounded(double number) {
     return number < 1000 ? fmt::format("{:.4g}", number) : fmt::format("{:.0f}", number);
 }
 
-// Gathers small pieces into large writes.
-class BufferedOutput {
-public:
-    explicit BufferedOutput(OutputFile& file) : file_(file) {}
-
-    void add(std::string_view text) {
-        pending_ += text;
-        if (pending_.size() > size_t{1} << 20) flush();
+void checkIsNotImported(const std::filesystem::path& output, const Scene& scene) {
+    for (const std::filesystem::path& source : scene.importedFiles) {
+        if (std::error_code isAbsent; equivalent(source, output, isAbsent))
+            fail("the scene imports '{}', so the mesh needs another name", output.filename().string());
     }
-
-    template <typename Value>
-    void addBytesOf(const Value& value) {
-        add({reinterpret_cast<const char*>(&value), sizeof value});
-    }
-
-    void flush() { file_.write(std::exchange(pending_, {})); }
-
-private:
-    OutputFile& file_;
-    std::string pending_;
-};
+}
 
 }  // namespace
-
-glm::vec3 srgbOf(const glm::vec3& linear) {
-    return {srgbFromLinear(linear.x), srgbFromLinear(linear.y), srgbFromLinear(linear.z)};
-}
-
-void writeStl(const Mesh& mesh, OutputFile& file) {
-    BufferedOutput output(file);
-    output.add(fmt::format("{:80}", "Binary STL from Kiln"));
-    output.addBytesOf(static_cast<uint32_t>(mesh.triangles.size()));
-    for (const auto& [a, b, c] : mesh.triangles) {
-        const Vec3 area = areaVector(mesh.positions[a], mesh.positions[b], mesh.positions[c]);
-        const glm::vec3 normal = area / std::max(glm::length(area), 1e-300);
-        output.addBytesOf(std::array{normal, mesh.positions[a], mesh.positions[b], mesh.positions[c]});
-        output.addBytesOf(uint16_t{0});
-    }
-    output.flush();
-}
-
-void writeObj(const Mesh& mesh, OutputFile& file) {
-    BufferedOutput output(file);
-    for (size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        const glm::vec3& p = mesh.positions[vertex];
-        const glm::vec3 color = srgbOf(mesh.colors[vertex]);
-        output.add(fmt::format("v {} {} {} {:.3f} {:.3f} {:.3f}\n", p.x, p.y, p.z, color.x, color.y, color.z));
-    }
-    for (const auto& [a, b, c] : mesh.triangles) output.add(fmt::format("f {} {} {}\n", a + 1, b + 1, c + 1));
-    output.flush();
-}
 
 double millimetresIn(Unit unit) {
     constexpr std::array millimetres = {1.0, 1.0, 10.0, 1000.0, 25.4};
@@ -94,48 +39,88 @@ double millimetresIn(Unit unit) {
 }
 
 void checkMeshPath(const std::filesystem::path& path) {
-    const std::string extension = extensionOf(path);
-    if (extension != ".stl" && extension != ".glb" && extension != ".3mf" && extension != ".obj")
+    if (!isMeshPath(path))
         failUsage("cannot tell what to make of '{}': end it in .stl, .glb, .3mf or .obj", path.string());
 }
 
 std::string describe(const MeshSummary& summary) {
-    const auto& [triangles, pieces, size, volume, hasUnit] = summary;
+    const auto& [file, part, triangles, pieces, size, volume, hasUnit] = summary;
     return fmt::format("{} x {} x {} {}, volume {}, {} triangles in {} piece{}", rounded(size.x), rounded(size.y),
                        rounded(size.z), hasUnit ? "mm" : "with no unit",
                        hasUnit ? rounded(volume / 1000) + " cm³" : rounded(volume), triangles, pieces,
                        pieces == 1 ? "" : "s");
 }
 
-MeshSummary exportMesh(Device& device, const Scene& scene, const MeshOptions& options, const Reporter& report,
-                       const std::stop_token& stop) {
+std::vector<std::filesystem::path> filesFor(const std::filesystem::path& output,
+                                            const std::vector<std::string>& parts) {
+    if (parts.size() <= 1 || extensionOf(output) != ".stl") return {output};
+    std::vector<std::filesystem::path> files;
+    for (const std::string& part : parts) {
+        std::filesystem::path file = output;
+        file.replace_filename(
+            fmt::format("{}-{}{}", output.stem().string(), fileNameOfPart(part), output.extension().string()));
+        if (std::ranges::count(files, file) > 0)
+            fail("two parts would both be written to '{}'; rename one", file.string());
+        files.push_back(file);
+    }
+    return files;
+}
+
+std::vector<MeshSummary> exportMesh(Device& device, const Scene& scene, const MeshOptions& options,
+                                    const Reporter& report, const std::stop_token& stop) {
+    constexpr double millimetresBetweenParts = 5;
     checkMeshPath(options.output);
-    OutputFile file(options.output);
+    const std::vector<Part> parts = partsOf(scene, options.parts, report);
+    const std::vector<std::filesystem::path> paths = filesFor(options.output, namesOf(parts));
+    std::deque<OutputFile> files;
+    for (const std::filesystem::path& path : paths) {
+        checkIsNotImported(path, scene);
+        files.emplace_back(path);
+    }
     warnOfNan(scene, report);
-    Mesh mesh = contour(device, scene, options.resolution, options.pruning, stop);
-    warnOfThinShells(*scene.flat, options.resolution, report);
-    if (options.tolerance > 0) simplify(mesh, options.tolerance, stop);
+    const std::string extension = extensionOf(options.output);
+    MeshQuality quality = options.quality;
+    quality.keepsColors = extension != ".stl";
+    quality.keepsMaterials = extension == ".glb";
+    std::vector<Mesh> meshes = makeMeshes(device, scene, parts, quality, report, stop);
 
     const Unit unit = options.unit.value_or(scene.document->unit);
-    Vec3 size = boundsOf(mesh).size();
+    Box whole;
+    for (const Mesh& mesh : meshes) whole.include(boundsOf(mesh));
     // Millimetres to a length of 1 in the scene.
-    const double zoom =
-        options.length ? options.length->millimetres / size[options.length->axis] : millimetresIn(unit) * options.scale;
-    if (options.isZUp) std::swap(size.y, size.z);
-    const MeshSummary summary = {mesh.triangles.size(), countPieces(mesh), size * zoom,
-                                 volumeOf(mesh) * std::pow(zoom, 3), unit != Unit::None};
-
-    const std::string extension = extensionOf(options.output);
-    const double scale = zoom / millimetresInFile(extension, unit);
-    for (glm::vec3& p : mesh.positions) p = Vec3(options.isZUp ? glm::vec3(p.x, -p.z, p.y) : p) * scale;
-    separateVertices(mesh);
-
-    if (extension == ".stl") writeStl(mesh, file);
-    if (extension == ".obj") writeObj(mesh, file);
-    if (extension == ".glb") writeGlb(mesh, file);
-    if (extension == ".3mf") write3mf(mesh, unit, file);
-    file.commit();
-    return summary;
+    const double zoom = options.length ? options.length->millimetres / whole.size()[options.length->axis]
+                                       : millimetresIn(unit) * options.scale;
+    if (options.standsOnBed) standOnBed(meshes, millimetresBetweenParts / zoom);
+    const double millimetres = millimetresInFile(extension, unit);
+    std::vector<MeshSummary> summaries;
+    for (Mesh& mesh : meshes) {
+        for (glm::vec3& p : mesh.positions)
+            p = Vec3(options.isZUp ? glm::vec3(p.x, -p.z, p.y) : p) * (zoom / millimetres);
+        separateVertices(mesh);
+        summaries.push_back({.file = paths[summaries.size() % paths.size()],
+                             .part = mesh.name,
+                             .triangles = mesh.triangles.size(),
+                             .hasUnit = unit != Unit::None});
+    }
+    tbb::parallel_invoke(
+        [&] {
+            for (size_t index = 0; index < files.size() && extension == ".stl"; ++index)
+                writeStl(meshes[index], files[index]);
+            if (extension == ".obj") writeObj(meshes, files[0]);
+            if (extension == ".glb") writeGlb(meshes, files[0]);
+            if (extension == ".3mf") write3mf(meshes, unit, files[0]);
+        },
+        [&] {
+            for (size_t index = 0; index < meshes.size(); ++index) summaries[index].pieces = countPieces(meshes[index]);
+        },
+        [&] {
+            for (size_t index = 0; index < meshes.size(); ++index) {
+                summaries[index].size = boundsOf(meshes[index]).size() * millimetres;
+                summaries[index].volume = volumeOf(meshes[index]) * std::pow(millimetres, 3);
+            }
+        });
+    for (OutputFile& file : files) file.commit();
+    return summaries;
 }
 
 }  // namespace kiln::scene

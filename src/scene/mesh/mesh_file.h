@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "scene/mesh/contour.h"
+#include "scene/mesh/make_meshes.h"
 
 namespace kiln::scene {
 
@@ -14,9 +14,9 @@ struct WantedLength {
 
 struct MeshOptions {
     std::filesystem::path output;
-    int resolution = 256;
-    // In the scene's units. 0 keeps every triangle.
-    double tolerance = 0;
+    MeshQuality quality;
+    // By name. With none, all of them.
+    std::vector<std::string> parts;
     // Multiplies every length.
     double scale = 1;
     // In place of the scale.
@@ -25,10 +25,13 @@ struct MeshOptions {
     std::optional<Unit> unit;
     // As slicers expect. Otherwise Y is up, as in the scene.
     bool isZUp = false;
-    Pruning pruning;
+    bool standsOnBed = false;
 };
 
 struct MeshSummary {
+    std::filesystem::path file;
+    // Empty if the scene has no parts.
+    std::string part;
     size_t triangles = 0;
     size_t pieces = 0;
     // Along the file's axes. In millimetres, if it has a unit.
@@ -46,8 +49,11 @@ double millimetresIn(Unit unit);
 // Fails unless the name ends in .stl, .glb, .3mf or .obj.
 void checkMeshPath(const std::filesystem::path& path);
 
-// Makes the file, whole or not at all. Warns of what may spoil the mesh.
-MeshSummary exportMesh(Device& device, const Scene& scene, const MeshOptions& options, const Reporter& report,
-                       const std::stop_token& stop = {});
+// With several parts, an STL for each is named after the output and the part.
+std::vector<std::filesystem::path> filesFor(const std::filesystem::path& output, const std::vector<std::string>& parts);
+
+// Makes each file whole or not at all, and says what each part is like. Warns of what may spoil a mesh.
+std::vector<MeshSummary> exportMesh(Device& device, const Scene& scene, const MeshOptions& options,
+                                    const Reporter& report, const std::stop_token& stop = {});
 
 }  // namespace kiln::scene

@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "studio/decimal_comma.h"
+#include "studio/editor/control_places.h"
+#include "studio/editor/forms.h"
 #include "studio/editor/menus.h"
 #include "studio/editor/paint.h"
 #include "studio/editor/place_tool.h"
@@ -38,6 +40,11 @@ Strokes iconOf(Tool tool) {
                 {{{0, 0}, {4, -4}}},
                 tip({3.5, -3.5}, {0.7, -0.7})};
     }
+    if (tool == Tool::Ruler) {
+        Strokes ruler = {{{{-11, -4}, {11, -4}, {11, 4}, {-11, 4}}, Ink::Plain, 1.3, Fill::Faint}};
+        for (const double x : {-6, -2, 2, 6}) ruler.push_back({{{x, -4}, {x, 0}}, Ink::Plain, 1});
+        return ruler;
+    }
     return {square({-10, -7}, 14, Fill::Faint),
             {{{4, -8}, {4, 8}}, Ink::Plain, 3},
             {{{4, 0}, {8, 0}}},
@@ -45,12 +52,14 @@ Strokes iconOf(Tool tool) {
 }
 
 Strokes iconOf(Shape shape, Ink ink) {
+    if (shape == Shape::Text)
+        return {{{{-7, -4}, {-7, -8}, {7, -8}, {7, -4}}, ink}, {{{0, -8}, {0, 8}}, ink}, {{{-4, 8}, {4, 8}}, ink}};
     // One unit is about 26 points.
     const Projection projection({.position = {2.6, 2.3, 4.6}, .fov = 0.38, .orthographic = true}, {1, 1});
-    const double across = shape == Shape::Box        ? 0.62
-                          : shape == Shape::Pyramid  ? 0.72
-                          : shape == Shape::Cylinder ? 0.7
-                                                     : 0.86;
+    const double across = shape == Shape::Box                                  ? 0.62
+                          : shape == Shape::Pyramid                            ? 0.72
+                          : shape == Shape::Cylinder || shape == Shape::Thread ? 0.7
+                                                                               : 0.86;
     Strokes strokes = wireOf(newShape(shape, across), projection, ink);
     for (Stroke& stroke : strokes) stroke.width = 1.1;
     return strokes;
@@ -66,23 +75,27 @@ bool iconButton(const Strokes& icon, float side, bool isOn, const std::string& t
     ImGui::PopID();
     paint(icon, (placeOf(ImGui::GetItemRectMin()) + placeOf(ImGui::GetItemRectMax())) / 2.0);
     ui::tooltip(tip);
+    nameControl(tip.substr(0, tip.find(" (")) + " tool");
     return isClicked;
 }
 
 // Two buttons, of which the second is on while `flag` is.
 void drawSwitch(const char* off, const char* on, bool& flag, std::string_view tip) {
     if (ui::toggleButton(off, !flag, tip)) flag = false;
+    nameControl(fmt::format("{} switch", off));
     ImGui::SameLine(0, 2);
     if (ui::toggleButton(on, flag, tip)) flag = true;
+    nameControl(fmt::format("{} switch", on));
     ImGui::SameLine(0, 20);
 }
 
 }  // namespace
 
 void drawToolbar(Tools& tools, const Settings& settings) {
-    constexpr std::array tips = {"Move handles (Shift+G)\nG moves at once",
-                                 "Rotate handles (Shift+R)\nR rotates at once",
-                                 "Scale handles (Shift+S)\nS scales at once", "Drag a shape's faces (Shift+F)"};
+    constexpr std::array tips = {
+        "Move handles (Shift+G)\nG moves at once", "Rotate handles (Shift+R)\nR rotates at once",
+        "Scale handles (Shift+S)\nS scales at once",
+        "Shape handles (Shift+F)\nDrag its faces and points, or taper, twist and bend it", "Ruler (Shift+M)"};
     const float room = (ImGui::GetWindowHeight() - 20) / (tips.size() + shapeChoices.size()) - buttonGap;
     const float side = std::clamp(std::floor(room), 24.0F, largestButton);
     auto place = [y = 0.0F, side](float gap) mutable {
@@ -109,6 +122,7 @@ void drawSettingsBar(Settings& settings) {
     settings.snaps ^=
         ui::toggleButton("Snap", settings.snaps,
                          "Round lengths to this step, and angles to 5° (Shift+Tab)\nHolding Ctrl does the opposite");
+    nameControl("Snap");
     ImGui::SameLine(0, 2);
     ImGui::SetNextItemWidth(58);
     if (double step = settings.snapStep;
@@ -121,6 +135,26 @@ void drawSettingsBar(Settings& settings) {
         ui::toggleButton("Ghosts", settings.showsGhosts, "Show voids that are not selected (Alt+Z)");
     ImGui::SameLine(0, 2);
     settings.isRendered ^= ui::toggleButton("Rendered", settings.isRendered, "Path-trace the view (Z)");
+}
+
+void drawInspectionBar(Session& session) {
+    Settings& settings = session.settings;
+    fields::beginFrame(session.document(), session.time());
+    const auto column = [](const char* id, float width, const std::function<void()>& contents) {
+        ImGui::BeginChild(id, {width, 0}, false, ImGuiWindowFlags_NoScrollbar);
+        contents();
+        ImGui::EndChild();
+        ImGui::SameLine(0, 24);
+    };
+    if (settings.showsSection) {
+        column("axis", 190, [&] { fields::choice("Section", settings.sectionAxis, {"X", "Y", "Z"}); });
+        column("offset", 170,
+               [&] { fields::number("Section at", settings.sectionOffset, lengthDial(session, anyNumber)); });
+    }
+    if (!settings.marksThinPlaces) return;
+    column("thin", 170, [&] { fields::number("Thinner than", settings.thinMillimetres, {0.01, positive, "%.2f mm"}); });
+    ImGui::AlignTextToFramePadding();
+    ui::label("Walls are red and gaps blue", theme::faintText);
 }
 
 void drawStatusBar(const Tools& tools, const std::string& status) {

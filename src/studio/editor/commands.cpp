@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "scene/shapes/read_mesh.h"
 #include "studio/editor/forms.h"
+#include "studio/editor/place_tool.h"
 
 namespace kiln::editor {
 namespace {
@@ -51,6 +53,17 @@ void frameSelection(Session& session) {
     Box box;
     for (const Placed& placed : session.selected()) box.include(worldBounds(placed));
     session.viewpoint.frame(box.isEmpty() ? session.scene().flat->shapeBounds : box);
+}
+
+// It starts through the middle of the scene, and as square on to the view as it can be.
+void toggleSection(Session& session) {
+    Settings& settings = session.settings;
+    settings.showsSection = !settings.showsSection;
+    const Vec3 sight = glm::abs(session.projection().forward());
+    const int axis = sight.x == largest(sight) ? 0 : sight.y == largest(sight) ? 1 : 2;
+    const Box& box = session.scene().flat->shapeBounds;
+    settings.sectionAxis = static_cast<Axis>(axis);
+    settings.sectionOffset = box.isEmpty() ? 0 : tidied(box.centre())[axis];
 }
 
 Command toggling(const char* label, Key key, bool& flag) {
@@ -166,6 +179,8 @@ Commands objectCommands(const Workbench& bench) {
          [&] { s.apply(ungrouped(s.document(), s.selection())); },
          hasSelection},
         {},
+        {{}, "Align and distribute…", {{SDLK_l}}, bench.showArrangeMenu, [&] { return s.selected().size() > 1; }},
+        {},
         {{}, "Hide", {{SDLK_h}}, [&] { s.apply(Draft{withHidden(s.document(), s.selection(), true)}); }, hasSelection},
         {{}, "Hide the rest", {{SDLK_h, shift}}, isolate, hasSelection},
         {{}, "Show all", {{SDLK_h, alt}}, showAll},
@@ -214,7 +229,10 @@ Commands viewCommands(const Workbench& bench) {
         handles("Move handles", SDLK_g, Tool::Move),
         handles("Rotate handles", SDLK_r, Tool::Rotate),
         handles("Scale handles", SDLK_s, Tool::Scale),
-        handles("Face handles", SDLK_f, Tool::Faces),
+        handles("Shape handles", SDLK_f, Tool::Faces),
+        handles("Ruler", SDLK_m, Tool::Ruler),
+        {{}, "Section", {{SDLK_c}}, [&] { toggleSection(s); }, nullptr, [&] { return s.settings.showsSection; }},
+        toggling("Thin places", {SDLK_w}, s.settings.marksThinPlaces),
         toggling("Ghosts of voids", {SDLK_z, alt}, s.settings.showsGhosts),
         toggling("Rendered", {SDLK_z}, s.settings.isRendered),
         {{}, "Click to focus", {{SDLK_f, alt}}, [&] { bench.tools.isFocusing = true; }},
@@ -276,16 +294,31 @@ const Command* commandFor(const std::vector<Command>& commands, const KeyPress& 
     return found != commands.end() && found->isEnabled() ? &*found : nullptr;
 }
 
-void addCodeShape(Session& session, Prompts& prompts) {
-    const std::filesystem::path folder = session.codeOptions().origin.parent_path();
-    const auto add = [&session, folder](const std::filesystem::path& file) {
-        Node node = defaultNode(Shape::Code);
-        node.name = file.stem();
-        node.file = file.lexically_relative(folder);
-        node.bounds = {Vec3(-1), Vec3(1)};
-        session.apply(added(session.document(), {sealed(std::move(node))}));
-    };
-    prompts.path = {"Add a shape from a distance function", "Add", folder / "", {".metal", ".glsl", ".frag"}, add};
+std::optional<Shape> shapeOfFile(const std::filesystem::path& file) {
+    const std::string extension = extensionOf(file);
+    if (extension == ".metal" || extension == ".glsl" || extension == ".frag") return Shape::Code;
+    return isMeshPath(file)      ? std::optional(Shape::Mesh)
+           : extension == ".svg" ? std::optional(Shape::Svg)
+                                 : std::nullopt;
+}
+
+void addShapeFile(Session& session, const std::filesystem::path& file) {
+    Node node = newShape(shapeOfFile(file).value_or(Shape::Code), sizeToSuit(session.viewpoint));
+    node.name = file.stem();
+    node.file = file.lexically_relative(session.codeOptions().origin.parent_path());
+    node.bounds = {Vec3(-1), Vec3(1)};
+    if (node.shape == Shape::Svg) node.position.y = node.height / 2;
+    session.apply(added(session.document(), {sealed(node)}));
+    // It comes at its own size and place.
+    if (node.shape == Shape::Mesh) frameSelection(session);
+}
+
+void askForShapeFile(Session& session, Prompts& prompts) {
+    prompts.path = {"Add a shape from an SVG, a mesh or a distance function",
+                    "Add",
+                    session.codeOptions().origin.parent_path() / "",
+                    {".svg", ".stl", ".obj", ".glb", ".3mf", ".metal", ".glsl", ".frag"},
+                    [&session](const std::filesystem::path& file) { addShapeFile(session, file); }};
 }
 
 }  // namespace kiln::editor

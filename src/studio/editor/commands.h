@@ -40,6 +40,7 @@ struct Workbench {
     TimelinePanel& timeline;
     std::function<void(ExportKind)> showExport;
     std::function<void()> showAddMenu;
+    std::function<void()> showArrangeMenu;
     std::function<void()> showKeys;
     std::function<void()> close;
 };
@@ -50,7 +51,9 @@ std::vector<Command> allCommands(const Workbench& bench);
 // That which the key asks for, if it is enabled.
 const Command* commandFor(const std::vector<Command>& commands, const KeyPress& press);
 
-// Asks for a file with a distance function, and adds it as a shape.
-void addCodeShape(Session& session, Prompts& prompts);
+// By its extension: an SVG, a mesh, or code with a distance function.
+std::optional<Shape> shapeOfFile(const std::filesystem::path& file);
+void addShapeFile(Session& session, const std::filesystem::path& file);
+void askForShapeFile(Session& session, Prompts& prompts);
 
 }  // namespace kiln::editor

@@ -3,6 +3,7 @@
 #include <imgui_internal.h>
 
 #include "studio/editor/bars.h"
+#include "studio/editor/control_places.h"
 #include "studio/editor/dialogs.h"
 #include "studio/editor/forms.h"
 #include "studio/editor/formula_form.h"
@@ -15,27 +16,25 @@ namespace {
 
 constexpr float statusHeight = 26;
 constexpr float menusWidth = 420;
-// Of the side panel. Until the divider is dragged, the list grows between these with its rows.
-constexpr float leastOutlinerShare = 0.27F;
-constexpr float mostOutlinerShare = 0.5F;
+// Of the side panel, until the divider is dragged.
+constexpr float usualOutlinerShare = 0.32F;
 constexpr ImGuiWindowFlags bar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 struct Layout {
-    Layout(std::optional<float> outlinerShare, float wantedHeight, float timelineHeight)
-        : view{{0, 0}, ImGui::GetIO().DisplaySize} {
+    Layout(float outlinerShare, float timelineHeight, bool isInspecting) : view{{0, 0}, ImGui::GetIO().DisplaySize} {
         status = view.takeBottom(statusHeight);
         form = view.takeRight(theme::sidePanelWidth);
-        const float fitting = std::clamp(wantedHeight / form.size.y, leastOutlinerShare, mostOutlinerShare);
-        outliner = form.takeTop(std::round(form.size.y * outlinerShare.value_or(fitting)));
+        outliner = form.takeTop(std::round(form.size.y * outlinerShare));
         divider = form.takeTop(6);
         tabs = form.takeTop(38);
         settings = view.takeTop(theme::barHeight);
         menus = settings.takeLeft(menusWidth);
         toolbar = view.takeLeft(toolbarWidth);
         timeline = view.takeBottom(timelineHeight);
+        inspection = view.takeBottom(isInspecting ? theme::barHeight : 0);
     }
 
-    ui::Area view, status, form, outliner, divider, tabs, settings, menus, toolbar, timeline;
+    ui::Area view, status, form, outliner, divider, tabs, settings, menus, toolbar, timeline, inspection;
 };
 
 // Lays out the window, and carries out what its panels and keys ask for.
@@ -43,6 +42,7 @@ class Editor {
 public:
     Editor(const EditorOptions& options, Session& session, Prompts& prompts, Filing& filing, Reporter report)
         : report_(std::move(report)),
+          controlsFile_(options.controlsFile),
           session_(session),
           prompts_(prompts),
           filing_(filing),
@@ -56,8 +56,8 @@ public:
     void run() {
         while (!filing_.isClosed()) {
             const WindowEvents events = window_.beginFrame();
-            const Layout layout(outlinerShare_, outliner_.wantedHeight(),
-                                timeline_.height(ImGui::GetIO().DisplaySize.y));
+            const Layout layout(outlinerShare_, timeline_.height(ImGui::GetIO().DisplaySize.y),
+                                session_.inspection() != InspectionAids());
             pictures_.collect();
             perform([&] { timeline_.run(Window::now()); });
             perform([&] { view_.trackPointer(layout.view); });
@@ -68,13 +68,14 @@ public:
             perform([&] { filing_.update(tools_.isBusy() || session_.history().hasProposal()); });
             pictures_.request(session_, view_.isMoving() || session_.history().hasProposal() || timeline_.isMoving());
             if (timeline_.isPlaying()) window_.redrawIn(0);
-            if (prompts_.remark || prompts_.isWaiting() != ImGui::IsPopupOpen("dialog")) window_.redrawIn(0);
+            if (prompts_.notice || prompts_.isWaiting() != ImGui::IsPopupOpen("dialog")) window_.redrawIn(0);
+            saveControlPlaces(controlsFile_);
             window_.endFrame();
         }
     }
 
 private:
-    enum class Tab { Node, Material, Light, Scene, Export };
+    enum class Tab { Node, Material, Light, Scene, Variables, Export };
 
     void complain(const std::vector<Diagnostic>& errors) {
         for (const Diagnostic& error : errors) {
@@ -91,7 +92,9 @@ private:
         if (events.wantsToClose || !events.dropped.empty()) tools_.confirm();
         if (events.wantsToClose && !prompts_.isWaiting()) finishTypingThen([this] { close(); });
         if (!events.dropped.empty() && !prompts_.isWaiting())
-            finishTypingThen([this, file = events.dropped.front()] { filing_.open(file); });
+            finishTypingThen([this, file = events.dropped.front()] {
+                shapeOfFile(file) ? addShapeFile(session_, file) : filing_.open(file);
+            });
         if (!events.key || ImGui::IsPopupOpen(nullptr, ImGuiPopupFlags_AnyPopup) || tools_.press(*events.key)) return;
         const bool isSave = events.key->key == SDLK_s && events.key->modifiers == KMOD_CTRL;
         if (ImGui::IsAnyItemActive() && !isSave) return;
@@ -144,8 +147,8 @@ private:
         for (const auto& more : {session_.errors(), pictures_.errors()})
             errors.insert(errors.end(), more.begin(), more.end());
         ui::showDiagnostics(errors, layout.view);
-        if (prompts_.remark) toast_.say(*std::exchange(prompts_.remark, std::nullopt));
-        if (session_.remark) toast_.say(*std::exchange(session_.remark, std::nullopt));
+        if (prompts_.notice) toast_.say(*std::exchange(prompts_.notice, std::nullopt));
+        if (session_.notice) toast_.say(*std::exchange(session_.notice, std::nullopt));
         toast_.draw(window_, layout.view);
     }
 
@@ -170,6 +173,8 @@ private:
         ui::panel("settings", layout.settings, [&] { drawSettingsBar(session_.settings); }, bar);
         ui::panel(
             "toolbar", layout.toolbar, [&] { drawToolbar(tools_, session_.settings); }, ImGuiWindowFlags_NoScrollbar);
+        if (layout.inspection.size.y > 0)
+            ui::panel("inspection", layout.inspection, [&] { drawInspectionBar(session_); }, bar);
         const size_t shapes = session_.scene().flat->shapeCount;
         const std::string status =
             fmt::format("{} shape{}      {}", shapes, shapes == 1 ? "" : "s", pictures_.status());
@@ -183,22 +188,25 @@ private:
         ui::panel("outliner", layout.outliner, [&] { action = outliner_.draw(session_); }, bar);
         ui::panel("divider", layout.divider, [&] { drawDivider(layout); }, bar);
         ui::panel(
-            "tabs", layout.tabs, [&] { fields::choice("", tab_, {"Node", "Material", "Light", "Scene", "Export"}); },
-            bar);
+            "tabs", layout.tabs,
+            [&] { fields::choice("", tab_, {"Node", "Material", "Light", "Scene", "Variables", "Export"}); }, bar);
         ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {6, 3});
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {6, 4});
         ui::panel("form", layout.form, [&] {
             if (std::exchange(drawnTab_, tab_) != tab_) ImGui::SetScrollY(0);
-            if (tab_ == Tab::Export) return exports_.draw();
+            fields::beginFrame(session_.document(), session_.time());
+            if (tab_ == Tab::Export) edited = exports_.draw();
             if (tab_ == Tab::Node) edited = drawNodeForm(session_);
             if (tab_ == Tab::Node) formulaEdit = drawNodeFormulas(session_);
             if (tab_ == Tab::Material) edited = drawMaterialForm(session_);
             if (tab_ == Tab::Light) edited = drawLightingForm(session_);
             if (tab_ == Tab::Scene) edited = drawSceneForm(session_, tools_.isFocusing);
-            if (tab_ == Tab::Scene) formulaEdit = drawVariables(session_);
+            if (tab_ == Tab::Variables) formulaEdit = drawVariables(session_);
         });
         ImGui::PopStyleVar(2);
         if (edited) perform([&] { session_.propose(std::move(*edited)); });
+        if (const std::optional<fields::Typed> typed = fields::takeTyped())
+            perform([&] { applyTyped(session_, *typed); });
         if (formulaEdit) perform([&] { formulaEdit(session_); });
         if (action) perform([&] { action(session_); });
     }
@@ -227,6 +235,7 @@ private:
     void drawPopups(Menus& menus, bool wantsContextMenu) {
         if (wantsContextMenu) ImGui::OpenPopup("context");
         if (std::exchange(wantsAddMenu_, false)) ImGui::OpenPopup("add");
+        if (std::exchange(wantsArrangeMenu_, false)) ImGui::OpenPopup("arrange");
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {14, 7});
         if (ImGui::BeginPopup("context")) {
             menus.drawContextItems();
@@ -236,11 +245,17 @@ private:
             menus.drawAddItems();
             ImGui::EndPopup();
         }
+        ImGui::SetNextWindowSize({380, 0});
+        if (ImGui::BeginPopup("arrange")) {
+            menus.drawArrangeItems();
+            ImGui::EndPopup();
+        }
         ImGui::PopStyleVar();
         if (showsKeys_) menus.drawKeyList(showsKeys_);
     }
 
     Reporter report_;
+    std::filesystem::path controlsFile_;
     Session& session_;
     Prompts& prompts_;
     Filing& filing_;
@@ -255,8 +270,9 @@ private:
     ui::Toast toast_;
     Tab tab_ = Tab::Node;
     Tab drawnTab_ = Tab::Node;
-    std::optional<float> outlinerShare_;
+    float outlinerShare_ = usualOutlinerShare;
     bool wantsAddMenu_ = false;
+    bool wantsArrangeMenu_ = false;
     bool showsKeys_ = false;
     ImGuiID activeField_ = 0;
     Action afterTyping_;
@@ -270,6 +286,7 @@ private:
                             exports_.choose(kind);
                         },
                         [this] { wantsAddMenu_ = true; },
+                        [this] { wantsArrangeMenu_ = true; },
                         [this] { showsKeys_ = !showsKeys_; },
                         [this] { close(); }};
     std::vector<Command> commands_ = allCommands(bench_);

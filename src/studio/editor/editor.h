@@ -13,6 +13,8 @@ struct EditorOptions {
     DeviceChoice device;
     WindowOptions window;
     bool logsFrames = false;
+    // See control_places.h.
+    std::filesystem::path controlsFile;
 };
 
 // Opens the scene editor, and returns when its window is closed.

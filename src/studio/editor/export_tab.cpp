@@ -11,6 +11,7 @@
 #include "scene/animation/pose.h"
 #include "scene/scene_file.h"
 #include "scene/shadertoy.h"
+#include "studio/editor/control_places.h"
 #include "studio/editor/forms.h"
 #include "studio/window.h"
 
@@ -19,10 +20,23 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Simplifying moves the surface by at most this share of a cell, which is less than meshing already has.
-constexpr double simplifyingShare = 0.05;
-
 constexpr Size pageStillSize = {1280, 720};
+
+// A round number near a thousandth of the scene's size.
+double usualTolerance(const FlatScene& flat) {
+    const double wanted = flat.bounds.isEmpty() ? 0.01 : std::max(cellSize(flat, 1500), minLength);
+    const double power = std::pow(10, std::floor(std::log10(wanted)));
+    return power * (wanted < 2 * power ? 1 : wanted < 5 * power ? 2 : 5);
+}
+
+std::vector<std::string> partNamesOf(const Document& document) {
+    std::vector<std::string> names;
+    forEachNode(document, [&](const Placed& placed) {
+        if (placed.node->part && !placed.node->hidden) names.push_back(labelOf(*placed.node));
+        return !placed.node->hidden;
+    });
+    return names;
+}
 
 // A scene's shader is named after the scene, and so is often the code of one of its shapes, hidden or not.
 void checkIsNoSource(const fs::path& output, const Artwork& artwork, const fs::path& sceneFolder) {
@@ -62,10 +76,15 @@ void ExportTab::choose(ExportKind kind) {
     if (page_ == Page::Picture) pictureForm_.setVideo(kind == ExportKind::Turntable);
 }
 
-void ExportTab::draw() {
+std::optional<Document> ExportTab::draw() {
     fields::choice("", page_, {"Picture", "Mesh", "Shader"});
     if (page_ == Page::Mesh) return drawMesh();
-    if (page_ == Page::Shader) return drawShader();
+    if (page_ == Page::Shader) drawShader();
+    if (page_ == Page::Picture) drawPicture();
+    return std::nullopt;
+}
+
+void ExportTab::drawPicture() {
     const Document& document = session_.document();
     const bool isFilm = isAnimated(document);
     if (const std::optional<double> length = lengthOf(document);
@@ -80,53 +99,94 @@ void ExportTab::draw() {
 }
 
 bool ExportTab::drawOutput(std::string& name, const std::vector<std::string>& formats,
-                           const std::vector<std::string>& endings) {
+                           const std::vector<std::string>& endings, const std::vector<std::string>& parts) {
     fields::row("Format");
     const auto format = fields::buttons(formats, [&](int index) { return endings[index] == extensionOf(name); });
     if (format) name = fs::path(name).replace_extension(endings[*format]);
     fields::row("File", "Beside the scene, unless it is a whole path");
     const bool isEntered = ImGui::InputText("##file", &name, ImGuiInputTextFlags_EnterReturnsTrue);
-    std::error_code ignored;
-    const bool isTaken = exists(scene_.parent_path() / name, ignored);
+    nameControl("File");
+    bool isTaken = false;
+    // The export says what is wrong with a name.
+    attempt([&] {
+        for (const fs::path& file : filesFor(scene_.parent_path() / name, parts)) isTaken = isTaken || exists(file);
+    });
     const bool isPressed =
         !exporter_.isBusy() &&
         (ImGui::Button(isTaken ? "Replace###export" : "Export###export", {-FLT_MIN, 0}) || (isEntered && !isTaken));
+    nameControl("Export file");
     exporter_.draw();
     return isPressed;
 }
 
 // The length that was typed goes to the export as it is, so that it holds however rough or late the measure.
-void ExportTab::drawMeshSize() {
+bool ExportTab::drawMeshSize(ExportSettings& settings) {
     const std::optional<Vec3> measured = gauge_.sizeOf(session_.scene());
     Vec3 printed = measured.value_or(Vec3(0)) * millimetresIn(session_.document().unit);
-    if (const auto& length = mesh_.length) {
-        if (measured) printed *= length->millimetres / printed[length->axis];
-        printed[length->axis] = length->millimetres;
+    if (const auto axis = static_cast<int>(settings.sizeAxis); settings.size) {
+        if (measured) printed *= *settings.size / printed[axis];
+        printed[axis] = *settings.size;
     }
     const Vec3 before = printed;
-    fields::vector("Size, mm", printed, {0.2, positive, "%.1f"}, "Changing one scales the whole mesh");
+    const bool isChanged = fields::vector("Size, mm", printed, {0.2, positive, "%.1f"},
+                                          "Along the scene's X, Y and Z. Changing one scales the whole mesh.");
     for (int axis = 0; axis < 3; ++axis) {
-        if (printed[axis] != before[axis]) mesh_.length = {axis, printed[axis]};
+        if (printed[axis] != before[axis])
+            std::tie(settings.size, settings.sizeAxis) = std::pair(printed[axis], static_cast<Axis>(axis));
     }
+    ImGui::BeginDisabled(!settings.size);
+    const bool isReset = fields::button("Use the scene's own size");
+    ImGui::EndDisabled();
+    if (isReset) std::tie(settings.size, settings.sizeAxis) = std::pair(std::nullopt, Axis::Y);
+    return isChanged || isReset;
 }
 
-void ExportTab::drawMesh() {
-    drawMeshSize();
-    fields::count("Resolution", mesh_.resolution, minResolution, maxResolution, "Cells along the longest side");
-    fields::flag("Simplify", simplifies_, "Removes the triangles that do not change the shape");
-    if (!drawOutput(meshName_, {"STL", "3MF", "GLB", "OBJ"}, {".stl", ".3mf", ".glb", ".obj"})) return;
+std::optional<Document> ExportTab::drawMesh() {
+    Document document = session_.document();
+    ExportSettings& settings = document.exportSettings;
+    bool isChanged = drawMeshSize(settings);
+    double tolerance = settings.tolerance.value_or(usualTolerance(*session_.scene().flat));
+    if (fields::number("Tolerance", tolerance, {tolerance / 100, positive, "%.3g"},
+                       "How far the mesh may be from the surface, in the scene's unit")) {
+        settings.tolerance = tolerance;
+        isChanged = true;
+    }
+    isChanged |= fields::count("Triangles", settings.triangles, 0, static_cast<int>(triangleBudget.max),
+                               "The most that it may have. 0 sets no limit.");
+    isChanged |= fields::flag("On the bed", settings.bed, "Stands the parts side by side for printing");
 
-    MeshOptions options = mesh_;
-    options.output = scene_.parent_path() / meshName_;
-    options.tolerance = simplifies_ ? simplifyingShare * cellSize(*session_.scene().flat, options.resolution) : 0;
-    options.isZUp = extensionOf(meshName_) == ".stl" || extensionOf(meshName_) == ".3mf";
+    if (std::exchange(namedFormat_, settings.format) != settings.format)
+        meshName_ = fs::path(meshName_).replace_extension(nameOf(settings.format));
+    const std::vector<std::string> endings = {".stl", ".3mf", ".glb", ".obj"};
+    if (drawOutput(meshName_, {"STL", "3MF", "GLB", "OBJ"}, endings, partNamesOf(document)))
+        exportMeshes(settings, tolerance);
+    if (const auto ending = std::ranges::find(endings, extensionOf(meshName_)); ending != endings.end()) {
+        namedFormat_ = static_cast<MeshFormat>(ending - endings.begin());
+        isChanged |= std::exchange(settings.format, namedFormat_) != namedFormat_;
+    }
+    return isChanged ? std::optional(std::move(document)) : std::nullopt;
+}
+
+void ExportTab::exportMeshes(const ExportSettings& settings, double tolerance) {
+    MeshOptions options = {.output = scene_.parent_path() / meshName_,
+                           .quality = {.triangles = static_cast<size_t>(settings.triangles)},
+                           .isZUp = extensionOf(meshName_) == ".stl" || extensionOf(meshName_) == ".3mf",
+                           .standsOnBed = settings.bed};
+    // A budget overrides a tolerance that nobody has asked for.
+    if (settings.tolerance || settings.triangles == 0) options.quality.tolerance = tolerance;
+    if (settings.size) options.length = {static_cast<int>(settings.sizeAxis), *settings.size};
     if (session_.document().unit == Unit::None) options.unit = Unit::Millimetre;
     start(options.output, 0,
           [options, device = device_, shown = session_.scene().document](const Artwork& artwork,
                                                                          const Supervisor& supervisor) {
-              const MeshSummary summary = exportMesh(*openDevice(device), revised(*artwork.scene(), *shown), options,
-                                                     supervisor.report, supervisor.stop);
-              supervisor.report({Severity::Note, describe(summary)});
+              for (MeshSummary& summary : exportMesh(*openDevice(device), revised(*artwork.scene(), *shown), options,
+                                                     supervisor.report, supervisor.stop)) {
+                  // In the order of the fields above.
+                  if (options.isZUp) std::swap(summary.size.y, summary.size.z);
+                  const std::string label =
+                      summary.file == options.output ? summary.part : summary.file.filename().string();
+                  supervisor.report({Severity::Note, (label.empty() ? "" : label + ": ") + describe(summary)});
+              }
           });
 }
 

@@ -17,18 +17,21 @@ public:
     // Names the outputs after the scene's file, and beside it.
     void nameAfter(const std::filesystem::path& scene);
     void choose(ExportKind kind);
-    void draw();
+    // Returns the document, if the settings in it have been changed.
+    std::optional<Document> draw();
     bool isBusy() const { return exporter_.isBusy(); }
 
 private:
     enum class Page { Picture, Mesh, Shader };
 
-    void drawMeshSize();
-    void drawMesh();
+    bool drawMeshSize(ExportSettings& settings);
+    std::optional<Document> drawMesh();
+    void exportMeshes(const ExportSettings& settings, double tolerance);
+    void drawPicture();
     void drawShader();
     // Returns whether Export was pressed.
-    bool drawOutput(std::string& name, const std::vector<std::string>& formats,
-                    const std::vector<std::string>& endings);
+    bool drawOutput(std::string& name, const std::vector<std::string>& formats, const std::vector<std::string>& endings,
+                    const std::vector<std::string>& parts = {});
     void exportPicture(bool isFilm);
     // Gives `work` the document, as seen in the view, as an Artwork.
     void start(const std::filesystem::path& output, double turntableSeconds,
@@ -41,9 +44,9 @@ private:
     ExportForm pictureForm_{{.samples = 4}};
     double videoSeconds_ = 6;
     std::optional<double> sceneLength_;
-    MeshOptions mesh_;
     SurfaceGauge gauge_;
-    bool simplifies_ = true;
+    // That which the name was last given the ending of.
+    MeshFormat namedFormat_ = MeshFormat::Stl;
     std::string meshName_ = "scene.stl";
     std::string shaderName_ = "scene.glsl";
     Exporter exporter_;

@@ -155,7 +155,7 @@ void Filing::write(const fs::path& file, const std::function<void()>& then) {
         settleOn(file, std::move(text));
     };
     if (!tried("The scene was not saved", work, {{"Save as", [this, then] { saveAs(then); }}, {"Cancel"}})) return;
-    prompts_.remark = fmt::format("Saved {}", titleOf(file));
+    prompts_.notice = fmt::format("Saved {}", titleOf(file));
     then();
 }
 
@@ -167,8 +167,8 @@ void Filing::update(bool isBusy) {
     if (watchedCode_ != session_.files()) codeWatch_.watch(watchedCode_ = session_.files());
     backUp();
     if (const auto failure = recovery_.takeFailure(); failure && !std::exchange(hasWarnedOfBackup_, true)) {
-        prompts_.remark = "Unsaved work cannot be backed up: " + failure->diagnostics.front().message;
-        report_({Severity::Warning, *prompts_.remark});
+        prompts_.notice = "Unsaved work cannot be backed up: " + failure->diagnostics.front().message;
+        report_({Severity::Warning, *prompts_.notice});
     }
 }
 
@@ -205,7 +205,7 @@ void Filing::reload(Document document) {
     session_.proposeExactly({std::move(document)});
     session_.commit();
     saved_ = session_.history().now().document;
-    prompts_.remark = fmt::format("Reloaded {}", titleOf(file_));
+    prompts_.notice = fmt::format("Reloaded {}", titleOf(file_));
 }
 
 void Filing::offerRecovery() {

@@ -13,8 +13,10 @@ std::optional<Document> drawLightingForm(const Session& session);
 // Sets `isFocusing` if the next click in the view is to focus the camera.
 std::optional<Document> drawSceneForm(const Session& session, bool& isFocusing);
 
-// The outline of an extruded or revolved shape, with points that can be dragged. Returns whether they have changed.
-bool drawOutlineEditor(std::vector<Vec2>& points, bool isRevolved, const fields::Dial& dial);
+// The outline of an extruded or revolved shape, with points that can be dragged. Returns whether it has changed.
+bool drawOutlineEditor(Node& node, const fields::Dial& dial);
+// The numbers of one point of a curve.
+bool drawCurveEditor(Node& node, size_t chosen, const fields::Dial& dial);
 
 // Lengths follow a drag at about the pace of the view.
 inline fields::Dial lengthDial(const Session& session, const Limits& limits) {

@@ -15,7 +15,7 @@ namespace {
 Formulas formulasToOffer(const Node& node) {
     Formulas offered;
     auto offer = [&]<typename Value>(std::string_view key, const Value& value, const Value&, Limits = {}) {
-        if constexpr (Numeric<Value> && !OneOf<Value, Box, std::vector<Vec2>>) {
+        if constexpr (Numeric<Value> && !OneOf<Value, Box, std::vector<Vec2>, std::vector<Vec4>>) {
             const Numbers numbers = numbersOf(value);
             if (numbers.empty() || hasFormula(node.formulas, key)) return;
             const std::string text = formatValue({.type = {.rows = 3}, .value = numbers, .isColor = Colored<Value>});
@@ -54,8 +54,8 @@ Document withoutVariable(const Session& session, const std::string& name) {
     return document;
 }
 
-bool drawValueOf(Variable& variable) {
-    const fields::Tint tint(!variable.formulas.empty());
+bool drawValueOf(Variable& variable, size_t index) {
+    fields::bindNext({Owner::Kind::Variable, index}, variable.formulas, "value");
     const Limits limits = {variable.min.value_or(-maxLength), variable.max.value_or(maxLength)};
     const fields::Dial dial = {variable.min ? (limits.max - limits.min) / 250 : 0.01, limits};
     if (!variable.isColor) return fields::vector(variable.name.c_str(), variable.value, dial, variable.description);
@@ -69,6 +69,34 @@ bool drawValueOf(Variable& variable) {
 }
 
 }  // namespace
+
+void applyTyped(Session& session, const fields::Typed& typed) {
+    if (!typed.errors.empty()) throw Error(typed.errors);
+    Formula formula = typed.formula;
+    const auto put = [&] {
+        Document document = session.document();
+        if (typed.owner.kind != Owner::Kind::Node) document = withFormula(document, typed.owner, formula);
+        for (const NodeId id : typed.owner.kind == Owner::Kind::Node ? session.selection() : Selection()) {
+            // The sizes of one shape mean nothing to another.
+            const bool isShared = isMaterialKey(formula.key) || formula.key == "position" ||
+                                  formula.key == "rotation" || formula.key == "scale" || formula.key == "blend";
+            if (isShared || findNode(document, id)->node->shape == session.active()->node->shape)
+                document = withFormula(document, {Owner::Kind::Node, id}, formula);
+        }
+        return document;
+    };
+    if (typed.owner.kind == Owner::Kind::Variable && !isConstant(*formula.expression)) {
+        const Variable& variable = session.document().variables.at(typed.owner.number);
+        if (formula.count != std::ssize(variable.value))
+            fail("to give {0} an expression, type {0} = ... into Set", variable.name);
+        return session.proposeExactly(
+            {withTypedVariable(session, variable.name + "=" + formula.text), session.selection()});
+    }
+    session.proposeExactly({put(), session.selection()});
+    // A plain number has now been posed, and stays when its formula goes.
+    if (!isConstant(*std::exchange(formula.expression, nullptr))) return;
+    session.proposeExactly({put(), session.selection()});
+}
 
 FormulaEdit drawNodeFormulas(const Session& session) {
     if (!session.active() || !fields::section("Expressions")) return nullptr;
@@ -93,13 +121,12 @@ FormulaEdit drawNodeFormulas(const Session& session) {
 }
 
 FormulaEdit drawVariables(const Session& session) {
-    if (!fields::section("Variables")) return nullptr;
     FormulaEdit edit;
     const std::vector<Variable>& variables = session.document().variables;
     for (size_t index = 0; index < variables.size(); ++index) {
         Variable variable = variables[index];
         ImGui::PushID(variable.name.c_str());
-        if (drawValueOf(variable)) {
+        if (drawValueOf(variable, index)) {
             edit = [index, variable](Session& edited) {
                 Document document = edited.document();
                 document.variables[index] = variable;
@@ -118,6 +145,7 @@ FormulaEdit drawVariables(const Session& session) {
     }
     ui::tooltip(
         "Adds or changes a variable: a number, a colour or an expression.\nWith nothing after the =, it removes one.");
+    ui::note("Type a variable's name, or an expression such as 2 * wall, into any number field to make it follow.");
     return edit;
 }
 

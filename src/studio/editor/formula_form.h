@@ -1,5 +1,6 @@
 #pragma once
 
+#include "studio/editor/fields.h"
 #include "studio/editor/session.h"
 
 namespace kiln::editor {
@@ -10,5 +11,8 @@ using FormulaEdit = std::function<void(Session&)>;
 
 FormulaEdit drawNodeFormulas(const Session& session);
 FormulaEdit drawVariables(const Session& session);
+
+// Gives a field the expression that was typed into it, or takes its old one away.
+void applyTyped(Session& session, const fields::Typed& typed);
 
 }  // namespace kiln::editor

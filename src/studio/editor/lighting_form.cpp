@@ -1,13 +1,11 @@
 #include <cmath>
 
-#include "scene/key_numbers.h"
 #include "studio/editor/forms.h"
 
 namespace kiln::editor {
 namespace {
 
 bool drawDirection(Light& light) {
-    const fields::Tint tint(hasFormula(light.formulas, "direction"));
     const Vec3& towards = light.direction;
     double around = std::atan2(towards.x, towards.z) / radiansPerDegree;
     double height = std::atan2(towards.y, std::hypot(towards.x, towards.z)) / radiansPerDegree;
@@ -17,15 +15,20 @@ bool drawDirection(Light& light) {
     return isChanged;
 }
 
-bool drawLight(const Session& session, Light& light) {
+bool drawLight(const Session& session, Light& light, const Owner& owner) {
+    fields::bindNext(owner, light.formulas, "intensity");
     bool isChanged = fields::number("Intensity", light.intensity, {0.01 + light.intensity / 200, notNegative, "%.2f"});
+    fields::bindNext(owner, light.formulas, "color");
     isChanged |= fields::color("Colour", light.color);
     if (light.position) {
+        fields::bindNext(owner, light.formulas, "position");
         isChanged |= fields::vector("Position", *light.position, lengthDial(session, anyNumber));
+        fields::bindNext(owner, light.formulas, "radius");
         isChanged |=
             fields::number("Radius", light.radius, lengthDial(session, positive), "A larger one casts softer shadows");
     } else {
         isChanged |= drawDirection(light);
+        fields::bindNext(owner, light.formulas, "angle");
         isChanged |=
             fields::number("Angle", light.angle, {0.2, lightAngle, "%.1f°"}, "A wider one casts softer shadows");
     }
@@ -67,8 +70,11 @@ bool drawEnvironment(Document& document) {
         environment->preset = Preset::Plain;
         isChanged = true;
     }
+    fields::bindNext({Owner::Kind::Environment}, environment->formulas, "intensity");
     isChanged |= fields::number("Strength", environment->intensity, {0.01, notNegative, "%.2f"});
+    fields::bindNext({Owner::Kind::Environment}, environment->formulas, "color");
     isChanged |= fields::color("Tint", environment->color);
+    fields::bindNext({Owner::Kind::Environment}, environment->formulas, "rotation");
     isChanged |= fields::number("Rotation", environment->rotation, fields::angleDial, "About Y");
     return isChanged;
 }
@@ -80,6 +86,7 @@ std::optional<Document> drawLightingForm(const Session& session) {
     bool isChanged =
         fields::choice("Renderer", document.renderer, {"Quick", "Path"}, "For exports, kiln render and kiln live");
     isChanged |= fields::flag("Denoise", document.denoise, "Smooths the path tracer's noise");
+    fields::bindNext({}, document.formulas, "exposure");
     isChanged |= fields::number("Exposure", document.exposure, {0.01, stops, "%.2f"}, "In stops");
     isChanged |= drawEnvironment(document);
     Lights& lights = document.lights;
@@ -87,9 +94,9 @@ std::optional<Document> drawLightingForm(const Session& session) {
         const std::string title = fmt::format("Light {}", index + 1);
         if (!fields::section(title.c_str())) continue;
         ImGui::PushID(title.c_str());
-        isChanged |= drawLight(session, lights[index]);
+        isChanged |= drawLight(session, lights[index], {Owner::Kind::Light, index});
         const bool isRemovable = document.environment || lights.size() > defaultLights().size();
-        if (isRemovable && fields::buttons({"Remove"}, [](int) { return false; })) {
+        if (isRemovable && fields::button("Remove")) {
             lights.erase(lights.begin() + static_cast<ptrdiff_t>(index));
             isChanged = true;
         }

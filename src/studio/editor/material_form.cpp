@@ -1,4 +1,3 @@
-#include "scene/key_numbers.h"
 #include "studio/editor/forms.h"
 #include "studio/editor/swatches.h"
 
@@ -49,7 +48,7 @@ private:
     }
 
     void drawColor(scene::Color color) {
-        const fields::Tint tint(hasFormula(node_.formulas, "color"));
+        fields::bindNext({Owner::Kind::Node}, node_.formulas, "color");
         if (fields::color("Colour", color, ImGui::GetFrameHeight() + 4))
             change_ = [color](Node& node) { node.color = color; };
         ImGui::SameLine(0, 4);
@@ -61,7 +60,7 @@ private:
 
     void number(const char* name, std::string_view key, std::optional<double> Node::* member, double usual,
                 std::string_view tip = {}, const fields::Dial& dial = fields::shareDial) {
-        const fields::Tint tint(hasFormula(node_.formulas, key));
+        fields::bindNext({Owner::Kind::Node}, node_.formulas, std::string(key));
         double value = inherited(member, usual);
         if (fields::number(name, value, dial, tip)) change_ = [member, value](Node& node) { node.*member = value; };
     }

@@ -3,6 +3,8 @@
 #include <cctype>
 
 #include "core/text.h"
+#include "studio/editor/control_places.h"
+#include "studio/editor/fields.h"
 #include "studio/editor/recent_files.h"
 
 namespace kiln::editor {
@@ -28,6 +30,7 @@ void Menus::drawItem(const Command& command) {
     if (command.label.empty()) return ImGui::Separator();
     if (ImGui::MenuItem(command.label.c_str(), command.shortcut().c_str(), command.isOn(), command.isEnabled()))
         action = command.act;
+    nameControl(command.label);
 }
 
 void Menus::drawItems(Menu menu) {
@@ -40,13 +43,15 @@ void Menus::drawItems(Menu menu) {
 }
 
 void Menus::drawRecentFiles() {
-    if (!ImGui::BeginMenu("Open recent")) return;
+    const bool isOpen = ImGui::BeginMenu("Open recent");
+    if (!isOpen) return nameControl("Open recent");
     const std::vector<std::filesystem::path> files = recentFiles();
     for (const std::filesystem::path& file : files) {
         ImGui::PushID(file.c_str());
         // ImGui would hide what follows two hashes.
         if (ImGui::MenuItem(replaceAll(file.filename().string(), "##", "# #").c_str(), file.parent_path().c_str()))
             action = [&filing = bench.filing, file] { filing.open(file); };
+        nameControl(file.filename());
         ImGui::PopID();
     }
     if (files.empty()) ImGui::MenuItem("None yet", nullptr, false, false);
@@ -61,7 +66,10 @@ void Menus::drawBar() {
             drawAddItems();
             ImGui::EndMenu();
         }
-        if (!ImGui::BeginMenu(menuNames[index])) continue;
+        if (!ImGui::BeginMenu(menuNames[index])) {
+            nameControl(fmt::format("{} menu", menuNames[index]));
+            continue;
+        }
         drawItems(menu);
         ImGui::EndMenu();
     }
@@ -76,11 +84,35 @@ void Menus::drawAddItems() {
         bench.tools.placing = choice.shape;
         ImGui::CloseCurrentPopup();
     }
-    if (ImGui::MenuItem("From code…")) addCodeShape(bench.session, prompts);
+    if (ImGui::MenuItem("SVG, mesh or code…", "F") || key == SDLK_f) {
+        askForShapeFile(bench.session, prompts);
+        ImGui::CloseCurrentPopup();
+    }
     ImGui::Separator();
     bool& placesVoids = bench.session.settings.placesVoids;
     ImGui::MenuItem("As a void", "V", &placesVoids);
     if (key == SDLK_v) placesVoids = !placesVoids;
+}
+
+void Menus::drawArrangeItems() {
+    closeOnEscape();
+    Session& session = bench.session;
+    if (session.selected().size() < 2) return ImGui::CloseCurrentPopup();
+    ui::label(fmt::format("Line up with \"{}\", or space evenly", labelOf(*session.active()->node)), theme::faintText);
+    for (int axis = 0; axis < 3; ++axis) {
+        const std::string name = {"XYZ"[axis]};
+        ImGui::PushID(axis);
+        fields::row(name);
+        if (const auto clicked =
+                fields::buttons({"Low", "Middle", "High", "Distribute"}, [](int) { return false; }, name)) {
+            action = [&session, axis, side = *clicked - 1] {
+                session.apply(side > 1
+                                  ? distributed(session.document(), session.selection(), axis)
+                                  : aligned(session.document(), session.selection(), *session.active(), axis, side));
+            };
+        }
+        ImGui::PopID();
+    }
 }
 
 void Menus::drawContextItems() {

@@ -19,6 +19,7 @@ struct Menus {
     // Each shape goes by a letter.
     void drawAddItems();
     void drawContextItems();
+    void drawArrangeItems();
     void drawKeyList(bool& isOpen);
 
 private:
@@ -35,7 +36,7 @@ struct ShapeChoice {
     char key;
 };
 
-inline constexpr std::array<ShapeChoice, 10> shapeChoices = {{{Shape::Box, "Box", 'b'},
+inline constexpr std::array<ShapeChoice, 13> shapeChoices = {{{Shape::Box, "Box", 'b'},
                                                               {Shape::Sphere, "Sphere", 's'},
                                                               {Shape::Cylinder, "Cylinder", 'c'},
                                                               {Shape::Torus, "Torus", 't'},
@@ -44,6 +45,9 @@ inline constexpr std::array<ShapeChoice, 10> shapeChoices = {{{Shape::Box, "Box"
                                                               {Shape::Capsule, "Capsule", 'u'},
                                                               {Shape::Ellipsoid, "Ellipsoid", 'e'},
                                                               {Shape::Extrude, "Extruded outline", 'x'},
-                                                              {Shape::Revolve, "Revolved outline", 'r'}}};
+                                                              {Shape::Revolve, "Revolved outline", 'r'},
+                                                              {Shape::Curve, "Curve", 'd'},
+                                                              {Shape::Thread, "Thread", 'h'},
+                                                              {Shape::Text, "Text", 'w'}}};
 
 }  // namespace kiln::editor

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "studio/editor/control_places.h"
 #include "studio/editor/paint.h"
 
 namespace kiln::editor {
@@ -16,10 +17,11 @@ constexpr float indent = 14;
 constexpr float eyeWidth = 26;
 constexpr const char* payloadType = "nodes";
 
-// A full disc adds, a ring cuts, and two rings intersect.
+// A full disc adds, a ring cuts, two rings intersect, and a square paints.
 Strokes markOf(Op op) {
     if (op == Op::Add) return {disc({0, 0}, 3.5, Ink::Solid)};
     if (op == Op::Subtract) return {disc({0, 0}, 4, Ink::Void, Stroke::Fill::None)};
+    if (op == Op::Paint) return {{{{-3, -3}, {3, -3}, {3, 3}, {-3, 3}}, Ink::X, 1, Stroke::Fill::Full}};
     return {disc({-2, 0}, 3.5, Ink::Y, Stroke::Fill::None), disc({2, 0}, 3.5, Ink::Y, Stroke::Fill::None)};
 }
 
@@ -50,11 +52,6 @@ void Outliner::rename(NodeId id) {
     renamed_ = id;
     isRenameNew_ = true;
     revealed_ = 0;
-}
-
-float Outliner::wantedHeight() const {
-    constexpr float searchAndMargins = 62;
-    return searchAndMargins + static_cast<float>(rows_.size()) * rowHeight;
 }
 
 void Outliner::list(const Nodes& nodes, int depth, bool isHidden, const std::string& wanted) {
@@ -138,6 +135,8 @@ void Outliner::drawRow(const Session& session, size_t index) {
     const Vec2 size = {std::max(ImGui::GetContentRegionAvail().x, 1.0F), rowHeight};
     ImGui::PushID(static_cast<int>(node.id));
     const bool isReleased = ImGui::InvisibleButton("row", pointOf(size));
+    nameControl(fmt::format("row {}", index));
+    nameControl(fmt::format("{} row", labelOf(node)));
     ImGui::SetItemAllowOverlap();
     const bool isHovered = ImGui::IsItemHovered();
     const bool isChosen = isSelected(session.selection(), node.id);

@@ -14,8 +14,6 @@ public:
     // Returns what the user has asked for, if anything.
     Action draw(const Session& session);
     void rename(NodeId id);
-    // That would show every row of the last draw().
-    float wantedHeight() const;
     void focusSearch() { wantsSearch_ = true; }
     // Whether a row was right-clicked in the last draw().
     bool wantsMenu() const { return wantsMenu_; }

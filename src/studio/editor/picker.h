@@ -24,11 +24,16 @@ public:
     explicit Picker(DeviceChoice device);
     ~Picker();
 
-    // One for each pixel. A miss has no node.
-    std::vector<Hit> pick(const Scene& scene, const Projection& projection, const std::vector<Vec2>& pixels);
+    // One for each pixel. A miss has no node. `section` is as in InspectionAids.
+    std::vector<Hit> pick(const Scene& scene, const Projection& projection, const std::vector<Vec2>& pixels,
+                          const Vec4& section);
+    // The distance and the gradient, which is taken across `width`.
+    Sample sample(const Scene& scene, const Vec3& point, double width);
 
 private:
     struct Rig;
+
+    std::vector<Sample> ask(const Scene& scene, std::span<const Probe> probes, bool areRays);
 
     DeviceChoice device_;
     std::future<std::unique_ptr<Rig>> warming_;

@@ -13,28 +13,13 @@ constexpr double shareOnSurface = 0.8;
 struct Spot {
     Hit hit;
     double across = 1;
+    // Seen from the side, there is no ground to stand on, and a shape is centred on the click.
+    bool isInAir = false;
 };
-
-// 1, 2 or 5 times a power of ten: about a quarter of the view.
-double sizeToSuit(const Viewpoint& viewpoint) {
-    const double wanted = viewpoint.span() / 4;
-    const double power = std::pow(10, std::floor(std::log10(wanted)));
-    return power * (wanted < 1.6 * power ? 1 : wanted < 3.5 * power ? 2 : wanted < 7.5 * power ? 5 : 10);
-}
 
 Vec3 straightened(const Vec3& normal, double withinDegrees) {
     const double least = std::sin(withinDegrees * radiansPerDegree);
     return glm::normalize(normal * glm::step(least, glm::abs(normal)));
-}
-
-Hit groundUnder(const Session& session, const Vec2& place) {
-    const Projection projection = session.projection();
-    const Ray ray = projection.rayThrough(place);
-    const Vec3 origin = {0, session.document().ground.height.value_or(0), 0};
-    if (const std::optional<Vec3> point = pointOnPlane(ray, origin, {0, 1, 0})) return {.point = *point};
-    // Above the horizon, or from the side, it goes as deep as the camera's target.
-    const Vec3& target = session.viewpoint.camera().target;
-    return {0, pointOnPlane(ray, target, projection.forward()).value_or(target), -projection.forward()};
 }
 
 Spot spotUnder(Session& session, const Cursor& cursor) {
@@ -58,8 +43,9 @@ Spot spotUnder(Session& session, const Cursor& cursor) {
     const bool isDrawnIn = shown && glm::distance(*shown, cursor.place) < magnetReach;
     const Cursor unsnapped = {.hasCtrl = session.settings.snaps};
     hit.point = rounded(isDrawnIn ? middle : onSurface(rounded(hit.point, cursor)), unsnapped);
+    const bool isInAir = hit.node == 0 && session.viewpoint.axis().value_or(1) != 1;
     if (hit.node == 0) hit.normal = {0, 1, 0};
-    return {hit, sizeToSuit(session.viewpoint) * (hit.node == 0 ? 1 : shareOnSurface)};
+    return {hit, sizeToSuit(session.viewpoint) * (hit.node == 0 ? 1 : shareOnSurface), isInAir};
 }
 
 // Turns Y to `up`, keeping X level.
@@ -78,8 +64,8 @@ Node shapeAt(Shape shape, const Spot& spot, bool isVoid) {
     double lift = spot.hit.node == 0 ? height / 2 : height * 0.4;
     if (isVoid) {
         node.op = Op::Subtract;
-        const bool digs =
-            spot.hit.node != 0 && (shape == Shape::Box || shape == Shape::Cylinder || shape == Shape::Extrude);
+        const bool digs = spot.hit.node != 0 && (shape == Shape::Box || shape == Shape::Cylinder ||
+                                                 shape == Shape::Extrude || shape == Shape::Thread);
         if (digs) node.height = node.size.y = height * 1.25;
         lift = digs ? -height / 2 : 0;
     } else if (shape == Shape::Torus && std::abs(normal.y) < 0.7) {
@@ -89,7 +75,7 @@ Node shapeAt(Shape shape, const Spot& spot, bool isVoid) {
         node.radius = spot.across * 0.35;
         lift = 0;
     }
-    node.position = tidied(spot.hit.point + normal * lift);
+    node.position = tidied(spot.hit.point + normal * (spot.isInAir ? 0 : lift));
     node.rotation = glm::round(degreesFromRotation(turn) * 100.0) / 100.0;
     const Vec3 lengths = tidied({node.radius, node.tube, node.height});
     std::tie(node.radius, node.tube, node.height) = std::tie(lengths.x, lengths.y, lengths.z);
@@ -120,18 +106,8 @@ public:
         if (across > 0) spot_.across = across;
     }
 
-    // A solid follows what it stands on, so that the voids which cut that cut it too. A void cuts everything.
     void finish() override {
-        const bool isVoid = session_.settings.placesVoids;
-        Node node = shapeAt(shape_, spot_, isVoid);
-        const std::optional<Placed> under = findNode(session_.document(), spot_.hit.node);
-        if (under && !isVoid) {
-            node.color = under->node->color;
-            node.roughness = under->node->roughness;
-            node.metalness = under->node->metalness;
-        }
-        const Slot slot = {isVoid ? 0 : rootOf(session_.document(), spot_.hit.node)};
-        session_.propose(added(session_.document(), {sealed(std::move(node))}, slot));
+        session_.propose(withPlaced(session_, shapeAt(shape_, spot_, session_.settings.placesVoids), spot_.hit.node));
     }
 
     Strokes strokes() const override { return wireAt(session_, shape_, spot_); }
@@ -147,6 +123,45 @@ private:
 
 }  // namespace
 
+// 1, 2 or 5 times a power of ten.
+double sizeToSuit(const Viewpoint& viewpoint) {
+    const double wanted = viewpoint.span() / 4;
+    const double power = std::pow(10, std::floor(std::log10(wanted)));
+    return power * (wanted < 1.6 * power ? 1 : wanted < 3.5 * power ? 2 : wanted < 7.5 * power ? 5 : 10);
+}
+
+Hit groundUnder(const Session& session, const Vec2& place) {
+    const Projection projection = session.projection();
+    const Ray ray = projection.rayThrough(place);
+    const Vec3 origin = {0, session.document().ground.height.value_or(0), 0};
+    if (const std::optional<int> axis = session.viewpoint.axis(); axis && *axis != 1)
+        return {0, ray.at(-ray.origin[*axis] / ray.direction[*axis]), -projection.forward()};
+    if (const std::optional<Vec3> point = pointOnPlane(ray, origin, {0, 1, 0})) return {.point = *point};
+    // Above the horizon, it goes as deep as the camera's target.
+    const Vec3& target = session.viewpoint.camera().target;
+    return {0, pointOnPlane(ray, target, projection.forward()).value_or(target), -projection.forward()};
+}
+
+// A solid follows what it stands on, so that the voids which cut that cut it too. A void cuts everything. On a part,
+// either joins that part.
+Draft withPlaced(const Session& session, Node node, NodeId under) {
+    const Document& document = session.document();
+    const bool isVoid = session.settings.placesVoids;
+    std::optional<Placed> around = findNode(document, under);
+    if (around && !isVoid) {
+        node.color = around->node->color;
+        node.roughness = around->node->roughness;
+        node.metalness = around->node->metalness;
+    }
+    // A blend would blur lettering and spoil a fit.
+    if (!hasOutlineSize(node.shape) && node.shape != Shape::Thread) node.blend = session.settings.lastBlend;
+    while (around && !(around->node->part && around->node->shape == Shape::Group))
+        around = findNode(document, around->group);
+    if (!around) return added(document, {sealed(std::move(node))}, {isVoid ? 0 : rootOf(document, under)});
+    return added(document, {sealed(reframed(std::move(node), {}, around->inner()))},
+                 {around->node->id, Slot::Side::Inside});
+}
+
 Node newShape(Shape shape, double across) {
     Node node = defaultNode(shape);
     if (shape == Shape::Ellipsoid) node.size.y = 0.6;
@@ -155,6 +170,10 @@ Node newShape(Shape shape, double across) {
     node.radius *= across;
     node.tube *= across;
     node.height *= across;
+    if (hasOutlineSize(shape)) node.height = across / 10;
+    const Vec3 lengths = tidied(Vec3(shape == Shape::Text ? 0.5 : 1, node.diameter, node.pitch) * across);
+    std::tie(node.outlineSize, node.diameter, node.pitch) = std::tie(lengths.x, lengths.y, lengths.z);
+    for (Vec4& point : node.controlPoints) point *= across;
     for (Vec2& point : node.points) point = tidied({point * across, 0});
     return node;
 }

@@ -35,7 +35,7 @@ struct Prompts {
     std::deque<Question> questions;
     std::optional<PathRequest> path;
     // It needs no answer.
-    std::optional<std::string> remark;
+    std::optional<std::string> notice;
 
     bool isWaiting() const { return !questions.empty() || path; }
 };

@@ -1,4 +1,3 @@
-#include "scene/key_numbers.h"
 #include "studio/editor/forms.h"
 
 namespace kiln::editor {
@@ -13,13 +12,14 @@ bool drawSurroundings(const Session& session, Document& document) {
     if (isChanged) document.background = background;
     if (isTransparent(document))
         std::erase_if(document.formulas, [](const Formula& each) { return each.key == "background"; });
-    if (document.environment && document.background &&
-        fields::buttons({"Show the environment instead"}, [](int) { return false; })) {
+    if (document.environment && document.background && fields::button("Show the environment instead")) {
         document.background.reset();
         isChanged = true;
     }
+    fields::bindNext({}, document.formulas, "fog");
     isChanged |= fields::number("Fog", document.fog, {0.01, strength, "%.2f"});
     double softness = document.softness.value_or(session.scene().flat->reach);
+    fields::bindNext({}, document.formulas, "softness");
     if (fields::number("Softness", softness, lengthDial(session, positive),
                        "How far shadows' edges and occlusion spread")) {
         document.softness = softness;
@@ -28,14 +28,16 @@ bool drawSurroundings(const Session& session, Document& document) {
     isChanged |= fields::flag("Ground", document.ground.visible);
     if (!document.ground.visible) return isChanged;
     isChanged |= fields::color("Its colour", document.ground.color);
+    fields::bindNext({Owner::Kind::Ground}, document.ground.formulas, "grid");
     isChanged |= fields::number("Its grid", document.ground.grid, lengthDial(session, notNegative), "0 draws no lines");
     return isChanged;
 }
 
 bool drawLens(const Session& session, Camera& camera) {
+    fields::bindNext({Owner::Kind::Camera}, camera.formulas, "aperture");
     bool isChanged = fields::number("Aperture", camera.aperture, {session.viewpoint.span() / 2000, notNegative},
                                     "The diameter of the lens. A wider one blurs more in the rendered view.");
-    const fields::Tint tint(hasFormula(camera.formulas, "focus"));
+    fields::bindNext({Owner::Kind::Camera}, camera.formulas, "focus");
     if (double focus = camera.focus.value_or(glm::distance(camera.position, camera.target));
         fields::number("Focus", focus, lengthDial(session, positive), "How far ahead things are sharp")) {
         camera.focus = focus;

@@ -6,6 +6,7 @@
 #include "scene/animation/formula.h"
 #include "scene/animation/keyframes.h"
 #include "scene/animation/pose.h"
+#include "scene/mesh/mesh_file.h"
 #include "scene/path/presets.h"
 #include "studio/failure.h"
 
@@ -17,20 +18,27 @@ Session::Session(const DeviceChoice& device, LoadOptions load)
 }
 
 void Session::start(Document document, const std::filesystem::path& file) {
+    code_.origin = file;
+    importer_ = {};
+    if (std::optional<Nodes> nodes = importer_.import(document.nodes, code_)) document.nodes = std::move(*nodes);
     auto flat = std::make_shared<const FlatScene>(flatten(document));
+    settings.lastBlend = 0;
+    settings.showsSection = false;
     time_ = 0;
     settings.showsTimeline = isAnimated(document);
     const Camera overEmptyGround = {.position = {3.5, 3.5, 6}, .target = {0, 0.5, 0}, .fov = 35};
     viewpoint.set(document.camera.value_or(overEmptyGround));
     if (!document.camera) viewpoint.frame(flat->shapeBounds);
     history_ = History(std::make_shared<const Document>(std::move(document)));
-    code_.origin = file;
     scene_ = {};
     show(posed(history_.now().document), std::move(flat));
 }
 
 void Session::reloadCode(const std::filesystem::path& file) {
     code_.origin = file;
+    importer_ = {};
+    shownVersion_.reset();
+    refresh();
     loadCode();
     loadEnvironment();
 }
@@ -55,12 +63,14 @@ void Session::loadEnvironment() {
 std::vector<Diagnostic> Session::errors() const {
     std::vector<Diagnostic> all = codeErrors_;
     all.insert(all.end(), environmentErrors_.begin(), environmentErrors_.end());
+    all.insert(all.end(), importer_.errors().begin(), importer_.errors().end());
     if (!fault_.empty()) all.push_back({Severity::Error, fault_});
     return all;
 }
 
 std::vector<std::filesystem::path> Session::files() const {
     std::vector<std::filesystem::path> all = codeFiles_;
+    all.insert(all.end(), importer_.files().begin(), importer_.files().end());
     if (document().environment && !document().environment->file.empty())
         all.push_back(code_.origin.parent_path() / document().environment->file);
     return all;
@@ -68,6 +78,11 @@ std::vector<std::filesystem::path> Session::files() const {
 
 std::shared_ptr<const Document> Session::posed(std::shared_ptr<const Document> document) {
     fault_.clear();
+    if (std::optional<Nodes> nodes = importer_.import(document->nodes, code_)) {
+        Document complete = *document;
+        complete.nodes = std::move(*nodes);
+        document = std::make_shared<const Document>(std::move(complete));
+    }
     if (!hasFormulas(*document)) return document;
     Pose pose = posedAt(*document, time_);
     fault_ = std::move(pose.fault);
@@ -106,6 +121,17 @@ bool Session::looksThroughCamera() const {
            glm::distance(saved->position, view.position) + glm::distance(saved->target, view.target) < 10 * minLength;
 }
 
+InspectionAids Session::inspection() const {
+    InspectionAids wanted;
+    if (settings.marksThinPlaces) wanted.thinLimit = settings.thinMillimetres / millimetresIn(document().unit);
+    if (!settings.showsSection) return wanted;
+    const auto axis = static_cast<int>(settings.sectionAxis);
+    const double side = camera().position[axis] >= settings.sectionOffset ? 1 : -1;
+    wanted.section[axis] = side;
+    wanted.section.w = side * settings.sectionOffset;
+    return wanted;
+}
+
 void Session::setTime(double time) {
     time = roundedKeyTime(time);
     if (std::exchange(time_, time) == time) return;
@@ -132,8 +158,7 @@ void Session::propose(Draft draft) {
     if (settings.startsKeys || hasFormulas(draft.document)) {
         KeyedEdit edit = keyed(*committed_, std::move(draft.document), time_, settings.startsKeys);
         if (!edit.heldKey.empty())
-            remark =
-                fmt::format(R"("{}" follows an expression; change that under Expressions or Variables)", edit.heldKey);
+            notice = fmt::format(R"("{}" follows an expression; click its field to change that)", edit.heldKey);
         draft.document = std::move(edit.document);
     }
     proposeExactly(std::move(draft));
@@ -148,6 +173,9 @@ void Session::proposeExactly(Draft draft) {
 
 void Session::commit() {
     if (!history_.hasProposal()) return;
+    if (const std::optional<Placed> before = findNode(*committed_, activeId_);
+        before && active_ && before->node->blend != active_->node->blend)
+        settings.lastBlend = active_->node->blend * active_->outer.distanceScale;
     history_.commit();
     refresh();
 }

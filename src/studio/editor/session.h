@@ -2,6 +2,8 @@
 
 #include "scene/edit/history.h"
 #include "scene/edit/transforms.h"
+#include "scene/scene_source.h"
+#include "scene/shapes/imports.h"
 #include "studio/editor/picker.h"
 #include "studio/editor/viewpoint.h"
 
@@ -20,6 +22,15 @@ struct Settings {
     bool showsTimeline = false;
     // Auto-key: a number that has no keys gets its first when it is changed.
     bool startsKeys = false;
+    // New shapes get the blend that was set last.
+    double lastBlend = 0;
+    // The side of the plane that the camera is on is cut away.
+    bool showsSection = false;
+    Axis sectionAxis = Axis::Z;
+    double sectionOffset = 0;
+    bool marksThinPlaces = false;
+    // In millimetres: two lines from a common nozzle.
+    double thinMillimetres = 0.8;
 };
 
 // The document being edited, with its history and selection, and how it is being looked at. It needs no window.
@@ -29,15 +40,15 @@ public:
 
     // Forgets the history, and looks through the document's camera. Code is found beside `file`.
     void start(Document document, const std::filesystem::path& file);
-    // Reads the code of shapes and the environment again, from beside `file`.
+    // Reads the files of shapes and the environment again, from beside `file`.
     void reloadCode(const std::filesystem::path& file);
 
     // Posed at time().
     const Document& document() const { return *scene_.document; }
     const Scene& scene() const { return scene_; }
     const CodeOptions& codeOptions() const { return code_; }
-    // Why the code of a shape or the environment does not load, or a value is beyond its limits at this time. Such
-    // shapes show as their bounds, and such an environment is plain.
+    // Why the font or the file of a shape or the environment does not load, or a value is beyond its limits at this
+    // time. Such shapes show as their bounds, and such an environment is plain.
     std::vector<Diagnostic> errors() const;
     // Those that the document names.
     std::vector<std::filesystem::path> files() const;
@@ -74,12 +85,18 @@ public:
 
     Camera camera() const { return viewpoint.cameraBefore(scene_.flat->bounds); }
     Projection projection() const { return {camera(), viewpoint.size}; }
-    std::vector<Hit> pick(const std::vector<Vec2>& places) { return picker_.pick(scene_, projection(), places); }
+    InspectionAids inspection() const;
+    std::vector<Hit> pick(const std::vector<Vec2>& places) {
+        return picker_.pick(scene_, projection(), places, inspection().section);
+    }
+    Sample sampleAt(const Vec3& point, double width) { return picker_.sample(scene_, point, width); }
 
     Viewpoint viewpoint;
     Settings settings;
+    // Of the active curve.
+    size_t chosenPoint = 0;
     // News for the user.
-    std::optional<std::string> remark;
+    std::optional<std::string> notice;
 
 private:
     std::shared_ptr<const Document> posed(std::shared_ptr<const Document> document);
@@ -97,6 +114,7 @@ private:
     std::shared_ptr<const Document> shownVersion_;
     std::shared_ptr<const Document> committed_;
     std::string fault_;
+    Importer importer_;
     std::vector<Diagnostic> environmentErrors_;
     std::vector<Diagnostic> codeErrors_;
     std::vector<std::filesystem::path> codeFiles_;

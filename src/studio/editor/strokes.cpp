@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "scene/shapes/splines.h"
+
 namespace kiln::editor {
 namespace {
 
@@ -48,6 +50,16 @@ std::vector<Vec2> roundProfile(const Vec2& radii, double halfGap) {
     return profile;
 }
 
+Path helix(const Vec3& half) {
+    constexpr int turns = 4;
+    Path path;
+    for (int step = 0; step <= turns * circleSides; ++step) {
+        const double angle = 2 * std::numbers::pi * step / circleSides;
+        path.push_back(half * Vec3(std::sin(angle), 2.0 * step / (turns * circleSides) - 1, std::cos(angle)));
+    }
+    return path;
+}
+
 std::vector<Path> pathsOf(const Node& node, const Vec3& toEye) {
     const Vec3 half = localBounds(node).size() / 2.0;
     const std::vector<Vec2> base = {{half.x, half.z}, {-half.x, half.z}, {-half.x, -half.z}, {half.x, -half.z}};
@@ -63,6 +75,19 @@ std::vector<Path> pathsOf(const Node& node, const Vec3& toEye) {
         case Shape::Cone: return lathed(rims, rims, toEye);
         case Shape::Revolve: return lathed(node.points, {node.points[1], node.points[node.points.size() - 2]}, toEye);
         case Shape::Extrude: return prism(node.points, half.y, 1);
+        case Shape::Thread: return {helix(half)};
+        case Shape::Curve: {
+            const std::vector<Vec4> balls = ballsAlong(node);
+            return {Path(balls.begin(), balls.end())};
+        }
+        case Shape::Text: {
+            const std::vector<Vec2> letter = {{-4, -5}, {4, -5}, {4, -3}, {1, -3}, {1, 5}, {-1, 5}, {-1, -3}, {-4, -3}};
+            std::vector<Path> paths = prism(letter, half.y, 1);
+            for (Path& path : paths) {
+                for (Vec3& point : path) point *= Vec3(half.x / 5, 1, half.z / 5);
+            }
+            return paths;
+        }
         default: return prism(base, half.y, node.shape == Shape::Pyramid ? 0 : 1);
     }
 }

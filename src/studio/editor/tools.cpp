@@ -1,7 +1,9 @@
 #include "studio/editor/tools.h"
 
+#include "studio/editor/curve_tool.h"
 #include "studio/editor/face_tool.h"
 #include "studio/editor/focus_tool.h"
+#include "studio/editor/knob_tool.h"
 #include "studio/editor/place_tool.h"
 #include "studio/editor/select_tool.h"
 
@@ -14,6 +16,7 @@ constexpr double handleReach = 7;
 }  // namespace
 
 void Tools::move(const Cursor& cursor) {
+    if (placing != Shape::Curve && !gesture_) drawnCurve_ = 0;
     if (std::exchange(cursor_, cursor) == cursor || !gesture_) return;
     if (clickOnHandle_ && glm::distance(clickOnHandle_->place, cursor.place) < clickSlack / 2) return;
     clickOnHandle_.reset();
@@ -33,7 +36,12 @@ void Tools::press() {
         session_.settings.isRendered = true;
         gesture_ = beginFocusing(session_, cursor_);
     } else if (placing) {
-        gesture_ = beginPlacement(session_, *placing, cursor_);
+        gesture_ = placing == Shape::Curve ? beginCurvePoint(session_, drawnCurve_, cursor_)
+                                           : beginPlacement(session_, *placing, cursor_);
+    } else if (tool == Tool::Ruler) {
+        gesture_ = beginMeasuring(session_, ruler_, cursor_);
+    } else if (std::optional<Knob> knob = tool == Tool::Faces ? knobUnder(session_, cursor_.place) : std::nullopt) {
+        gesture_ = beginKnobDrag(session_, std::move(*knob), cursor_);
     } else if (handle || face) {
         gesture_ = handle ? beginTransform(session_, static_cast<Transform>(tool), handle->axes, cursor_)
                           : beginFaceDrag(session_, *face, cursor_);
@@ -51,13 +59,15 @@ void Tools::release() {
 }
 
 bool Tools::press(const KeyPress& key) {
-    const bool stopsPlacing = (placing || isFocusing) && key.key == SDLK_ESCAPE;
+    const bool stopsPlacing =
+        ((placing || isFocusing) && key.key == SDLK_ESCAPE) || (drawnCurve_ != 0 && key.key == SDLK_RETURN);
     if (!gesture_ && !stopsPlacing) return false;
     if (!key.isDown) return true;
     if (key.key == SDLK_ESCAPE) {
         cancel();
     } else if (key.key == SDLK_RETURN || key.key == SDLK_KP_ENTER || key.key == SDLK_SPACE) {
         confirm();
+        placing.reset();
     } else {
         gesture_->press(key);
     }
@@ -82,7 +92,7 @@ void Tools::confirm() {
     const std::unique_ptr<Gesture> gesture = std::move(gesture_);
     prelude_.reset();
     clickOnHandle_.reset();
-    if (!cursor_.hasShift) placing.reset();
+    if (!cursor_.hasShift && placing != Shape::Curve) placing.reset();
     if (gesture) gesture->finish();
     session_.commit();
 }
@@ -96,7 +106,7 @@ void Tools::cancel() {
 }
 
 std::vector<Handle> Tools::handles() const {
-    return placing || tool == Tool::Faces ? std::vector<Handle>()
+    return placing || tool >= Tool::Faces ? std::vector<Handle>()
                                           : gizmoHandles(session_, static_cast<Transform>(tool));
 }
 
@@ -118,8 +128,16 @@ Strokes Tools::strokes(bool isHovered) {
     if (Strokes own = gesture_ && !clickOnHandle_ ? gesture_->strokes() : Strokes(); !own.empty()) return own;
     if (gesture_ && isTransforming_ && !clickOnHandle_) return {};
     if (isFocusing) return isHovered ? Strokes{disc(cursor_.place, 9, Ink::Plain, Stroke::Fill::None)} : Strokes();
+    if (placing == Shape::Curve) return isHovered ? curvePreview(session_, drawnCurve_, cursor_) : Strokes();
     if (placing) return isHovered ? placementPreview(session_, *placing, cursor_) : Strokes();
-    if (tool == Tool::Faces) return faceKnobs(session_, isHovered ? faceUnder(session_, cursor_.place) : std::nullopt);
+    if (tool == Tool::Ruler) return ruler_ ? ruler_->strokes(session_.projection()) : Strokes();
+    if (tool == Tool::Faces) {
+        const bool isOnKnob = isHovered && knobUnder(session_, cursor_.place);
+        Strokes all = faceKnobs(session_, isHovered && !isOnKnob ? faceUnder(session_, cursor_.place) : std::nullopt);
+        std::ranges::copy(knobStrokes(session_, isOnKnob ? std::optional(cursor_.place) : std::nullopt),
+                          std::back_inserter(all));
+        return all;
+    }
     std::vector<Handle> all = handles();
     const Handle* lit = isHovered ? handleUnderCursor(all) : nullptr;
     Strokes strokes;
@@ -129,6 +147,14 @@ Strokes Tools::strokes(bool isHovered) {
     return strokes;
 }
 
+std::string Tools::readout() const {
+    if (gesture_) return gesture_->readout();
+    if (tool == Tool::Ruler && ruler_) return ruler_->readout(session_.document().unit);
+    const std::optional<Knob> knob =
+        tool == Tool::Faces && !placing ? knobUnder(session_, cursor_.place) : std::nullopt;
+    return knob ? knob->name : "";
+}
+
 std::vector<std::pair<std::string, std::string>> Tools::hints() const {
     const std::string snap = session_.settings.snaps ? "No snapping" : "Snap";
     if (gesture_ && isTransforming_) {
@@ -136,6 +162,9 @@ std::vector<std::pair<std::string, std::string>> Tools::hints() const {
                 {"Shift", "Slowly"}, {"Enter", "Confirm"},     {"Esc", "Cancel"}};
     }
     if (isFocusing) return {{"Click", "Focus there"}, {"Esc", "Cancel"}};
+    if (placing == Shape::Curve)
+        return {{"Click", "Add a point"}, {"Drag", "Set its radius"}, {"Ctrl", snap}, {"Enter", "Finish"}};
+    if (tool == Tool::Ruler && !placing) return {{"Drag", "Measure"}, {"C", "Section"}, {"Shift+G", "Back to moving"}};
     if (placing) {
         return {
             {"Click", fmt::format("Add a {} {}", session_.settings.placesVoids ? "void" : "solid", nameOf(*placing))},

@@ -1,11 +1,12 @@
 #pragma once
 
+#include "studio/editor/ruler_tool.h"
 #include "studio/editor/transform_tool.h"
 
 namespace kiln::editor {
 
 // The handles that the selection has. The first three are as in Transform.
-enum class Tool { Move, Rotate, Scale, Faces };
+enum class Tool { Move, Rotate, Scale, Faces, Ruler };
 
 // Turns the pointer's events in the view into gestures. It needs no window.
 class Tools {
@@ -30,7 +31,7 @@ public:
 
     // `isHovered` is whether the pointer is over the view.
     Strokes strokes(bool isHovered);
-    std::string readout() const { return gesture_ ? gesture_->readout() : ""; }
+    std::string readout() const;
     // Pairs of what to do and what it does, for the status bar.
     std::vector<std::pair<std::string, std::string>> hints() const;
 
@@ -47,6 +48,9 @@ private:
     Session& session_;
     Cursor cursor_;
     std::unique_ptr<Gesture> gesture_;
+    // The curve that clicks are adding to.
+    NodeId drawnCurve_ = 0;
+    std::optional<Ruler> ruler_;
     bool isHeld_ = false;
     bool isTransforming_ = false;
     // What was proposed before the gesture began, such as a duplicate. It stays if the gesture is cancelled.

@@ -89,7 +89,8 @@ void ViewPictures::request(const Session& session, bool isMoving) {
                              camera,
                              {static_cast<int>(pixels.x), static_cast<int>(pixels.y)},
                              session.settings.showsGhosts,
-                             session.settings.isRendered};
+                             session.settings.isRendered && session.inspection() == InspectionAids(),
+                             session.inspection()};
     const double still = Window::now() - changedAt_;
     if (std::exchange(contents_, wanted) != wanted) {
         changedAt_ = Window::now();
@@ -122,8 +123,8 @@ void ViewPictures::send(const Scene& scene, Stage stage, bool onlyRefines) {
         auto& source = static_cast<SceneSource&>(frames);
         source.setScene(scene, isFinal ? 1 : quickDetail);
         const bool isTraced = contents.isRendered && (isFinal || isOnGpu);
-        source.setEditorView(
-            {contents.camera, isFinal || keepsShadows, contents.showsGhosts, isTraced ? Method::Path : Method::Quick});
+        source.setEditorView({contents.camera, isFinal || keepsShadows, contents.showsGhosts,
+                              isTraced ? Method::Path : Method::Quick, contents.inspection});
     };
     stage_ = stage;
     isAnswered_ = false;

@@ -33,6 +33,7 @@ private:
         Size size;
         bool showsGhosts = true;
         bool isRendered = false;
+        InspectionAids inspection;
 
         bool operator==(const Contents&) const = default;
     };

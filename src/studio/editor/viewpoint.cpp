@@ -72,12 +72,18 @@ double Viewpoint::span() const {
     return 2 * glm::distance(camera_.position, camera_.target) * std::tan(camera_.fov / 2 * radiansPerDegree);
 }
 
+std::optional<int> Viewpoint::axis() const {
+    const Vec3 back = glm::normalize(camera_.position - camera_.target);
+    for (int along = 0; along < 3; ++along) {
+        if (std::abs(back[along]) >= 1 - 1e-8) return along;
+    }
+    return std::nullopt;
+}
+
 std::string Viewpoint::name() const {
     constexpr std::array sides = {"Right", "Left", "Top", "Bottom", "Front", "Back"};
-    const Vec3 back = glm::normalize(camera_.position - camera_.target);
-    for (int axis = 0; axis < 3; ++axis) {
-        if (std::abs(back[axis]) < 1 - 1e-8) continue;
-        return fmt::format("{} {}", sides[2 * axis + (back[axis] < 0 ? 1 : 0)],
+    if (const std::optional<int> along = axis()) {
+        return fmt::format("{} {}", sides[2 * *along + (camera_.position[*along] < camera_.target[*along] ? 1 : 0)],
                            camera_.orthographic ? "orthographic" : "perspective");
     }
     return camera_.orthographic ? "Orthographic" : "Perspective";

@@ -27,6 +27,8 @@ public:
 
     // The length in the world of the view's height, at the target.
     double span() const;
+    // That which it looks along, if there is one.
+    std::optional<int> axis() const;
     // Such as "Front orthographic".
     std::string name() const;
 
