@@ -123,7 +123,8 @@ Type Types::infer(size_t index) {
             glsl::Type& type = symbols_[symbol] = asArray(typeNamed(declared.type), declared.arraySize);
             if (!type.isArray || !type.length.empty() || declared.initializer.empty()) return type;
             const glsl::Type& given = nodes_[node.children.back()];
-            std::tie(type.length, type.count) = std::tie(given.length, given.count);
+            type.count = given.count;
+            if (type.count == 0) type.length = given.length;
             return type;
         }
         case Structure: addStructure(node); return {};

@@ -55,7 +55,7 @@ CONSTRUCTS = {
                      "c = uv.xyx; rotate(c.x); rotate(c.y); c.z = (a + b + d + e.y) / float(f + 2);"),
     "arrays": ("""const float steps[3] = float[](0.2, 0.4, 0.6), one = 1.;
         float[3] doubled(float list[3]) { list[1] *= 2.; return list; }
-        struct Lamp { float power; }; const Lamp lamps[2] = Lamp[2](Lamp(0.), Lamp(0.1));
+        struct Lamp { float power; }; const Lamp[] lamps = Lamp[2](Lamp(0.), Lamp(0.1));
         void clear(inout vec2[2] pair) { pair[0] = vec2(0); }""",
                """float own[] = doubled(steps), sum; vec2[2] pair = vec2[](uv, uv.yx); clear(pair);
         for (int i; i < own.length(); i++) sum += own[i] - lamps[i % 2].power;
