@@ -19,7 +19,7 @@ constexpr double tolerancesInCell = 12;
 // between the points that are checked.
 constexpr double fittingShare = 0.3;
 constexpr double simplifyingShare = 0.65;
-constexpr double mendingShare = 0.85;
+constexpr double mendingShare = 0.8;
 // With two triangles to a cell. The first is for accuracy, which fitting can also give, and the second for thin places.
 constexpr double usualSurfaceCells = 5e5;
 constexpr double mostSurfaceCells = 4e6;
@@ -156,7 +156,7 @@ std::vector<Mesh> makeMeshes(Device& device, const Scene& scene, std::vector<Par
         source.load(parts[index].scene, cells[index], exactCells);
         if (quality.triangles == 0)
             fitToSurface(meshes[index], source, mendingShare * *quality.tolerance,
-                         meshes[index].triangles.size() < 100'000 ? 8 : 3);
+                         meshes[index].triangles.size() < 30'000 ? 12 : 3);
         if (const Deviation worst = deviationOf(meshes[index], source); worst.distance > *quality.tolerance)
             report(warning("the mesh is {:.3g} from the surface {}, which is more than the tolerance", worst.distance,
                            placeText(worst.place)));
