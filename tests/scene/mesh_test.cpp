@@ -110,18 +110,16 @@ TEST(Meshing, VolumesOfTheOtherShapesMatchClosedForms) {
 }
 
 TEST(Meshing, TheFoldsOnTheEdgesOfATurnedBoxAreMended) {
-    const auto inwardArea = [](const char* rotation) {
+    const auto countInwards = [](const char* rotation) {
         const Mesh mesh = meshOf(fmt::format(R"({{"shape": "box", "rotation": {}}})", rotation), 64);
-        double area = 0;
-        for (const Triangle& corners : mesh.triangles) {
-            if (glm::dot(mesh.areaOf(corners), mesh.centreOf(corners)) < 0) area += glm::length(mesh.areaOf(corners));
-        }
-        return area;
+        return std::ranges::count_if(mesh.triangles, [&](const Triangle& corners) {
+            return glm::dot(mesh.areaOf(corners), mesh.centreOf(corners)) < 0;
+        });
     };
-    EXPECT_EQ(inwardArea("[20, 35, 10]"), 0);
-    // At some angles one sliver on an edge cannot be mended. A cell's face has an area of 7e-4.
-    EXPECT_LT(inwardArea("[50, 5, 70]"), 7e-5);
-    EXPECT_LT(inwardArea("[45, 45, 0]"), 7e-5);
+    EXPECT_EQ(countInwards("[20, 35, 10]"), 0);
+    // At some angles, one fold can be neither flipped nor collapsed.
+    EXPECT_LE(countInwards("[50, 5, 70]"), 1);
+    EXPECT_LE(countInwards("[45, 45, 0]"), 1);
 }
 
 Mesh meshWithin(const std::string& nodes, double tolerance) {
