@@ -42,6 +42,8 @@ def test_a_mug_is_modelled_and_printed(kiln, edit):
     assert figures["Number of parts"] == 1 and euler_number == 0
     assert figures["Max Z"] - figures["Min Z"] == pytest.approx(90, abs=0.5)
     assert figures["Volume"] == pytest.approx(math.pi * (45 ** 2 * 90 - 36 ** 2 * 81), rel=0.1)
+    editor.file = kiln.folder / "mug.kiln"
+    assert editor.saved()["export"] == {"size": 90}
     assert editor.close() == 0
 
 
