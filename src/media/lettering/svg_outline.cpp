@@ -2,6 +2,7 @@
 // fraction of a pixel. That way strokes, dashes, clips, masks, text and style sheets all count.
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <glm/common.hpp>
 #include <glm/ext/vector_int2.hpp>

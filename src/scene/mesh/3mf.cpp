@@ -1,5 +1,8 @@
 #include <Model/COM/NMR_DLLInterfaces.h>
 
+#include <algorithm>
+#include <span>
+
 #include "core/diagnostic.h"
 #include "core/source_file.h"
 #include "scene/mesh/formats.h"

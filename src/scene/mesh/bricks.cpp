@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <glm/vector_relational.hpp>
+#include <span>
 #include <unordered_set>
 #include <utility>
 

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <glm/matrix.hpp>
+#include <span>
 #include <unordered_map>
 
 #include "scene/mesh/bricks.h"

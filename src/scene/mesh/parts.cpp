@@ -1,6 +1,7 @@
 #include "scene/mesh/parts.h"
 
 #include <algorithm>
+#include <span>
 
 #include "core/named.h"
 #include "core/text.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "scene/mesh/mesh.h"
 #include "scene/scene.h"
 

@@ -1,6 +1,8 @@
 #include <tbb/parallel_for.h>
 
+#include <algorithm>
 #include <cstring>
+#include <span>
 
 #include "core/diagnostic.h"
 #include "core/text.h"

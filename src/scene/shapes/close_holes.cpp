@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <span>
+#include <utility>
 
 #include "core/diagnostic.h"
 #include "scene/mesh/mesh.h"

@@ -1,5 +1,7 @@
 #include "scene/shapes/imports.h"
 
+#include <algorithm>
+
 #include "core/notes.h"
 #include "dialect/glsl/folders.h"
 #include "media/lettering/outline.h"

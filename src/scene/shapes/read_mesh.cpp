@@ -5,8 +5,10 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+#include <algorithm>
 #include <cstring>
 #include <mutex>
+#include <span>
 
 #include "core/shared_library.h"
 #include "core/source_file.h"

@@ -4,6 +4,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include <array>
+#include <map>
+#include <utility>
+
 #include "core/output_file.h"
 
 namespace kiln::editor {
