@@ -34,12 +34,12 @@ if(KILN_TESTS)
 endif()
 
 # In order of dependency: a folder includes only those before it.
-foreach(folder core media expression music program glsl metal dialect device render scene artwork debug job publish
+foreach(folder core media expression music program glsl metal dialect device render scene artwork debug language job publish
                studio cli)
   add_subdirectory(src/${folder})
 endforeach()
 # These spend their time waiting for other code, and compile sooner with less optimisation.
-foreach(folder artwork job publish cli)
+foreach(folder artwork language job publish cli)
   target_compile_options(kiln_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-kiln_folder(cli PUBLIC kiln_debug kiln_publish kiln_studio PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+kiln_folder(cli PUBLIC kiln_language kiln_publish kiln_studio PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(kiln_cli PRIVATE KILN_VERSION="${PROJECT_VERSION}")
 file(GLOB starters CONFIGURE_DEPENDS starters/*)
 kiln_embed(cli TEXT ${starters} manual/kiln.1 manual/commands.md)

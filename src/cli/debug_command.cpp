@@ -73,11 +73,7 @@ void printTrace(const debug::TracedRun& run, const DebugRequest& request) {
         const int depth = request.shown ? 0 : step.depth - (step.site->kind == debug::Site::Kind::Enter ? 1 : 0);
         fmt::print("{:<{}}  {}{}\n", placeOf(*step.site), width, std::string(size_t{2} * depth, ' '), describe(step));
     }
-    if (!trace.color || request.shown) return;
-    const bool isSound = run.target.kind() == debug::Target::Kind::Samples;
-    std::vector<std::string> numbers;
-    for (const float number : std::span(*trace.color).first(isSound ? 2 : 4)) numbers.push_back(debug::format(number));
-    fmt::print("{} ({})\n", isSound ? "sample" : "colour", join(numbers, ", "));
+    if (trace.color && !request.shown) fmt::print("{}\n", describeOutput(run.target, *trace.color));
 }
 
 void warnIfNeverReached(const debug::TracedRun& run, const DebugRequest& request) {
@@ -163,40 +159,29 @@ int runDebug(DebugRequest request) {
         failUsage("-o and --iteration apply to a picture of a value, which --show LINE makes");
     if (isPicture && request.asJson) failUsage("--json does not apply to a picture");
     int status = 0;
-    examine(request, [&](debug::Playback& playback) {
+    examine(request, printDiagnostic, [&](debug::Playback& playback) {
         if (isPicture) return showValue(playback, request, *request.shown);
         status = choices > 0 ? runTrace(playback, request) : listHazards(playback, request);
     });
     return status;
 }
 
-debug::Position readPosition(const std::string& text, size_t least, size_t most, const char* form) {
-    const std::vector<std::string_view> parts = split(text, ',');
-    if (parts.size() < least || parts.size() > most) failUsage("takes {}", form);
-    debug::Position position = {};
-    for (size_t i = 0; i < parts.size(); ++i) position.at(i) = readInteger(std::string(trim(parts[i])), 0, INT32_MAX);
-    return position;
-}
-
 }  // namespace
 
 Subcommand debugCommand() {
     const auto request = std::make_shared<DebugRequest>();
-    const Options own = {
-        {"--pixel", "X,Y", "Traces this pixel, counted from the top left",
-         [request](const std::string& text) { request->traced.pixel = readPosition(text, 2, 2, "X,Y"); }},
-        {"--thread", "X[,Y[,Z]]", "Traces this thread of a kernel",
-         [request](const std::string& text) { request->traced.thread = readPosition(text, 1, 3, "X, X,Y or X,Y,Z"); }},
-        {"--sound-sample", "N", "Traces this sample of the sound, counted from time 0",
-         [request](const std::string& text) { request->traced.sample = readInteger(text, 0, INT32_MAX); }},
-        {"--show", "LINE[:NAME]", "Pictures a value, or keeps a trace to that line; FILE:LINE for an included file",
-         [request](const std::string& text) {
-             request->shown = debug::parseLineChoice(text);
-             if (!request->shown) failUsage("takes LINE, LINE:NAME or FILE:LINE:NAME");
-         }},
-        {"--iteration", "N", "Pictures the Nth time that the line runs (the last)",
-         [request](const std::string& text) { request->iteration = readInteger(text, 1, INT32_MAX); }},
-        pathOption("-o,--output", "OUT", "The picture: .png, .jpg or .webp, or .exr for the numbers", request->output)};
+    Options own = traceOptions(request->traced);
+    own.insert(
+        own.end(),
+        {{"--show", "LINE[:NAME]", "Pictures a value, or keeps a trace to that line; FILE:LINE for an included file",
+          [request](const std::string& text) {
+              request->shown = debug::parseLineChoice(text);
+              if (!request->shown) failUsage("takes LINE, LINE:NAME or FILE:LINE:NAME");
+          }},
+         {"--iteration", "N", "Pictures the Nth time that the line runs (the last)",
+          [request](const std::string& text) { request->iteration = readInteger(text, 1, INT32_MAX); }},
+         pathOption("-o,--output", "OUT", "The picture: .png, .jpg or .webp, or .exr for the numbers",
+                    request->output)});
     return {
         "debug",
         "List undefined results, trace one pixel, or picture a value",

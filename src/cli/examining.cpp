@@ -1,9 +1,31 @@
 #include "cli/examining.h"
 
 #include "cli/terminal.h"
+#include "cli/values.h"
+#include "core/text.h"
 #include "debug/false_color.h"
 
 namespace kiln {
+namespace {
+
+debug::Position readPosition(const std::string& text, size_t least, size_t most, const char* form) {
+    const std::vector<std::string_view> parts = split(text, ',');
+    if (parts.size() < least || parts.size() > most) failUsage("takes {}", form);
+    debug::Position position = {};
+    for (size_t i = 0; i < parts.size(); ++i) position.at(i) = readInteger(std::string(trim(parts[i])), 0, INT32_MAX);
+    return position;
+}
+
+}  // namespace
+
+Options traceOptions(debug::TraceChoice& traced) {
+    return {{"--pixel", "X,Y", "Traces this pixel, counted from the top left",
+             [&](const std::string& text) { traced.pixel = readPosition(text, 2, 2, "X,Y"); }},
+            {"--thread", "X[,Y[,Z]]", "Traces this thread of a kernel",
+             [&](const std::string& text) { traced.thread = readPosition(text, 1, 3, "X, X,Y or X,Y,Z"); }},
+            {"--sound-sample", "N", "Traces this sample of the sound, counted from time 0",
+             [&](const std::string& text) { traced.sample = readInteger(text, 0, INT32_MAX); }}};
+}
 
 std::vector<OptionGroup> examineOptions(ExamineRequest& request, const Options& own) {
     Options options = {pathOption("FILE", "", "A shader", request.file, Option::Count::Required)};
@@ -18,19 +40,22 @@ std::vector<OptionGroup> examineOptions(ExamineRequest& request, const Options& 
             deviceOptions(request.device, request.artwork.kernel)};
 }
 
-void examine(ExamineRequest request, const std::function<void(debug::Playback&)>& work) {
+std::unique_ptr<Device> examine(ExamineRequest request, const Reporter& report,
+                                const std::function<void(debug::Playback&)>& work) {
     if (request.isDurationAuto) takeDurationFromInputs(request.file, request.artwork, request.clip);
-    const Artwork artwork(request.file, request.artwork, printDiagnostic);
+    const Artwork artwork(request.file, request.artwork, report);
     if (!request.output.empty()) {
         if (!isStillPath(request.output))
             failUsage("-o takes a .png, .jpg, .webp or .exr, not '{}'", request.output.string());
         checkIsNoSource(request.output, artwork);
     }
-    runWithFallback(request.device, printDiagnostic, [&](const DeviceChoice& choice) {
-        const std::unique_ptr<Device> device = openDevice(choice);
+    std::unique_ptr<Device> device;
+    runWithFallback(request.device, report, [&](const DeviceChoice& choice) {
+        device = openDevice(choice);
         debug::Playback playback(*device, artwork, request.clip);
         work(playback);
     });
+    return device;
 }
 
 void writeField(const debug::ValueField& field, const std::string& title, const std::filesystem::path& output) {

@@ -79,7 +79,7 @@ void printProfile(const debug::ProfiledRun& run, const char* unit) {
 }
 
 int runProfile(const ExamineRequest& request) {
-    examine(request, [&](debug::Playback& playback) {
+    examine(request, printDiagnostic, [&](debug::Playback& playback) {
         const debug::ProfiledRun run = profileAll(playback, request.pass, !request.output.empty());
         const char* unit = request.pass.empty() ? "pixel" : playback.target(playback.passNamed(request.pass)).unit();
         if (!request.output.empty()) writeField(run.heat, "cost in additions", request.output);

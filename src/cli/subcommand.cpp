@@ -3,9 +3,9 @@
 namespace kiln {
 
 std::vector<Subcommand> allSubcommands() {
-    return {renderCommand(), applyCommand(), checkCommand(),   debugCommand(),     profileCommand(),
-            liveCommand(),   editCommand(),  buildCommand(),   translateCommand(), meshCommand(),
-            jobCommand(),    newCommand(),   devicesCommand(), manualCommand()};
+    return {renderCommand(),  applyCommand(), checkCommand(),     debugCommand(), profileCommand(), liveCommand(),
+            editCommand(),    buildCommand(), translateCommand(), meshCommand(),  jobCommand(),     newCommand(),
+            devicesCommand(), lspCommand(),   dapCommand(),       manualCommand()};
 }
 
 }  // namespace kiln

@@ -52,6 +52,8 @@ Subcommand translateCommand();
 Subcommand jobCommand();
 Subcommand newCommand();
 Subcommand devicesCommand();
+Subcommand lspCommand();
+Subcommand dapCommand();
 Subcommand manualCommand();
 
 // Parses the arguments and runs the command that they name.

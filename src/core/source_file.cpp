@@ -6,6 +6,7 @@
 #include <fstream>
 
 #include "core/text.h"
+#include "core/unsaved_text.h"
 
 namespace kiln {
 
@@ -24,9 +25,13 @@ Location SourceFile::locateOffset(size_t offset) const {
 
 std::string readFile(const std::filesystem::path& path, size_t maxBytes) {
     std::error_code error;
-    const size_t size = std::filesystem::file_size(path, error);
+    const std::shared_ptr<const UnsavedTexts> texts = unsavedTexts();
+    const auto unsaved = texts ? texts->find(absolute(path).lexically_normal()) : UnsavedTexts::const_iterator();
+    const bool isUnsaved = texts && unsaved != texts->end();
+    const size_t size = isUnsaved ? unsaved->second.size() : std::filesystem::file_size(path, error);
     if (error) fail("cannot read '{}': {}", path.string(), error.message());
     if (size > maxBytes) fail("'{}' is larger than the limit of {} MiB", path.string(), maxBytes >> 20);
+    if (isUnsaved) return unsaved->second;
     std::string bytes(size, '\0');
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes))) {
         fail("cannot read '{}': {}", path.string(), std::strerror(errno));

@@ -19,7 +19,8 @@ struct Site {
         Branch,
         // Its value counts from 1.
         Iteration,
-        Discard,
+        // break, continue or discard.
+        Jump,
     };
 
     // An index into an array or a matrix that is known only when it runs.

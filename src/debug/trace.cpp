@@ -1,7 +1,9 @@
 #include "debug/trace.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/text.h"
 #include "debug/probes/probe_writer.h"
 #include "debug/probes/records.h"
 #include "debug/probes/step_sites.h"
@@ -52,9 +54,20 @@ std::string describe(const Step& step, int digits) {
         case Site::Kind::Return: return site.type ? "return " + value : "return";
         case Site::Kind::Branch: return fmt::format("{} {}", step.name == "?" ? "condition" : step.name, value);
         case Site::Kind::Iteration: return "iteration " + value;
-        case Site::Kind::Discard: return "discard";
+        case Site::Kind::Jump: return step.name;
         default: return fmt::format("{} = {}", step.name, value);
     }
+}
+
+bool hasNan(const Step& step) {
+    return std::ranges::any_of(step.value, [](const Number& number) { return std::isnan(asDouble(number)); });
+}
+
+std::string describeOutput(const Target& target, const Color& color, int digits) {
+    const bool isSound = target.kind() == Target::Kind::Samples;
+    std::vector<std::string> numbers;
+    for (const float number : std::span(color).first(isSound ? 2 : 4)) numbers.push_back(format(number, digits));
+    return fmt::format("{} ({})", isSound ? "sample" : "colour", join(numbers, ", "));
 }
 
 std::string describeGap(const Trace& trace) {
@@ -64,8 +77,8 @@ std::string describeGap(const Trace& trace) {
 }
 
 const char* nameOf(Site::Kind kind) {
-    constexpr std::array names = {"enter",  "parameter", "assignment", "store",  "call",
-                                  "return", "branch",    "iteration",  "discard"};
+    constexpr std::array names = {"enter",  "parameter", "assignment", "store", "call",
+                                  "return", "branch",    "iteration",  "jump"};
     return names.at(static_cast<size_t>(kind));
 }
 

@@ -30,6 +30,9 @@ struct Trace {
 
 // Such as "d = 0.25", "if: true" or "call march".
 std::string describe(const Step& step, int digits = 0);
+bool hasNan(const Step& step);
+// Such as "colour (1, 0.5, 0, 1)".
+std::string describeOutput(const Target& target, const Color& color, int digits = 0);
 // Says how much of a trace with a gap was kept.
 std::string describeGap(const Trace& trace);
 // "assignment", "branch" and so on.

@@ -76,7 +76,8 @@ private:
             case spv::OpFunctionCall: return addCall(at);
             case spv::OpSelectionMerge: return addBranch(at);
             case spv::OpLoopMerge: return addLoop(at);
-            case spv::OpKill: add(Site::Kind::Discard, "discard", at, line); return;
+            case spv::OpBranch: return addJump(at);
+            case spv::OpKill: add(Site::Kind::Jump, "discard", at, line); return;
             default: return;
         }
     }
@@ -139,6 +140,20 @@ private:
             : isChoice                 ? "?"
                                        : "if",
             at, line, branch.operands[0]);
+    }
+
+    // Of the branches that glslang writes, only those of statements come straight after a line mark.
+    void addJump(At at) {
+        if (code_[{at.function, at.instruction - 1}].op != spv::OpLine) return;
+        const Id target = code_[at].operands[0];
+        for (const At user : code_.usersOf(target)) {
+            const Instruction& marker = code_[user];
+            const bool isSwitch = marker.op == spv::OpSelectionMerge && code_[user.next()].op == spv::OpSwitch;
+            if (marker.op != spv::OpLoopMerge && !isSwitch) continue;
+            const char* word = marker.operands[0] == target ? "break" : "continue";
+            if (hasWord(code_.textOfLine(code_.textLineOf(at)), word))
+                add(Site::Kind::Jump, word, at, code_.textLineOf(at));
+        }
     }
 
     // The body follows the test that leaves the loop. With no such test before it, it follows the header.

@@ -2,6 +2,7 @@
 
 #include "core/source_file.h"
 #include "dialect/load.h"
+#include "program/source_symbol.h"
 
 namespace kiln {
 
@@ -19,5 +20,8 @@ struct Stitchable {
 bool hasStitchables(const SourceFile& source, const LoadOptions& options);
 // SwiftUI's functions, or the one that the options name. Fails if Swift cannot pass an argument.
 std::vector<Stitchable> loadStitchables(const SourceFile& source, const LoadOptions& options);
+
+// For an editor. Errors in the code and in the directives are passed over.
+std::vector<SourceSymbol> metalSymbolsOf(const SourceFile& source, const LoadOptions& options);
 
 }  // namespace kiln

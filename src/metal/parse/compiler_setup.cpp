@@ -10,6 +10,7 @@
 
 #include <atomic>
 
+#include "core/unsaved_text.h"
 #include "metal/parse/prelude.h"
 
 namespace kiln::metal {
@@ -89,6 +90,11 @@ void supplyFiles(clang::CompilerInstance& compiler, const SourceFile& source, co
                             sign == std::string::npos ? "1" : define.substr(sign + 1));
     }
     supply(hostFile, host);
+    if (const std::shared_ptr<const UnsavedTexts> texts = unsavedTexts(); texts && !source.text.empty()) {
+        for (const auto& [path, text] : *texts) {
+            if (path != source.path) supply(path.string(), text);
+        }
+    }
     supply(source.path.string(), source.text);
     preprocessor.Includes = {prelude[0].path, hostFile};
 }

@@ -87,12 +87,13 @@ class InstanceCounter : public clang::ASTConsumer {
 
 }  // namespace
 
-Unit::Unit(SourceFile source, const ParseOptions& options) : source_(std::make_shared<SourceFile>(std::move(source))) {
+Unit::Unit(SourceFile source, const ParseOptions& options, Errors errors)
+    : source_(std::make_shared<SourceFile>(std::move(source))) {
     parse(options, false);
     if (errors_->lacksHeader) projectFolders_ = projectFoldersAround(source_->path);
     if (!projectFolders_.empty()) parse(options, false);
     if (errors_->hasCollision) parse(options, true);
-    sortErrors(options);
+    if (errors == Errors::Throw) sortErrors(options);
 }
 
 Unit::~Unit() = default;

@@ -16,8 +16,10 @@ class ErrorLog;
 // One source file and its includes, parsed by Clang.
 class Unit {
 public:
-    // Throws as Library's constructor does.
-    Unit(SourceFile source, const ParseOptions& options);
+    enum class Errors { Throw, Ignore };
+
+    // Throws as Library's constructor does. With errors ignored, it has whatever Clang could make of the file.
+    Unit(SourceFile source, const ParseOptions& options, Errors errors = Errors::Throw);
     ~Unit();
 
     clang::ASTContext& context() const;
