@@ -13,6 +13,8 @@ install(FILES kiln.desktop kiln-live.desktop DESTINATION ${data}/applications)
 install(FILES kiln.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
 install(FILES file-types.xml DESTINATION ${data}/mime/packages RENAME kiln.xml)
 install(DIRECTORY ../examples DESTINATION ${data}/kiln)
+install(DIRECTORY ../editors DESTINATION ${data}/kiln PATTERN node_modules EXCLUDE)
+install(FILES ../src/scene/file/scene.schema.json DESTINATION ${data}/kiln)
 install(DIRECTORY ../docs TYPE DOC)
 install(FILES ../README.md TYPE DOC OPTIONAL)
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "debug/source_line.h"
 
 namespace kiln::debug {
@@ -43,6 +45,7 @@ struct Finding {
     std::string example;
     std::string operation;
     double time = 0;
+    std::array<int64_t, 3> position = {};
     // Empty for the last pass.
     std::string pass;
 };

@@ -222,7 +222,8 @@ void HazardFinder::examine(const PassRun& run) {
                              .output = target_.output(),
                              .example = target_.describe(target_.positionOf(example, run.extent), run),
                              .operation = closeup_->operationAt(run, hazard, example),
-                             .time = run.moment.time};
+                             .time = run.moment.time,
+                             .position = target_.positionOf(example, run.extent)};
     }
 }
 

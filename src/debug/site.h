@@ -45,6 +45,11 @@ struct Site {
     size_t offset = 0;
     // In the pass's GLSL.
     int textLine = 0;
+    // Among its function's instructions. Of an Iteration: those of the whole loop, and where the part begins that
+    // leads to the next iteration.
+    size_t position = 0;
+    size_t loopEnd = 0;
+    size_t loopStep = 0;
 };
 
 }  // namespace kiln::debug

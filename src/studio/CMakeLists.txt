@@ -1,7 +1,7 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(WINDOWING REQUIRED IMPORTED_TARGET sdl2 imgui stb)
 pkg_check_modules(CONTROLLERS REQUIRED IMPORTED_TARGET jack liblo rtmidi)
-kiln_folder(studio PUBLIC kiln_artwork PkgConfig::WINDOWING PRIVATE kiln_publish nlohmann_json::nlohmann_json PkgConfig::CONTROLLERS)
+kiln_folder(studio PUBLIC kiln_language PkgConfig::WINDOWING PRIVATE kiln_publish nlohmann_json::nlohmann_json PkgConfig::CONTROLLERS)
 
 set(fonts "")
 foreach(font Inter-Regular.otf Inter-SemiBold.otf JetBrainsMono-Regular.ttf)

@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "core/interrupt.h"
-#include "render/program_source.h"
 #include "studio/inspection.h"
 #include "studio/window.h"
 
@@ -227,6 +226,20 @@ std::optional<Picture> Preview::drawBuffer(const PreviewRequest& request, Render
     return drawPicture(renderer, *subject.view_, moment, {}, PixelFormat::RawFloat);
 }
 
+std::shared_ptr<const FrameRuns> Preview::runsOf(const PreviewRequest& request, const PreviewResult& result,
+                                                 WorkQueue& queue) {
+    Subject& subject = *shown_;
+    auto* source = dynamic_cast<ProgramSource*>(subject.frames_.get());
+    if (!source) return nullptr;
+    if (!subject.program_) subject.program_ = std::make_shared<const Program>(source->program());
+    const bool isPassing = request.isMoving || result.isBehind || result.moment.size != request.moment.size;
+    FrameRuns frame{subject.device_, subject.program_, {}, isPassing};
+    for (size_t pass = 0; pass < subject.program_->passes.size(); ++pass)
+        frame.runs.push_back(source->nextRun(queue, result.moment, pass));
+    queue.finish();
+    return std::make_shared<const FrameRuns>(std::move(frame));
+}
+
 void Preview::deliver(const PreviewRequest& request, Renderer& renderer, PreviewResult result, const Quality& quality,
                       double start) {
     const Inspection& inspection = request.inspection;
@@ -243,6 +256,7 @@ void Preview::deliver(const PreviewRequest& request, Renderer& renderer, Preview
     }
     result.tracedSamples = frames.takesAllSamples() ? quality.samples : 0;
     result.seconds = Window::now() - start;
+    if (inspection.keepsRuns) result.runs = runsOf(request, result, renderer.queue());
     results_.put(std::move(result));
     onResult_();
 }

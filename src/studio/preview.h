@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "media/picture.h"
+#include "render/program_source.h"
 #include "render/renderer.h"
 #include "render/resource_view.h"
 #include "studio/failure.h"
@@ -36,6 +37,8 @@ private:
     // None are taken of a history that other code or other values have had a part in, since no export has that.
     std::optional<Snapshots> snapshots_;
     std::optional<ResourceView> view_;
+    // A copy that other threads may read, made when they first need it.
+    std::shared_ptr<const Program> program_;
 };
 
 // What a window refines a path-traced picture to, unless it is told.
@@ -44,6 +47,7 @@ inline constexpr int refinedSamples = 1024;
 struct Inspection {
     bool keepsFloats = false;
     bool marksNan = false;
+    bool keepsRuns = false;
     // A Resource to show in place of the picture, and its values that are shown as black and as white.
     std::string buffer;
     std::array<float, 2> range = {0, 1};
@@ -80,6 +84,15 @@ struct PreviewRequest {
 // With its pointer in the same place on the picture.
 Moment resized(Moment moment, Size size);
 
+// What each pass would be given if it ran again now, for the debugger.
+struct FrameRuns {
+    std::shared_ptr<Device> device;
+    std::shared_ptr<const Program> program;
+    std::vector<PassRun> runs;
+    // Another picture is on its way.
+    bool isPassing = false;
+};
+
 struct PreviewResult {
     Failure failure;
     Picture picture;
@@ -92,6 +105,7 @@ struct PreviewResult {
     // Of a source that takes all its samples at once. Otherwise 0.
     int tracedSamples = 0;
     double seconds = 0;
+    std::shared_ptr<const FrameRuns> runs;
 };
 
 // Draws pictures on a thread of its own, for the newest request.
@@ -113,6 +127,8 @@ private:
     void drawFeedback(const PreviewRequest& request);
     void drawFinal(const PreviewRequest& request);
     std::optional<Picture> drawBuffer(const PreviewRequest& request, Renderer& renderer);
+    std::shared_ptr<const FrameRuns> runsOf(const PreviewRequest& request, const PreviewResult& result,
+                                            WorkQueue& queue);
     void deliver(const PreviewRequest& request, Renderer& renderer, PreviewResult result, const Quality& quality,
                  double start);
 

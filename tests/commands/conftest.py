@@ -15,7 +15,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("KILN", ROOT / "build" / "kiln")).resolve()
-TAKES_DEVICE = {"render", "apply", "build", "mesh", "live", "edit"}
+TAKES_DEVICE = {"render", "apply", "build", "mesh", "live", "edit", "debug", "profile"}
 
 
 class Kiln:

@@ -26,6 +26,9 @@ public:
             if (code_.functions()[function].isUsers) addEntry(function);
             for (At at{function, 0}; code_[at].op != spv::OpFunctionEnd; at = at.next()) visit(at);
         }
+        for (StepSite& step : sites_) {
+            if (step.site.kind != Site::Kind::Iteration) step.site.position = step.at.instruction;
+        }
         return std::move(sites_);
     }
 
@@ -170,6 +173,9 @@ private:
             add(Site::Kind::Iteration, "loop", code_.startOfBlock(code_.positionOf(body)), code_.textLineOf(marker));
         step.site.type =
             std::make_shared<const DataType>(DataType{DataType::Kind::Scalar, "uint", DataType::Scalar::Uint, 0, 1});
+        step.site.position = header.instruction;
+        step.site.loopStep = continued.instruction;
+        step.site.loopEnd = code_.positionOf(merge).instruction;
         step.loopEntry = code_.usersOf(code_[header].result).front();
     }
 

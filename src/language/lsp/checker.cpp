@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/interrupt.h"
+#include "dialect/metal/xcode_check.h"
 #include "scene/scene_file.h"
 
 namespace kiln::language {
@@ -17,6 +18,7 @@ void diagnose(const SourceFile& source, const LoadOptions& options, std::vector<
         }
         for (const Entry& entry : loadEntries(source.path, options))
             add(entry.program ? entry.program->warnings : entry.errors);
+        if (std::ranges::count(found, Severity::Error, &Diagnostic::severity) == 0) add(xcodeWarnings(source, options));
     } catch (const Error& error) {
         add(error.diagnostics());
     } catch (const Interrupted&) {

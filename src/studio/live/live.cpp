@@ -1,12 +1,14 @@
 #include "studio/live/live.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "artwork/screens.h"
 #include "core/source_file.h"
 #include "media/read/footage.h"
 #include "studio/live/buffer_bar.h"
 #include "studio/live/controls.h"
+#include "studio/live/debugger/source_pane.h"
 #include "studio/live/export_desk.h"
 #include "studio/live/live_timeline.h"
 #include "studio/live/parameter_panel.h"
@@ -23,6 +25,8 @@ struct Aspect {
 
 constexpr std::array<Aspect, 3> aspects = {{{"16:9", {1920, 1080}}, {"9:16", {1080, 1920}}, {"1:1", {1080, 1080}}}};
 constexpr float exportPanelHeight = 232;
+constexpr float widestSourcePane = 1100;
+constexpr float leastControlsHeight = 120;
 
 bool readsKeyboard(const Program& program) {
     return std::ranges::any_of(program.passes, [](const Pass& pass) {
@@ -51,7 +55,8 @@ public:
           viewport_(window),
           performance_(options, {[device] { return openDevice(device); }, device.id == "auto"}, Window::wake, report),
           controllers_(options, performance_, Window::wake, report),
-          exports_(options, device, performance_, viewport_, toast_) {
+          exports_(options, device, performance_, viewport_, toast_),
+          source_(options.artwork.kernel, viewport_) {
         viewport_.scrolled = options.exporting.progress;
     }
 
@@ -60,7 +65,10 @@ public:
             const WindowEvents events = window_.beginFrame();
             // A controller's message is placed on the clock by its age, so both must be of one instant.
             const double now = Window::now();
-            if (std::optional<PreviewResult> result = performance_.update(now)) viewport_.accept(std::move(*result));
+            if (std::optional<PreviewResult> result = performance_.update(now)) {
+                source_.accept(std::exchange(result->runs, nullptr));
+                viewport_.accept(std::move(*result));
+            }
             if (controllers_.update(now)) controllersRestAt_ = now + 0.5;
             handle(events);
             draw();
@@ -104,6 +112,7 @@ private:
              },
              true},
             {SDLK_m, 0, "Mute", flip(performance_.isMuted)},
+            {SDLK_d, 0, "The debugger", flip(source_.isOpen)},
             {SDLK_p, 0, "Probe pixels", flip(viewport_.inspection.keepsFloats)},
             {SDLK_n, 0, "Mark NaN and infinity", flip(viewport_.inspection.marksNan)},
             {SDLK_b, 0, "The next buffer", [this] { showNextBuffer(performance_, viewport_); }},
@@ -190,16 +199,13 @@ private:
                                      performance_.isBroken() ? " (error)" : ""));
         ui::Area area = {{0, 0}, ImGui::GetIO().DisplaySize};
         constexpr ImGuiWindowFlags bar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+        source_.update();
         if (!isBare_) {
             ui::panel(
                 "transport", area.takeBottom(theme::barHeight), [&] { drawTransport(performance_, timeline_.isOpen); },
                 bar);
             ui::panel("top", area.takeTop(theme::barHeight), [&] { drawTopBar(); }, bar);
-            ui::Area side = area.takeRight(theme::sidePanelWidth);
-            ui::panel("export", side.takeBottom(std::min(exportPanelHeight, side.size.y / 2)),
-                      [&] { exports_.draw(); });
-            side.takeBottom(2);
-            ui::panel("controls", side, [&] { drawControls(); });
+            source_.isOpen ? drawDebugger(area) : drawSidePanels(area.takeRight(theme::sidePanelWidth));
             timeline_.draw(area);
         }
         const ExportOptions shape = exports_.form.options(0, 0);
@@ -208,6 +214,25 @@ private:
             isBare_ && !performance_.isBroken() ? std::vector<Diagnostic>() : performance_.diagnostics(), area);
         toast_.draw(window_, area);
         if (showsHelp_) drawHelp(area);
+    }
+
+    void drawSidePanels(ui::Area side) {
+        ui::panel("export", side.takeBottom(std::min(exportPanelHeight, side.size.y / 2)), [&] { exports_.draw(); });
+        side.takeBottom(2);
+        ui::panel("controls", side, [&] { drawControls(); });
+    }
+
+    // The sliders move under the picture, where a wide one leaves room for them.
+    void drawDebugger(ui::Area& area) {
+        source_.draw(area.takeRight(std::round(std::min(area.size.x * 0.58F, widestSourcePane))));
+        source_.update();
+        const Size shape = exports_.form.options(0, 0).size;
+        const float spare =
+            std::floor(area.size.y - area.size.x * static_cast<float>(shape.height) / static_cast<float>(shape.width));
+        if (spare < leastControlsHeight || timeline_.isOpen) return;
+        ui::Area below = area.takeBottom(spare);
+        below.takeRight(2);
+        ui::panel("controls", below, [&] { drawControls(); });
     }
 
     void drawTopBar() {
@@ -233,6 +258,9 @@ private:
         inspection.keepsFloats ^= ui::toggleButton("Probe", inspection.keepsFloats, "The floats under the pointer (P)");
         ImGui::SameLine(0, 2);
         inspection.marksNan ^= ui::toggleButton("NaN", inspection.marksNan, "NaN in magenta, infinity in cyan (N)");
+        ImGui::SameLine(0, 2);
+        source_.isOpen ^=
+            ui::toggleButton("Debug", source_.isOpen, "Values, costs and undefined results, beside the code (D)");
         drawBufferBar(performance_, viewport_);
 
         const std::string status = viewport_.status();
@@ -298,6 +326,7 @@ private:
     ui::Toast toast_;
     LiveTimeline timeline_{performance_, toast_};
     ExportDesk exports_;
+    SourcePane source_;
     bool isBare_ = false;
     bool fillsView_ = false;
     bool showsHelp_ = false;

@@ -71,17 +71,40 @@ void Viewport::draw(ui::Area area, Size exportSize, double exportScale, bool fil
         ImGui::SetCursorScreenPos(picture.corner);
         ImGui::InvisibleButton("picture", picture.size);
         isHovered_ = ImGui::IsItemHovered();
-        trackPointer(picture);
+        if (!picksPixels || ImGui::GetIO().KeyShift) trackPointer(picture);
         trackWheel();
-        const bool isBuffer = texture_.id() && !inspection.buffer.empty();
-        const ui::Area shown = isBuffer ? fitted(area, texture_.size(), scale) : picture;
-        if (texture_.id()) ImGui::GetWindowDrawList()->AddImage(texture_.id(), shown.corner, shown.end());
+        const WindowTexture& texture = isCovered_ ? coverTexture_ : texture_;
+        const bool hasOwnShape = texture.id() && (isCovered_ || !inspection.buffer.empty());
+        const ui::Area shown = hasOwnShape ? fitted(area, texture.size(), scale) : picture;
+        if (texture.id()) ImGui::GetWindowDrawList()->AddImage(texture.id(), shown.corner, shown.end());
+        if (picksPixels) trackPick(shown);
         ImGui::PopClipRect();
         if (isHovered_ && inspection.keepsFloats) drawProbe(shown);
     };
     ui::panel("viewport", area, contents,
               ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoBackground);
-    viewing_.isDragging = ImGui::IsMouseDown(ImGuiMouseButton_Left) || viewing_.progress != scrolled;
+    const bool onlyPicks = picksPixels && isHovered_ && !ImGui::GetIO().KeyShift;
+    viewing_.isDragging =
+        (ImGui::IsMouseDown(ImGuiMouseButton_Left) && !onlyPicks && !isPointerOnCode) || viewing_.progress != scrolled;
+}
+
+void Viewport::cover(const Picture* picture) {
+    isCovered_ = picture != nullptr;
+    if (picture) coverTexture_.show(*picture);
+}
+
+void Viewport::trackPick(ui::Area picture) {
+    if (ImGui::IsItemActive() && !ImGui::GetIO().KeyShift) {
+        const ImVec2 at = ImGui::GetMousePos();
+        const float half = 0.5F / window_.scale();
+        picked = {std::clamp((at.x + half - picture.corner.x) / picture.size.x, 0.0F, 1.0F),
+                  std::clamp((at.y + half - picture.corner.y) / picture.size.y, 0.0F, 1.0F)};
+    }
+    if (!picked) return;
+    const ImVec2 middle = {picture.corner.x + static_cast<float>((*picked)[0]) * picture.size.x,
+                           picture.corner.y + static_cast<float>((*picked)[1]) * picture.size.y};
+    ImGui::GetWindowDrawList()->AddCircle(middle, 7, theme::backdrop, 0, 4);
+    ImGui::GetWindowDrawList()->AddCircle(middle, 7, theme::text, 0, 1.5F);
 }
 
 void Viewport::trackPointer(ui::Area picture) {
