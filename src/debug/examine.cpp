@@ -19,13 +19,6 @@ size_t passFor(Playback& playback, const TraceChoice& choice) {
     return playback.picturePass();
 }
 
-void playAll(Playback& playback, const std::optional<size_t>& only, bool withHistory, const Playback::Visitor& visit) {
-    if (only && only == playback.soundPass()) return playback.playSound(visit);
-    playback.playPictures(withHistory, [&](const PassRun& run) {
-        if (run.pass == only.value_or(run.pass)) visit(run);
-    });
-}
-
 std::optional<size_t> passIfNamed(const Playback& playback, const std::string& name) {
     return name.empty() ? std::nullopt : std::optional(playback.passNamed(name));
 }
@@ -68,11 +61,13 @@ TracedRun traceOne(Playback& playback, const TraceChoice& choice) {
 
 std::vector<Finding> findHazards(Playback& playback, const std::string& pass) {
     std::map<size_t, HazardFinder> finders;
+    const std::optional<size_t> only = passIfNamed(playback, pass);
     const auto visit = [&](const PassRun& run) {
-        finders.try_emplace(run.pass, playback.target(run.pass)).first->second.examine(run);
+        if (run.pass == only.value_or(run.pass))
+            finders.try_emplace(run.pass, playback.target(run.pass)).first->second.examine(run);
     };
-    playAll(playback, passIfNamed(playback, pass), true, visit);
-    if (pass.empty()) playback.playSound(visit);
+    if (!only || only != playback.soundPass()) playback.playForHazards(visit);
+    if (!only || only == playback.soundPass()) playback.playSound(visit);
     std::vector<Finding> findings;
     for (const auto& [number, finder] : finders) {
         for (Finding finding : finder.findings()) {
@@ -138,12 +133,14 @@ ProfiledRun profileAll(Playback& playback, const std::string& pass, bool wantsHe
     const std::optional<size_t> only = passIfNamed(playback, pass);
     std::map<size_t, Profiler> profilers;
     ProfiledRun profiled;
-    playAll(playback, only, false, [&](const PassRun& run) {
+    const auto visit = [&](const PassRun& run) {
+        if (run.pass != only.value_or(run.pass)) return;
         const bool isShown = run.pass == only.value_or(playback.picturePass());
         const Profiler& profiler = profilers.try_emplace(run.pass, playback.target(run.pass)).first->second;
         profiler.measure(run, profiled.profile, isShown && wantsHeat ? &profiled.heat : nullptr);
         if (only) profiled.pixels += static_cast<double>(countOf(run.extent));
-    });
+    };
+    only&& only == playback.soundPass() ? playback.playSound(visit) : playback.playPictures(false, visit);
     const Clip& clip = playback.clip();
     if (profilers.empty()) fail("none of the shader's own passes runs in the frame at {:g} s", clip.first.time);
     if (!only) profiled.pixels = static_cast<double>(clip.first.size.area()) * static_cast<double>(clip.frameCount);

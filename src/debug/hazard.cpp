@@ -54,6 +54,7 @@ Diagnostic diagnosticOf(const Finding& finding) {
         message += fmt::format("; no {} from it reaches {}", hazard.makesNan() ? "NaN" : "infinity", finding.output);
     }
     message += fmt::format("; for example {} at {:g} s", finding.example, finding.time);
+    if (finding.progress) message += fmt::format(" with --progress {:g}", *finding.progress);
     if (!finding.operation.empty()) message += ": " + finding.operation;
     return {Severity::Warning, message, hazard.place.locate()};
 }

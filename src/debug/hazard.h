@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "debug/source_line.h"
 
@@ -45,6 +46,8 @@ struct Finding {
     std::string example;
     std::string operation;
     double time = 0;
+    // Only if the shader follows it.
+    std::optional<double> progress;
     std::array<int64_t, 3> position = {};
     // Empty for the last pass.
     std::string pass;

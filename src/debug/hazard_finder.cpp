@@ -223,6 +223,7 @@ void HazardFinder::examine(const PassRun& run) {
                              .example = target_.describe(target_.positionOf(example, run.extent), run),
                              .operation = closeup_->operationAt(run, hazard, example),
                              .time = run.moment.time,
+                             .progress = target_.followsProgress() ? std::optional(run.moment.progress) : std::nullopt,
                              .position = target_.positionOf(example, run.extent)};
     }
 }

@@ -19,7 +19,8 @@ bool hasUserCode(const Pass& pass) {
     return !pass.glsl.firstFileName().empty();
 }
 
-Playback::Playback(Device& device, const Artwork& artwork, ExportOptions options) : device_(device), artwork_(artwork) {
+Playback::Playback(Device& device, const Artwork& artwork, ExportOptions options)
+    : device_(device), artwork_(artwork), isMomentChosen_(options.time || options.duration || options.progress) {
     const Program& program = artwork.program();
     for (const Pass& pass : program.passes) passes_.push_back(&pass);
     const std::vector<size_t> ofUser = userPasses();
@@ -76,6 +77,17 @@ void Playback::playPictures(bool withHistory, const Visitor& visit) {
         if (frame >= 0)
             submitAndVisit(source->nextRun(queue, clip_.momentAt(frame), source->program().passes.size() - 1));
     }
+}
+
+void Playback::playForHazards(const Visitor& visit) {
+    playPictures(true, visit);
+    if (isMomentChosen_ || !follows(artwork_.program(), Signal::Progress)) return;
+    const double usual = clip_.first.progress;
+    for (const double progress : {0.1, 0.3, 0.7, 0.9}) {
+        clip_.first.progress = progress;
+        playPictures(true, visit);
+    }
+    clip_.first.progress = usual;
 }
 
 // A pass with a rate may run many times in a frame, or not at all, so its runs are counted first.

@@ -28,6 +28,9 @@ public:
 
     // Visits each run of a pass in the clip's frames, and `withHistory` in the earlier ones that they depend on.
     void playPictures(bool withHistory, const Visitor& visit);
+    // As that, with history. A transition for which no moment was chosen is also played at other points of its
+    // progress.
+    void playForHazards(const Visitor& visit);
     // The same for the sound of the clip, or of one second if that is one frame, a block of samples at a time.
     void playSound(const Visitor& visit);
     // The last run of one pass by the first frame.
@@ -40,6 +43,7 @@ private:
 
     Device& device_;
     const Artwork& artwork_;
+    bool isMomentChosen_;
     Clip clip_;
     std::vector<const Pass*> passes_;
     size_t picturePass_ = 0;

@@ -23,7 +23,10 @@ Extent groupsIn(const Extent& threads, const Extent& group) {
 }  // namespace
 
 Target::Target(Device& device, const Program& program, const Pass& pass, const KernelOptions& options)
-    : device_(&device), options_(options), code_(std::make_shared<const ShaderCode>(pass)) {
+    : device_(&device),
+      options_(options),
+      code_(std::make_shared<const ShaderCode>(pass)),
+      followsProgress_(follows(program, Signal::Progress)) {
     const Resource* target = findNamed(program.resources, pass.target);
     if (program.sound && &pass == &program.sound->pass) {
         kind_ = Kind::Samples;

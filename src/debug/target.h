@@ -25,6 +25,7 @@ public:
     const Pass& pass() const;
     Kind kind() const { return kind_; }
     bool hasAlpha() const { return hasAlpha_; }
+    bool followsProgress() const { return followsProgress_; }
     // "pixel", "thread" or "sample".
     const char* unit() const;
     // "the picture", "the sound", or a buffer by name.
@@ -51,6 +52,7 @@ private:
     Kind kind_ = Kind::Pixels;
     bool isTopRowFirst_ = false;
     bool hasAlpha_ = true;
+    bool followsProgress_;
     int sampleRate_ = 0;
     std::string output_;
 };

@@ -131,7 +131,7 @@ def test_a_long_trace_keeps_both_ends(kiln):
 def test_an_endless_loop_is_traced_until_it_is_stopped(kiln):
     file = kiln.write("a.glsl", toy("while (c.x > 0.0) o.x += 1.0;"))
     done = kiln.run("debug", file, "--size", "2x2", "--pixel", "0,0", "--max-steps", 50, status=1)
-    assert "a.glsl:3: error: a loop is endless" in done.stderr and "iteration 50" in done.stdout
+    assert "a.glsl:3:1: error: a loop is endless" in done.stderr and "iteration 50" in done.stdout
 
 
 def test_a_line_that_is_never_reached_says_so(kiln):
@@ -242,6 +242,12 @@ def test_a_clip_and_a_history_are_searched(kiln):
     file = kiln.write("c.glsl", "// @channel 0 b.glsl\n" + toy("o = texelFetch(iChannel0, ivec2(c), 0);"))
     found, = hazards(kiln, file, "--time", 1, "--fps", 4)
     assert (os.path.basename(found["file"]), found["kind"], found["time"]) == ("b.glsl", "infinity", 0.5)
+
+
+def test_a_transition_is_searched_along_its_progress(kiln):
+    file = kiln.write("a.glsl", "vec4 transition(vec2 uv) {\nreturn vec4(pow(progress - 0.5, 2.0));\n}\n")
+    assert "a.glsl:2: warning: pow of a negative" in (message := kiln.run("debug", file, "--size", "4x4", status=1).stderr)
+    assert "with --progress 0.1: pow(-0.4, 2)" in message and hazards(kiln, file, "--progress", 0.6) == []
 
 
 @pytest.mark.parametrize("output, more", [("a.png", ["--time", 1.5, "--samples", 4]),

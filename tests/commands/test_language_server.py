@@ -36,7 +36,7 @@ void mainImage(out vec4 color, in vec2 uv) {
 }
 """
 SCENE = '{"kiln": 1, "variables": {"wall": 2}, "nodes": [\n{"shape": "group", "name": "lid", "children": [\n%s\n]}]}'
-SHADERS = [("a.metal", METAL), ("é a.glsl", GLSL)]
+SHADERS = [pytest.param("a.metal", METAL, id="metal"), pytest.param("é a.glsl", GLSL, id="glsl")]
 
 
 @pytest.fixture
@@ -124,7 +124,7 @@ def test_a_parameter_leads_to_its_directive(client):
 def test_scenes_are_served(client):
     client.edit("a.kiln", SCENE % '{"shape": "sphear"}')
     error, = client.diagnostics("a.kiln")
-    assert "sphere" in error["message"] and error["range"]["start"]["line"] == 2
+    assert "sphere" in error["message"] and error["range"]["start"] == {"line": 2, "character": 2}
     keys = labels(client, "a.kiln", SCENE % '{"shape": "sphere", "§')
     assert {"radius", "position", "op"} <= keys and not {"shape", "nodes"} & keys
     assert {"sphere", "box"} <= labels(client, "a.kiln", SCENE % '{"shape": "§"}')
@@ -143,7 +143,7 @@ def test_completion_has_every_documented_directive_and_source(client):
     assert set(re.findall(r"`(@\w+)", sources)) - {"@param", "@still"} == labels(client, "a.glsl", "// @animate a = @§")
 
 
-@pytest.mark.parametrize("name, code", [*SHADERS, ("a.kiln", SCENE)])
+@pytest.mark.parametrize("name, code", [*SHADERS, pytest.param("a.kiln", SCENE, id="scene")])
 def test_any_damage_to_the_text_gets_an_answer(client, name, code):
     chance = random.Random(1)
     for _ in range(25):

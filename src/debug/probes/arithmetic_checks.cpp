@@ -70,7 +70,7 @@ private:
         const size_t callee = code_.functionNumbered(call.operands[0]);
         const auto isOutside = [&](At inner) {
             const Instruction& instruction = code_[inner];
-            return code_.lineOf(inner).file || instruction.op == spv::OpBitcast ||
+            return code_.lineOf(inner).file ||
                    (instruction.op == spv::OpLoad &&
                     code_.module().findGlobal(code_.accessOf(instruction.operands[0]).root));
         };
@@ -82,6 +82,7 @@ private:
             if (value != 0 && code_.typeOf(code_.definitionOf(value).type)->isNumeric()) use.operands.push_back(value);
         }
         use.pattern = patternOfCall(use.name, use.operands.size());
+        if (std::ranges::none_of(use.operands, [&](Id operand) { return isReal(operand); })) return;
         if (use.name != "half") return checkResult(use);
         use.name = "a result";
         use.pattern = "{}";

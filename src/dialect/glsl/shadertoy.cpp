@@ -45,7 +45,7 @@ public:
         const auto file = std::make_shared<SourceFile>(source);
         const Unit unit = builder_.read({file});
         const size_t index = nodes_.size();
-        nodes_.push_back({source.name, std::filesystem::canonical(source.path), !isMain && unit.find("mainCubemap")});
+        nodes_.push_back({source.name, weakly_canonical(source.path), !isMain && unit.find("mainCubemap")});
         builder_.addDirectivesOf(source);
 
         Tab tab{
@@ -128,8 +128,8 @@ private:
     }
 
     TextureUse readPass(const std::filesystem::path& path, const Location& location) {
-        const auto index = static_cast<size_t>(
-            std::ranges::find(nodes_, std::filesystem::canonical(path), &Node::path) - nodes_.begin());
+        const auto index =
+            static_cast<size_t>(std::ranges::find(nodes_, weakly_canonical(path), &Node::path) - nodes_.begin());
         if (index == maxPasses) failAt(location, "a shader may have no more than {} passes", maxPasses);
         if (index == nodes_.size()) addFile(readSource(path), false);
         Node& node = nodes_[index];

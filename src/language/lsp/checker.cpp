@@ -4,10 +4,13 @@
 
 #include "core/interrupt.h"
 #include "dialect/metal/xcode_check.h"
+#include "language/lsp/json_outline.h"
 #include "scene/scene_file.h"
 
 namespace kiln::language {
 namespace {
+
+constexpr size_t mostDiagnostics = 100;
 
 void diagnose(const SourceFile& source, const LoadOptions& options, std::vector<Diagnostic>& found) {
     const auto add = [&](const std::vector<Diagnostic>& more) { found.insert(found.end(), more.begin(), more.end()); };
@@ -34,6 +37,15 @@ Json rangeFor(const Location& location, const Document& document) {
         return document.rangeAt(location.line, location.column);
     const size_t mention = document.text().find(std::filesystem::path(location.file).filename().string());
     return document.rangeAt(mention == std::string_view::npos ? 1 : document.lineAt(mention), 0);
+}
+
+// A scene's reader names a path through the JSON, and no line.
+void locateInScene(std::vector<Diagnostic>& found, const SourceFile& source) {
+    const std::vector<JsonEntry> entries = outlineOf(source.text);
+    for (Diagnostic& diagnostic : found) {
+        const JsonEntry* entry = diagnostic.location.line == 0 ? entryNamedBy(diagnostic.message, entries) : nullptr;
+        if (entry) diagnostic.location = source.locateOffset(entry->keyEnd > 0 ? entry->keyBegin + 1 : entry->begin);
+    }
 }
 
 Json relatedTo(const Diagnostic& diagnostic) {
@@ -96,6 +108,9 @@ void Checker::serve(const std::stop_token& stop) {
         } catch (const Interrupted&) {
             return;
         }
+        found.resize(std::min(found.size(), mostDiagnostics));
+        if (job.document && scene::isScenePath(job.document->source()->path))
+            locateInScene(found, *job.document->source());
         lock.lock();
         // The text that was compiled may already have been that of a newer version, which is yet to be checked.
         if (std::ranges::count(jobs_, job.uri, &Job::uri) > 0) continue;

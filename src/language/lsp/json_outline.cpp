@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text.h"
+
 namespace kiln::language {
 namespace {
 
@@ -50,6 +52,26 @@ std::vector<JsonEntry> outlineOf(std::string_view text) {
         }
     }
     return entries;
+}
+
+const JsonEntry* entryNamedBy(std::string_view message, const std::vector<JsonEntry>& entries) {
+    size_t found = 0;
+    const auto descend = [&](std::string_view step) {
+        size_t index = 0;
+        for (size_t child = found + 1; child < entries.size(); ++child) {
+            if (entries[child].parent != found) continue;
+            if (step != (entries[found].opening == '[' ? std::to_string(index++) : entries[child].key)) continue;
+            found = child;
+            return;
+        }
+    };
+    const std::string path = replaceAll(replaceAll(message.substr(0, message.find_first_of(" :")), "]", ""), "[", ".");
+    for (const std::string_view step : split(path, '.')) descend(step);
+    const size_t name = message.find("\"): ");
+    const std::vector<std::string_view> quoted =
+        split(message.substr(name == std::string_view::npos ? 0 : name + 1), '"');
+    if (quoted.size() > 2) descend(quoted[1]);
+    return found == 0 ? nullptr : &entries[found];
 }
 
 }  // namespace kiln::language

@@ -26,4 +26,8 @@ struct JsonEntry {
 // Parents come before their children. It takes any text, however far from valid, since that is what is being typed.
 std::vector<JsonEntry> outlineOf(std::string_view text);
 
+// The entry that a message is about, if it begins as `nodes[0].children[2] ("lid"): "size" ...` does, or else the
+// nearest around it. Null if it names none.
+const JsonEntry* entryNamedBy(std::string_view message, const std::vector<JsonEntry>& entries);
+
 }  // namespace kiln::language

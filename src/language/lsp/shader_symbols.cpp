@@ -27,8 +27,10 @@ public:
 
     std::vector<SourceSymbol> run() const {
         std::vector<SourceSymbol> symbols;
-        for (const glsl::Symbol& symbol : tree_.symbols) {
-            if (tree_.tokens[symbol.token].place.file && !symbol.name.empty()) symbols.push_back(describe(symbol));
+        std::map<size_t, const glsl::Symbol*> inOrder;
+        for (const glsl::Symbol& symbol : tree_.symbols) inOrder[symbol.token] = &symbol;
+        for (const auto& [token, symbol] : inOrder) {
+            if (tree_.tokens[token].place.file && !symbol->name.empty()) symbols.push_back(describe(*symbol));
         }
         return symbols;
     }

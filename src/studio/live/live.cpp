@@ -263,7 +263,7 @@ private:
             ui::toggleButton("Debug", source_.isOpen, "Values, costs and undefined results, beside the code (D)");
         drawBufferBar(performance_, viewport_);
 
-        const std::string status = viewport_.status();
+        const std::string status = performance_.isBroken() && !performance_.program() ? "" : viewport_.status();
         const float keysStart = ImGui::GetContentRegionMax().x - 50;
         ImGui::SameLine();
         if (const float start = keysStart - ImGui::CalcTextSize(status.c_str()).x - 14;
