@@ -107,7 +107,7 @@ int runTrace(debug::Playback& playback, const DebugRequest& request) {
 }
 
 void showValue(debug::Playback& playback, const DebugRequest& request, const debug::LineChoice& line) {
-    const debug::WatchedRun run = watchOne(playback, request.pass, line, request.iteration);
+    const debug::WatchedRun run = watchOne(playback, request.pass, request.traced.face, line, request.iteration);
     writeField(run.field, fmt::format("{} at line {}", run.watch.name, line.line), request.output);
     const auto reached = static_cast<double>(std::ranges::count(run.field.hasValue, true));
     const std::string often = request.iteration > 1 ? fmt::format(" {} times", request.iteration) : "";

@@ -24,7 +24,9 @@ Options traceOptions(debug::TraceChoice& traced) {
             {"--thread", "X[,Y[,Z]]", "Traces this thread of a kernel",
              [&](const std::string& text) { traced.thread = readPosition(text, 1, 3, "X, X,Y or X,Y,Z"); }},
             {"--sound-sample", "N", "Traces this sample of the sound, counted from time 0",
-             [&](const std::string& text) { traced.sample = readInteger(text, 0, INT32_MAX); }}};
+             [&](const std::string& text) { traced.sample = readInteger(text, 0, INT32_MAX); }},
+            {"--face", "N", "Of a cube's pass: 0 to 5, for +X, -X, +Y, -Y, +Z and -Z (0)",
+             [&](const std::string& text) { traced.face = static_cast<int>(readInteger(text, 0, 5)); }}};
 }
 
 std::vector<OptionGroup> examineOptions(ExamineRequest& request, const Options& own) {

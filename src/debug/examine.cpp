@@ -54,7 +54,7 @@ TracedRun traceOne(Playback& playback, const TraceChoice& choice) {
     if (isSound || choice.sample) {
         playback.playSample(choice.sample, visit);
     } else {
-        playback.playUpTo(pass, visit);
+        playback.playUpTo(pass, choice.face, visit);
     }
     return traced;
 }
@@ -76,6 +76,12 @@ std::vector<Finding> findHazards(Playback& playback, const std::string& pass) {
             findings.push_back(std::move(finding));
         }
     }
+    // What one pass is given, another has made.
+    const auto isGiven = [](const Finding& finding) { return finding.hazard.kind == Hazard::Kind::NanFromOutside; };
+    const auto isSource = [&](const Finding& finding) {
+        return !isGiven(finding) && finding.hazard.makesNan() && finding.spoiltShare > 0;
+    };
+    if (std::ranges::any_of(findings, isSource)) std::erase_if(findings, isGiven);
     std::ranges::sort(findings, {}, [](const Finding& finding) { return std::tie(finding.hazard, finding.pass); });
     return findings;
 }
@@ -103,7 +109,7 @@ std::optional<LineChoice> parseLineChoice(std::string_view text) {
     return choice.line > 0 ? std::optional(choice) : std::nullopt;
 }
 
-WatchedRun watchOne(Playback& playback, const std::string& pass, const LineChoice& line, uint32_t iteration) {
+WatchedRun watchOne(Playback& playback, const std::string& pass, int face, const LineChoice& line, uint32_t iteration) {
     std::vector<size_t> passes = pass.empty() ? playback.userPasses() : std::vector{playback.passNamed(pass)};
     std::erase(passes, playback.soundPass());
     std::vector<Watch> onLine;
@@ -119,8 +125,9 @@ WatchedRun watchOne(Playback& playback, const std::string& pass, const LineChoic
                    line.name, namesOfWhole(onLine));
         }
         WatchedRun watched{*chosen, {}, target.unit()};
-        playback.playUpTo(
-            number, [&](const PassRun& run) { watched.field = Watcher(target, *chosen).measure(run, iteration); });
+        playback.playUpTo(number, face, [&](const PassRun& run) {
+            watched.field = Watcher(target, *chosen).measure(run, iteration);
+        });
         return watched;
     }
     fail(

@@ -15,6 +15,7 @@ struct TraceChoice {
     std::optional<Position> pixel;
     std::optional<Position> thread;
     std::optional<int64_t> sample;
+    int face = 0;
 };
 
 struct TracedRun {
@@ -51,7 +52,7 @@ struct WatchedRun {
 };
 
 // In the last pass that has the line, unless one is named. Fails if the line has no such value.
-WatchedRun watchOne(Playback& playback, const std::string& pass, const LineChoice& line, uint32_t iteration);
+WatchedRun watchOne(Playback& playback, const std::string& pass, int face, const LineChoice& line, uint32_t iteration);
 
 struct ProfiledRun {
     Profile profile;

@@ -12,7 +12,7 @@ struct HazardWords {
 };
 
 const HazardWords& wordsFor(Hazard::Kind kind) {
-    static constexpr std::array<HazardWords, 10> words = {{
+    static constexpr std::array<HazardWords, 11> words = {{
         {"nan", "{} makes NaN"},
         {"infinity", "{} makes infinity"},
         {"negative-pow", "{} of a negative number is undefined"},
@@ -23,6 +23,7 @@ const HazardWords& wordsFor(Hazard::Kind kind) {
         {"read-before-write", "'{}' is read before it is written"},
         {"divergent-derivative", "{} needs neighbouring pixels that took another branch"},
         {"half-overflow", "{} overflows a half, whose limit is 65504"},
+        {"nan-from-outside", "{} is given NaN by an input, a buffer or a cast of bits"},
     }};
     return words.at(static_cast<size_t>(kind));
 }

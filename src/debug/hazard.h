@@ -20,6 +20,8 @@ struct Hazard {
         UnsetRead,
         DivergentDerivative,
         HalfOverflow,
+        // The output is NaN, and no line of the pass made it so.
+        NanFromOutside,
     };
 
     SourceLine place;
@@ -27,7 +29,7 @@ struct Hazard {
     // The function, operation or variable.
     std::string subject;
 
-    bool makesNan() const { return kind == Kind::Nan || kind == Kind::NegativePower; }
+    bool makesNan() const { return kind == Kind::Nan || kind == Kind::NegativePower || kind == Kind::NanFromOutside; }
     // Then it may reach the output.
     bool makesNonFinite() const { return makesNan() || kind == Kind::Infinity; }
     auto operator<=>(const Hazard&) const = default;

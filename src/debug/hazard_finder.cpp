@@ -77,6 +77,16 @@ void noteStores(const ShaderCode& code, ProbeWriter& writer) {
     });
 }
 
+// That hazard is marked in every invocation, so that it counts all whose output is NaN.
+void blameOutsideOnlyIfUnexplained(std::map<Hazard, HazardTallies>& happened) {
+    const auto outside =
+        std::ranges::find(happened, Hazard::Kind::NanFromOutside, [](const auto& each) { return each.first.kind; });
+    if (outside == happened.end()) return;
+    outside->second.happened = outside->second.spoilt;
+    const auto spoils = [](const auto& each) { return each.first.makesNan() && each.second.spoilt.count > 0; };
+    if (!spoils(*outside) || std::ranges::count_if(happened, spoils) > 1) happened.erase(outside);
+}
+
 size_t positionIn(const std::vector<Hazard>& sorted, const Hazard& hazard) {
     const auto found = std::ranges::lower_bound(sorted, hazard);
     return found != sorted.end() && *found == hazard ? found - sorted.begin() : sorted.size();
@@ -149,7 +159,7 @@ private:
                 const Id isSelected = matches(out, selection, numberBits, number);
                 bits.set(out, number, happened);
                 writer.record(out, site, check.operands, out.binary(spv::OpLogicalAnd, happened, isSelected));
-                if (!check.hazard.makesNonFinite()) return result;
+                if (!check.isAfter) return result;
                 const Id isOther =
                     out.binary(spv::OpLogicalAnd, matches(out, selection, ~numberBits, mendingOf(check.hazard)),
                                out.value(spv::OpLogicalNot, out.typeOf(isSelected), {isSelected}));
@@ -194,11 +204,14 @@ Pass HazardFinder::instrument() {
 void HazardFinder::examine(const PassRun& run) {
     const ProbeResult survey = survey_.run(run, {.tallyWords = hazards_.size() * tallyWordsEach});
     std::map<Hazard, HazardTallies> happened;
-    std::vector<Hazard> suspects;
     for (size_t number = 0; number < hazards_.size(); ++number) {
         const HazardTallies tallies = talliesOf(survey, number, hazards_[number]);
-        if (tallies.happened.count > 0) happened[suspects.emplace_back(hazards_[number])] = tallies;
+        if (tallies.happened.count > 0) happened[hazards_[number]] = tallies;
     }
+    blameOutsideOnlyIfUnexplained(happened);
+    std::vector<Hazard> suspects;
+    suspects.reserve(happened.size());
+    for (const auto& [hazard, tallies] : happened) suspects.push_back(hazard);
     const auto total = static_cast<double>(countOf(run.extent));
     for (auto [hazard, tallies] : happened) {
         const auto known = findings_.find(hazard);

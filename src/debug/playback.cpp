@@ -91,7 +91,9 @@ void Playback::playForHazards(const Visitor& visit) {
 }
 
 // A pass with a rate may run many times in a frame, or not at all, so its runs are counted first.
-void Playback::playUpTo(size_t pass, const Visitor& visit) {
+void Playback::playUpTo(size_t pass, int face, const Visitor& visit) {
+    if (face != 0 && passes_[pass]->faceUniform.empty()) failUsage("--face applies to a pass that draws a cube");
+    const auto isWanted = [&](const PassRun& run) { return run.pass == pass && run.face.value_or(0) == face; };
     const Clip whole = clip_;
     clip_.frameCount = 1;
     const Program& program = artwork_.program();
@@ -99,10 +101,10 @@ void Playback::playUpTo(size_t pass, const Visitor& visit) {
                           (passes_[pass]->repeats == 1 && passes_[pass]->schedule != Schedule::FirstStep &&
                            program.stages[passes_[pass]->stage].stepsPerSecond == 0);
     int64_t runsLeft = runsOnce ? 1 : 0;
-    if (!runsOnce) playPictures(true, [&](const PassRun& run) { runsLeft += run.pass == pass ? 1 : 0; });
+    if (!runsOnce) playPictures(true, [&](const PassRun& run) { runsLeft += isWanted(run) ? 1 : 0; });
     if (runsLeft == 0) fail("the pass '{}' has not run by {:g} s", passes_[pass]->name, clip_.first.time);
     playPictures(!runsOnce, [&](const PassRun& run) {
-        if (run.pass == pass && --runsLeft == 0) visit(run);
+        if (isWanted(run) && --runsLeft == 0) visit(run);
     });
     clip_ = whole;
 }

@@ -33,8 +33,8 @@ public:
     void playForHazards(const Visitor& visit);
     // The same for the sound of the clip, or of one second if that is one frame, a block of samples at a time.
     void playSound(const Visitor& visit);
-    // The last run of one pass by the first frame.
-    void playUpTo(size_t pass, const Visitor& visit);
+    // The last run of one pass by the first frame. Only a cube has faces.
+    void playUpTo(size_t pass, int face, const Visitor& visit);
     // The run that begins with this sample, counted from time 0, or with that of the first frame.
     void playSample(std::optional<int64_t> sample, const Visitor& visit);
 

@@ -99,7 +99,8 @@ std::vector<uint32_t> Target::invocationsAsPicture(const Extent& extent) const {
 }
 
 std::string Target::describe(const Position& position, const PassRun& run) const {
-    if (kind_ != Kind::Samples) return describeIn(position, run.extent);
+    if (kind_ != Kind::Samples)
+        return describeIn(position, run.extent) + (run.face ? fmt::format(" of face {}", *run.face) : "");
     return fmt::format("sample {}", std::llround(run.moment.time * sampleRate_) + linearIndex(position, run.extent));
 }
 

@@ -174,7 +174,7 @@ void ProgramSource::runPasses(WorkQueue& queue, const Moment& moment, size_t sta
     }
 }
 
-PassRun ProgramSource::nextRun(WorkQueue& queue, const Moment& moment, size_t passIndex) {
+PassRun ProgramSource::nextRun(WorkQueue& queue, const Moment& moment, size_t passIndex, int face) {
     const Pass& pass = program_.passes[passIndex];
     resources_.prepare(queue, pass);
     Extent extent = {moment.size.width, moment.size.height, 1};
@@ -184,12 +184,14 @@ PassRun ProgramSource::nextRun(WorkQueue& queue, const Moment& moment, size_t pa
         extent = resources_.find(pass.target)->extent;
         extent[2] = 1;
     }
-    return {passIndex, moment, bindPass(pass, {program_, moment, textures_, resources_, extent}), extent};
+    return {passIndex, moment, bindPass(pass, {program_, moment, textures_, resources_, extent, face}), extent,
+            pass.faceUniform.empty() ? std::nullopt : std::optional(face)};
 }
 
 void ProgramSource::runPass(WorkQueue& queue, const Moment& moment, size_t passIndex) {
-    if (observer_) observer_(nextRun(queue, moment, passIndex));
     const Pass& pass = program_.passes[passIndex];
+    for (int face = 0; observer_ && face < (pass.faceUniform.empty() ? 1 : 6); ++face)
+        observer_(nextRun(queue, moment, passIndex, face));
     resources_.prepare(queue, pass);
     if (pass.grid) {
         const Extent threads = extentAt(pass.grid->threads, program_, moment);

@@ -15,6 +15,8 @@ struct PassRun {
     std::vector<Binding> bindings;
     // Its pixels, or its threads.
     Extent extent = {};
+    // Of a cube, each of whose faces is a run.
+    std::optional<int> face;
 };
 
 // A Program as a source of frames.
@@ -43,7 +45,7 @@ public:
     std::unique_ptr<ProgramSource> twinFor(Program program) const;
 
     // What a pass would be given, if it ran now. For the last pass, that is what draw() gives it.
-    PassRun nextRun(WorkQueue& queue, const Moment& moment, size_t passIndex);
+    PassRun nextRun(WorkQueue& queue, const Moment& moment, size_t passIndex, int face = 0);
     // It is told just before each run of any pass but the last.
     void observePasses(std::function<void(const PassRun&)> observer) { observer_ = std::move(observer); }
 

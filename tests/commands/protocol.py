@@ -6,9 +6,9 @@ import threading
 
 
 class Connection:
-    def __init__(self, kiln, *arguments):
-        self.process = subprocess.Popen(kiln.command(*arguments), cwd=kiln.folder, env=kiln.environment,
-                                        stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(self, command, folder, environment):
+        self.process = subprocess.Popen(command, cwd=folder, env=environment, stdin=subprocess.PIPE,
+                                        stdout=subprocess.PIPE)
         self.arriving = queue.Queue()
         self.unclaimed = []
         threading.Thread(target=self.read, daemon=True).start()
@@ -41,9 +41,9 @@ class Connection:
 
 
 class LanguageClient(Connection):
-    def __init__(self, kiln):
-        super().__init__(kiln, "lsp")
-        self.folder = kiln.folder
+    def __init__(self, command, folder, environment):
+        super().__init__(command, folder, environment)
+        self.folder = folder
         self.count = 0
         self.versions = {}
         self.ask("initialize", {"capabilities": {}})

@@ -146,6 +146,11 @@ def test_a_line_that_is_never_reached_says_so(kiln):
     assert "no shader code" in kiln.fails("debug", kiln.write("a.kiln", '{"kiln": 1, "nodes": [{"shape": "box"}]}'))
 
 
+def test_the_end_of_a_function_is_not_taken_for_its_last_line(kiln):
+    steps = trace(kiln, kiln.write("a.glsl", toy("if (c.x < 0.0)\no.x = 1.0;")), "--pixel", "0,0")["steps"]
+    assert [(step["line"], step["name"]) for step in steps[-2:]] == [(3, "if"), (5, "return")]
+
+
 def test_a_discarded_pixel_ends_its_trace(kiln):
     file = kiln.write("a.glsl", toy("leave(); o.x = sqrt(-c.x);", "void leave() { discard; }"))
     assert trace(kiln, file, "--pixel", "0,0")["steps"][-1]["name"] == "discard"
@@ -191,6 +196,7 @@ def test_hazards_are_found_in_kernels_and_sound(kiln):
 @pytest.mark.parametrize("body, before, kind, share, operation", [
     ("o.x = sqrt(c.x - 4.0);", "", "nan", 1 / 4, "sqrt(-3.5)"),
     ("o.xy = normalize(floor(c / 8.0));", "", "nan", 1 / 2, "normalize((0, 0))"),
+    ("if (c.x < 1.0) o.xy = vec2(1.0, sqrt(-1.0));", "", "nan", 1 / 16, ""),
     ("o.x = 1.0 / floor(c.x);", "", "infinity", 1 / 16, "1 / 0"),
     ("o.x = pow(c.x - 8.0, 2.0);", "", "negative-pow", 1 / 2, "pow(-7.5, 2)"),
     ("o.x = smoothstep(c.x, 12.0, 1.0);", "", "reversed-smoothstep", 1 / 4, "smoothstep(12.5, 12, 1)"),
@@ -234,6 +240,13 @@ def test_only_the_nan_that_reaches_the_picture_is_said_to(kiln):
         (3, 1, 0), (4, 14 / 16, 14 / 16), (5, 1, 0)]
 
 
+def test_no_nan_in_the_picture_goes_unexplained(kiln):
+    found, = hazards(kiln, kiln.write("a.glsl", toy("o.x = uintBitsToFloat(0x7F7FFFFDu + uint(c.x));")))
+    assert (found["line"], found["kind"], found["spoiltShare"]) == (2, "nan-from-outside", 12 / 16)
+    found, = hazards(kiln, kiln.write("a.metal", SHADE + " {\nfloat far = INFINITY;\nreturn min(far, uv.x) + 0.0 / 0.0;\n}"))
+    assert (found["line"], found["kind"], found["spoiltShare"]) == (3, "nan", 1)
+
+
 def test_a_clip_and_a_history_are_searched(kiln):
     file = kiln.write("a.glsl", toy("o.x = sqrt(1.0 - iTime);"))
     assert hazards(kiln, file) == []
@@ -242,6 +255,16 @@ def test_a_clip_and_a_history_are_searched(kiln):
     file = kiln.write("c.glsl", "// @channel 0 b.glsl\n" + toy("o = texelFetch(iChannel0, ivec2(c), 0);"))
     found, = hazards(kiln, file, "--time", 1, "--fps", 4)
     assert (os.path.basename(found["file"]), found["kind"], found["time"]) == ("b.glsl", "infinity", 0.5)
+
+
+def test_every_face_of_a_cube_is_searched(kiln):
+    kiln.write("b.glsl", "void mainCubemap(out vec4 o, in vec2 c, in vec3 from, in vec3 ray) {\n"
+                         "o = vec4(sqrt(ray.z + 0.9));\n}\n")
+    file = kiln.write("a.glsl", "// @channel 0 b.glsl\n" + toy("o = texture(iChannel0, vec3(c, 1.0));"))
+    found, = hazards(kiln, file)
+    assert found["example"].endswith("of face 5")
+    steps = trace(kiln, file, "--pass", found["pass"], "--pixel", found["example"].split()[1], "--face", 5)["steps"]
+    assert steps[-2]["value"] == ["NaN"] * 4
 
 
 def test_a_transition_is_searched_along_its_progress(kiln):

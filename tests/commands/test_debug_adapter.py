@@ -30,7 +30,7 @@ def test_a_session_steps_both_ways(kiln):
 
 
 def test_malformed_messages_do_not_end_a_session(kiln):
-    adapter = Connection(kiln, "dap")
+    adapter = Connection(kiln.command("dap"), kiln.folder, kiln.environment)
     for message in b"{", b"[]", {"type": "request"}, {"type": "request", "seq": 1, "command": "launch", "arguments": 3}:
         adapter.send(message)
     assert not adapter.take(lambda message: message.get("request_seq") == 1)["success"]

@@ -41,7 +41,7 @@ SHADERS = [pytest.param("a.metal", METAL, id="metal"), pytest.param("é a.glsl",
 
 @pytest.fixture
 def client(kiln):
-    client = LanguageClient(kiln)
+    client = LanguageClient(kiln.command("lsp"), kiln.folder, kiln.environment)
     yield client
     client.process.kill()
 
@@ -126,7 +126,7 @@ def test_scenes_are_served(client):
     error, = client.diagnostics("a.kiln")
     assert "sphere" in error["message"] and error["range"]["start"] == {"line": 2, "character": 2}
     keys = labels(client, "a.kiln", SCENE % '{"shape": "sphere", "§')
-    assert {"radius", "position", "op"} <= keys and not {"shape", "nodes"} & keys
+    assert {"radius", "position", "op"} <= keys and not {"shape", "nodes", "children"} & keys
     assert {"sphere", "box"} <= labels(client, "a.kiln", SCENE % '{"shape": "§"}')
     assert {"wall", "@time"} <= labels(client, "a.kiln", SCENE % '{"shape": "sphere", "radius": "2 * §"}')
     assert client.question("hover", "a.kiln", SCENE % '{"shape": "sphere", "rad§ius": 1}')["contents"]["value"]

@@ -10,7 +10,7 @@ import pytest
 from browser import open_translation
 from desktop import wait_for
 from PIL import Image
-from samples import EPISODE, share_that_differs, starter
+from samples import EPISODE, SHOW, STAGE, share_that_differs, starter
 from selenium.webdriver import ActionChains, Keys
 
 DRAFT = "--size", "64x36", "--fps", 5
@@ -197,3 +197,21 @@ def test_a_second_build_waits_and_the_ledger_has_no_absolute_path(kiln):
     builds = [subprocess.Popen(command, env=kiln.environment, stderr=subprocess.PIPE, text=True) for _ in range(3)]
     assert [(build.communicate()[1].count("error"), build.returncode) for build in builds] == [(0, 0)] * 3
     assert kiln.folder.name not in (kiln.folder / "site/.kiln/ledger.json").read_text()
+
+
+@pytest.mark.parametrize("width", [390, 1366])
+def test_axe_finds_no_violation(browser, kiln, width):
+    kiln.write("show/a/a.metal", EPISODE + "// @intro none\n// @param tint #ff8800\n// @param on true\n")
+    kiln.write("show/a/stage-1-across.metal", STAGE)
+    kiln.write("show/a/a.md", "## The idea\n\nA [link](#source), `code` and $x^2$.\n")
+    kiln.write("show/b.kiln", starter(kiln, "scene").read_text())
+    kiln.run("build", "show", "-o", "site", *DRAFT, "--duration", 0.4, "--only", "page,video,variations")
+    Image.new("RGB", (64, 36)).save(kiln.folder / "photo.png")
+    kiln.run("translate", "show/a/a.metal", "--to", "html", "--size", "64x36", "-o", "single.html")
+    kiln.run("translate", kiln.write("c.frag", SHOW), "--to", "html", "--scroll", "photo.png", "-o", "gallery.html")
+    for page in "site/a/index.html", "site/b/index.html", "site/index.html", "single.html", "gallery.html":
+        browser.open(kiln.folder / page, width, 844, (kiln.root / "node_modules/axe-core/axe.min.js").read_text())
+        if page.startswith(("site/a", "single")):
+            browser.canvas()
+        violations = browser.driver.execute_async_script("axe.run().then((found) => arguments[0](found.violations))")
+        assert [(page, each["id"], node["html"]) for each in violations for node in each["nodes"]] == []

@@ -21,10 +21,16 @@ public:
 
     std::vector<Check> run() {
         forEachUserInstruction(code_, [&](At at) { visit(at); });
+        std::optional<StepSite> entry;
         for (const StepSite& step : findStepSites(code_)) {
             const TypePointer& type = step.site.type;
+            if (step.site.kind == Site::Kind::Enter && (!entry || entry->site.textLine < step.site.textLine))
+                entry = step;
             if (type && type->isReal() && type->name.starts_with("half")) checkHalf(step);
         }
+        if (entry)
+            checks_.push_back(
+                {{entry->site.place, Hazard::Kind::NanFromOutside, entry->site.name}, entry->at, false, always});
         return std::move(checks_);
     }
 
@@ -48,8 +54,41 @@ private:
             {{code_.lineOf(use.at), kind, use.name}, use.at, isAfter, std::move(condition), use.operands, use.pattern});
     }
 
+    static Id always(Rewriter& out, Id) {
+        return out.module().intern(spv::OpConstantTrue, out.module().boolType(), {});
+    }
+
+    // Of the component of a constant that is furthest from finite. A compiler has worked it out, as from sqrt(-1.0).
+    uint32_t magnitudeOfConstant(Id id) const {
+        const Instruction& value = code_.definitionOf(id);
+        const Instruction* cast = value.op == spv::OpBitcast ? code_.module().findGlobal(value.operands[0]) : nullptr;
+        const Instruction& constant = cast ? *cast : value;
+        if (constant.op == spv::OpConstant && code_.typeOf(value.type)->scalar == DataType::Scalar::Float)
+            return constant.operands[0] & INT32_MAX;
+        uint32_t greatest = 0;
+        if (value.op != spv::OpConstantComposite) return greatest;
+        for (const Id part : value.operands) greatest = std::max(greatest, magnitudeOfConstant(part));
+        return greatest;
+    }
+
+    void checkConstants(At at) {
+        const Instruction& instruction = code_[at];
+        if (instruction.op == spv::OpLine || instruction.op == spv::OpPhi || instruction.op == spv::OpVariable) return;
+        for (const size_t operand :
+             std::span(instruction.idOperands).subspan(instruction.op == spv::OpExtInst ? 1 : 0)) {
+            const uint32_t magnitude = magnitudeOfConstant(instruction.operands[operand]);
+            if (magnitude < infinityBits) continue;
+            const std::string text = lowerCase(code_.lineOf(at).locate().lineText);
+            const auto isNamed = [&](const char* word) { return text.find(word) != std::string::npos; };
+            if (std::ranges::any_of(std::array{"inf", "nan", "huge_val", "bitstofloat"}, isNamed)) continue;
+            add({at, "an expression of constants"},
+                magnitude > infinityBits ? Hazard::Kind::Nan : Hazard::Kind::Infinity, false, always);
+        }
+    }
+
     void visit(At at) {
         const Instruction& instruction = code_[at];
+        checkConstants(at);
         if (instruction.op == spv::OpFunctionCall) return visitCall(at);
         const Operation operation = operationOf(instruction);
         const bool isStandard = instruction.op == spv::OpExtInst;

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/interrupt.h"
+#include "program/spirv/module.h"
 
 namespace kiln::debug {
 namespace {
@@ -39,10 +40,26 @@ std::vector<uint32_t> downloadWords(Device& device, const std::shared_ptr<Buffer
     return words;
 }
 
+// Their stores are most of what there would be to compile. This is not for GPUs: NVIDIA's driver gets calls wrong.
+Pass withSaversOutOfLine(Pass pass) {
+    spirv::Module module(pass.spirv);
+    const std::array savers = {module.named("kilnRecord"), module.named("kilnTallyHazards"),
+                               module.named("kilnAddToTotal"), module.named("kilnRaiseTotal")};
+    for (spirv::Function& function : module.functions) {
+        if (std::ranges::count(savers, function.front().result) > 0)
+            function.front().operands[0] = spv::FunctionControlDontInlineMask;
+    }
+    pass.spirv = module.words();
+    return pass;
+}
+
 }  // namespace
 
 ProbeKernel::ProbeKernel(Target target, const Pass& probed)
-    : target_(std::move(target)), shader_(std::make_shared<PassShader>(target_.device(), probed, target_.options())) {}
+    : target_(std::move(target)),
+      shader_(std::make_shared<PassShader>(target_.device(),
+                                           target_.device().info().id == "cpu" ? withSaversOutOfLine(probed) : probed,
+                                           target_.options())) {}
 
 std::vector<Binding> ProbeKernel::harmlessBindings(WorkQueue& queue, const PassRun& run) const {
     std::vector<Binding> bindings = run.bindings;

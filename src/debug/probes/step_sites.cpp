@@ -62,6 +62,24 @@ private:
         }
     }
 
+    // glslang gives the end of a function the line of its last statement, which may not have run.
+    int lineOfReturn(At at) const {
+        const int line = code_.textLineOf(at);
+        At next = at.next();
+        while (code_[next].op == spv::OpLine) next = next.next();
+        const bool isLast = code_[next].op == spv::OpFunctionEnd;
+        const bool hasValue =
+            code_[at].op == spv::OpReturnValue && code_.definitionOf(code_[at].operands[0]).op != spv::OpUndef;
+        if (!isLast || hasValue) return line;
+        int depth = 0;
+        for (int later = code_.textLineOf({at.function, 0}); later <= code_.pass().glsl.lineCount(); ++later) {
+            const std::string_view text = code_.textOfLine(later);
+            depth += static_cast<int>(std::ranges::count(text, '{') - std::ranges::count(text, '}'));
+            if (later >= line && depth <= 0) return later;
+        }
+        return line;
+    }
+
     void visit(At at) {
         const Instruction& instruction = code_[at];
         const ShaderFunction& function = code_.functions()[at.function];
@@ -69,7 +87,7 @@ private:
         // Every function that was entered must be seen to return, even from a line that Kiln added.
         if (function.isUsers && (instruction.op == spv::OpReturn || instruction.op == spv::OpReturnValue)) {
             const Id value = instruction.op == spv::OpReturn ? 0 : instruction.operands[0];
-            Site& site = add(Site::Kind::Return, "return", at, line, value).site;
+            Site& site = add(Site::Kind::Return, "return", at, lineOfReturn(at), value).site;
             if (value != 0) site.type = function.result;
             if (!site.place.file) site.place = function.place;
         }

@@ -159,29 +159,27 @@ private:
         return innermost;
     }
 
-    // The schema's conditions are all on the shape.
-    bool holds(const Json& condition, const JsonEntry& value) const {
-        const Json* properties = memberOf(condition, "properties");
-        const Json* shape = properties ? memberOf(*properties, "shape") : nullptr;
-        const Json name = textOf(value, "shape");
-        if (!shape || name == "") return true;
-        return shape->value("const", Json()) == name ||
-               std::ranges::count(shape->value("enum", Json::array()), name) > 0;
+    // The schema lists the shapes that a key depends on.
+    bool fitsShape(const Schemas& schemas, const std::string& key, const JsonEntry& object) const {
+        const Json* dependencies = firstWith(schemas, "dependencies");
+        const Json shape = textOf(object, "shape");
+        const Json::json_pointer shapes("/" + key + "/properties/shape/enum");
+        return shape == "" || !dependencies || !dependencies->contains(shapes) ||
+               std::ranges::count(dependencies->at(shapes), shape) > 0;
     }
 
-    void expand(const Json& schema, const JsonEntry& value, Schemas& parts) const {
+    static void expand(const Json& schema, Schemas& parts) {
         if (!schema.is_object() || std::ranges::count(parts, &schema) > 0) return;
         parts.push_back(&schema);
         if (const Json* reference = memberOf(schema, "$ref"))
-            expand(wholeSchema().at(Json::json_pointer(reference->get<std::string>().substr(1))), value, parts);
+            expand(wholeSchema().at(Json::json_pointer(reference->get<std::string>().substr(1))), parts);
         for (const char* key : {"allOf", "anyOf", "oneOf"}) {
             if (!schema.contains(key)) continue;
-            for (const Json& part : schema.at(key)) expand(part, value, parts);
+            for (const Json& part : schema.at(key)) expand(part, parts);
         }
-        if (schema.contains("then") && holds(schema.at("if"), value)) expand(schema.at("then"), value, parts);
     }
 
-    Schemas schemasOfMember(const Schemas& whole, const JsonEntry& member) const {
+    static Schemas schemasOfMember(const Schemas& whole, const JsonEntry& member) {
         Schemas parts;
         for (const Json* schema : whole) {
             const Json* properties = memberOf(*schema, "properties");
@@ -189,7 +187,7 @@ private:
                               : properties       ? memberOf(*properties, member.key)
                                                  : nullptr;
             if (!own && member.keyEnd > 0) own = memberOf(*schema, "additionalProperties");
-            if (own) expand(*own, member, parts);
+            if (own) expand(*own, parts);
         }
         return parts;
     }
@@ -198,7 +196,7 @@ private:
         std::vector<const JsonEntry*> path = {&entry};
         while (path.back()->parent != noParent) path.push_back(&entries_[path.back()->parent]);
         Schemas schemas;
-        expand(wholeSchema(), *path.back(), schemas);
+        expand(wholeSchema(), schemas);
         for (path.pop_back(); !path.empty(); path.pop_back()) schemas = schemasOfMember(schemas, *path.back());
         return schemas;
     }
@@ -215,7 +213,7 @@ private:
         Json items = Json::array();
         for (const std::string& key : keys) {
             const auto present = members_.find({&object, key});
-            if (present != members_.end() && present->second != typed) continue;
+            if ((present != members_.end() && present->second != typed) || !fitsShape(schemas, key, object)) continue;
             const std::string description = descriptionIn(schemasOfMember(schemas, {.key = key, .keyEnd = 1}));
             Json& item = items.emplace_back(completionItem(key, CompletionKind::Property, "", description));
             if (!isQuoted) item["insertText"] = fmt::format("\"{}\": ", key);

@@ -152,7 +152,7 @@ void Module::readType(const Instruction& instruction) {
 
 void Module::readInFunction(const Instruction& instruction, Function& function, Block*& block) {
     switch (instruction.opcode) {
-        case OpFunction:
+        case OpFunction: function.staysOutOfLine = (instruction[0] & spv::FunctionControlDontInlineMask) != 0; return;
         case OpFunctionEnd:
         case OpLine:
         case OpNoLine: return;

@@ -78,6 +78,8 @@ struct Function {
     std::set<Id> privates;
     std::set<Id> callees;
     int callSites = 0;
+    // It is marked DontInline.
+    bool staysOutOfLine = false;
     // Here or in what it calls.
     bool reachesBarrier = false;
 };

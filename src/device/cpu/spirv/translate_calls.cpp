@@ -43,7 +43,7 @@ Scalars Translator::call(Unit& unit, const Function& function, const std::vector
     const auto mayInline = [&] {
         return (isCalledOnce && inlined == 0) || inlined + notes.size <= inliningBudget(notes.size);
     };
-    if (!mayInline()) return callShared(unit, function, arguments);
+    if (function.staysOutOfLine || !mayInline()) return callShared(unit, function, arguments);
 
     // Only the first call shows that a function is too large to copy at all.
     const bool isFirst = notes.size == 0 && !isCalledOnce;
