@@ -73,8 +73,9 @@ class LanguageClient(Connection):
 
     def diagnostics(self, name):
         wanted = (self.folder / name).as_uri(), self.versions[name]
-        return self.take(lambda message: "params" in message and
-                         (message["params"]["uri"], message["params"].get("version")) == wanted)["params"]["diagnostics"]
+        published = self.take(lambda message: "params" in message and
+                              (message["params"]["uri"], message["params"].get("version")) == wanted)
+        return published["params"]["diagnostics"]
 
     def question(self, method, name, text):
         return self.ask(f"textDocument/{method}", self.edit(name, text))

@@ -243,7 +243,8 @@ def test_only_the_nan_that_reaches_the_picture_is_said_to(kiln):
 def test_no_nan_in_the_picture_goes_unexplained(kiln):
     found, = hazards(kiln, kiln.write("a.glsl", toy("o.x = uintBitsToFloat(0x7F7FFFFDu + uint(c.x));")))
     assert (found["line"], found["kind"], found["spoiltShare"]) == (2, "nan-from-outside", 12 / 16)
-    found, = hazards(kiln, kiln.write("a.metal", SHADE + " {\nfloat far = INFINITY;\nreturn min(far, uv.x) + 0.0 / 0.0;\n}"))
+    file = kiln.write("a.metal", SHADE + " {\nfloat far = INFINITY;\nreturn min(far, uv.x) + 0.0 / 0.0;\n}")
+    found, = hazards(kiln, file)
     assert (found["line"], found["kind"], found["spoiltShare"]) == (3, "nan", 1)
 
 
@@ -251,7 +252,8 @@ def test_a_clip_and_a_history_are_searched(kiln):
     file = kiln.write("a.glsl", toy("o.x = sqrt(1.0 - iTime);"))
     assert hazards(kiln, file) == []
     assert hazards(kiln, file, "--duration", 2, "--fps", 4)[0]["time"] == 1.25
-    kiln.write("b.glsl", "// @channel 0 self\n" + toy("o = texelFetch(iChannel0, ivec2(c), 0) + log(abs(iTime - 0.5));"))
+    kiln.write("b.glsl", "// @channel 0 self\n" +
+               toy("o = texelFetch(iChannel0, ivec2(c), 0) + log(abs(iTime - 0.5));"))
     file = kiln.write("c.glsl", "// @channel 0 b.glsl\n" + toy("o = texelFetch(iChannel0, ivec2(c), 0);"))
     found, = hazards(kiln, file, "--time", 1, "--fps", 4)
     assert (os.path.basename(found["file"]), found["kind"], found["time"]) == ("b.glsl", "infinity", 0.5)
@@ -269,7 +271,8 @@ def test_every_face_of_a_cube_is_searched(kiln):
 
 def test_a_transition_is_searched_along_its_progress(kiln):
     file = kiln.write("a.glsl", "vec4 transition(vec2 uv) {\nreturn vec4(pow(progress - 0.5, 2.0));\n}\n")
-    assert "a.glsl:2: warning: pow of a negative" in (message := kiln.run("debug", file, "--size", "4x4", status=1).stderr)
+    message = kiln.run("debug", file, "--size", "4x4", status=1).stderr
+    assert "a.glsl:2: warning: pow of a negative" in message
     assert "with --progress 0.1: pow(-0.4, 2)" in message and hazards(kiln, file, "--progress", 0.6) == []
 
 

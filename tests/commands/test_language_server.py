@@ -101,7 +101,8 @@ def test_completion_knows_the_host_and_the_parameters(client):
 def test_hover_definition_signatures_and_symbols(client, name, code):
     text = client.question("hover", name, code % "/* 😀 */ ba§ll(ray.origin, 2.0);")["contents"]["value"]
     assert re.search(r"float ball\((vec|float)3 point, float radius\)\n", text) and "The distance to a ball." in text
-    assert "edge0 is below edge1" in client.question("hover", name, code % "smooth§step(0.0, 1.0, 2.0);")["contents"]["value"]
+    text = client.question("hover", name, code % "smooth§step(0.0, 1.0, 2.0);")["contents"]["value"]
+    assert "edge0 is below edge1" in text
     for use, declared in [("ba§ll(ray.origin);", "ball(.*point\\)"), ("ray.ori§gin;", "origin;"),
                           ("§ray.origin;", "ray[{ ]"), ("TW§ICE(1.0);", "TWICE"), ("R§ay other;", "Ray {")]:
         place, = client.question("definition", name, code % use)
@@ -168,7 +169,8 @@ def test_malformed_messages_are_refused_and_passed_over(client):
     assert client.reply("textDocument/hover", {**place, "position": "here"})["error"]["code"] == -32602
     assert client.reply("textDocument/rename", place)["error"]["code"] == -32601
     for line, character in (-1, -1), (1e30, 0), (0, 1e30):
-        assert "result" in client.reply("textDocument/hover", {**place, "position": {"line": line, "character": character}})
+        outside = {**place, "position": {"line": line, "character": character}}
+        assert "result" in client.reply("textDocument/hover", outside)
     assert "Ray ray" in client.ask("textDocument/hover", place)["contents"]["value"]
     client.ask("shutdown", None)
     assert client.close() == 0
@@ -180,7 +182,8 @@ def test_neovim_works_with_the_manuals_set_up(kiln):
     file = kiln.write("é dir/a.metal", METAL % "")
     kiln.write("drive.lua", """
         local function ask(method)
-            local _, reply = next(vim.lsp.buf_request_sync(0, method, vim.lsp.util.make_position_params(0, "utf-16"), 60000))
+            local place = vim.lsp.util.make_position_params(0, "utf-16")
+            local _, reply = next(vim.lsp.buf_request_sync(0, method, place, 60000))
             return reply.result
         end
         vim.api.nvim_buf_set_lines(0, 9, 10, true, {"    /* é😀 */ float x = ball(ray.origin) + missing;"})

@@ -20,5 +20,6 @@ if command == "profile":
 done = subprocess.run([os.environ["KILN"], command, *words], stderr=subprocess.PIPE, text=True)
 sys.stderr.write(done.stderr)
 # A window's command gets as far as looking for a display, and `debug` fails when it finds what it is meant to.
-is_expected = "display" in done.stderr if command in ("live", "edit") else command == "debug" and "error" not in done.stderr
+lacks_display = command in ("live", "edit") and "display" in done.stderr
+is_expected = lacks_display or command == "debug" and "error" not in done.stderr
 sys.exit(0 if done.returncode == 1 and is_expected else done.returncode)

@@ -21,7 +21,8 @@ WebGL2RenderingContext.prototype.getExtension = function (name) {
     return ["OES_texture_float_linear", "EXT_float_blend"].includes(name) ? null : getExtension.call(this, name);
 };
 </script>"""
-DRIVER = b"""<!DOCTYPE html><body style="margin: 0"><iframe style="border: 0; width: 390px; height: 844px"></iframe><script>
+DRIVER = b"""<!DOCTYPE html><body style="margin: 0">
+<iframe style="border: 0; width: 390px; height: 844px"></iframe><script>
 (async () => {
     const frame = document.querySelector("iframe");
     for (let answer = {}; ;) {
@@ -83,8 +84,9 @@ class OtherBrowser:
             (home / "gtk-3.0/settings.ini").write_text("[Settings]\ngtk-enable-animations=0\n")
             environment["GDK_SCALE"] = "3"
             command = [glob.glob("/usr/lib/*/webkit2gtk-4.*/MiniBrowser")[0], "--geometry=420x900"]
-        self.process = subprocess.Popen([*command, f"http://127.0.0.1:{self.server.server_port}/driver"], env=environment,
-                                        stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True)
+        command.append(f"http://127.0.0.1:{self.server.server_port}/driver")
+        self.process = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+                                        start_new_session=True)
         self.server.answers.get(timeout=180)
 
     def ask(self, request):

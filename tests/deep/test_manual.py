@@ -24,7 +24,8 @@ OWN_FILES = {
     "week.metal": "// @param size 1\n" + SHADE, "first.metal": "// @param speed 1\n" + SHADE,
     "grain.frag": "uniform float amount;\n" + SHOW, "filter.frag": SHOW, "ripple.frag": SHOW,
     "shader.glsl": "float map(vec3 p) { return length(p) - 1.0; }\n" + TOY,
-    "entry.glsl": "#version 410 core\nuniform float fGlobalTime; uniform vec2 v2Resolution; uniform sampler2D texNoise;\n"
+    "entry.glsl": "#version 410 core\nuniform float fGlobalTime; uniform vec2 v2Resolution;\n"
+                  "uniform sampler2D texNoise;\n"
                   "layout(location = 0) out vec4 out_color;\nvoid main() { out_color = texture(texNoise, vec2(0)); }\n",
 }
 

@@ -63,7 +63,7 @@ def test_a_scene_and_feedback_are_live(phone, kiln):
     kiln.run("translate", kiln.write("a.glsl", SHOW_TRAIL), "--to", "html", "--size", "64x36", "-o", "trail.html")
     phone.open("/trail.html")
     first = canvas(phone)[0, 0, 2]
-    phone.run("if (/play/i.test(document.querySelector('.play').ariaLabel ?? 'play')) document.querySelector('.play').click()")
+    phone.run("document.querySelector('.play[aria-label=Play]')?.click()")
     wait_for(lambda: canvas(phone)[0, 0, 2] not in (first, 0, 25, 26))
 
 
