@@ -1,6 +1,7 @@
 #include "language/channel.h"
 
 #include <fcntl.h>
+#include <fmt/core.h>
 #include <poll.h>
 #include <unistd.h>
 

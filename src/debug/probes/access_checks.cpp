@@ -53,7 +53,8 @@ private:
             if (!constant) checkIndex(at, name, index, type->partCount);
             // A loose uniform is a member of a block that the user never named.
             const bool isUniform = !variable && type->kind == DataType::Kind::Struct && module.findGlobal(operands[0]);
-            name = isUniform ? type->parts[part].name : name + (constant ? type->accessor(part) : "[]");
+            name += constant ? type->accessor(part) : "[]";
+            if (isUniform) name = type->parts[part].name;
             type = &type->part(part);
         }
     }

@@ -217,8 +217,8 @@ private:
     }
 
     size_t handleForParts(const ValueView& whole) {
-        std::vector<ValueView> parts;
-        for (size_t i = 0; i < std::min(whole.type->partCount, mostChildren); ++i) parts.push_back(whole.part(i));
+        std::vector<ValueView> parts(std::min(whole.type->partCount, mostChildren));
+        for (size_t i = 0; i < parts.size(); ++i) parts[i] = whole.part(i);
         return parts.empty() ? 0 : handleFor(std::move(parts));
     }
 

@@ -94,8 +94,8 @@ std::vector<ValueView> lookUp(std::string_view path, const std::vector<ValueView
             found = membersNamed(found[0], inside);
         } else {
             const double index = numberIn(inside, variables);
-            if (found[0].type->kind == DataType::Kind::Struct ||
-                !(index >= 0 && index < static_cast<double>(found[0].type->partCount)))
+            const bool isInside = index >= 0 && index < static_cast<double>(found[0].type->partCount);
+            if (found[0].type->kind == DataType::Kind::Struct || !isInside)
                 fail("'{}' has no element {}", found[0].name, index);
             found = {found[0].part(static_cast<size_t>(index))};
         }

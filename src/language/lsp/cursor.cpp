@@ -65,7 +65,9 @@ std::optional<std::vector<std::string>> objectBefore(std::string_view code, size
 std::optional<OpenCall> callAround(std::string_view code, size_t offset) {
     int commas = 0;
     int depth = 0;
-    for (size_t at = offset; at-- > 0 && std::string_view(";{}").find(code[at]) == std::string_view::npos;) {
+    const size_t statement = code.substr(0, offset).find_last_of(";{}") + 1;
+    for (size_t end = offset; end > statement; --end) {
+        const size_t at = end - 1;
         depth += bracketChange(code[at]);
         commas += code[at] == ',' && depth == 0 ? 1 : 0;
         if (depth <= 0) continue;

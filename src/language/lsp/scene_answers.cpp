@@ -164,7 +164,7 @@ private:
         const Json* dependencies = firstWith(schemas, "dependencies");
         const Json shape = textOf(object, "shape");
         const Json::json_pointer shapes("/" + key + "/properties/shape/enum");
-        return shape == "" || !dependencies || !dependencies->contains(shapes) ||
+        return textOf(object, "shape").empty() || !dependencies || !dependencies->contains(shapes) ||
                std::ranges::count(dependencies->at(shapes), shape) > 0;
     }
 

@@ -168,7 +168,9 @@ void addMacros(const std::shared_ptr<const SourceFile>& file, std::vector<Source
     for (const std::string_view line : split(file->text, '\n')) {
         ++number;
         std::string_view rest = trim(line);
-        if (!rest.starts_with('#') || takeWord(rest = rest.substr(1)) != "define") continue;
+        if (!rest.starts_with('#')) continue;
+        rest.remove_prefix(1);
+        if (takeWord(rest) != "define") continue;
         rest = trim(rest);
         const std::string_view name = wordAt(rest, 0);
         if (name.empty()) continue;

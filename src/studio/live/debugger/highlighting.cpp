@@ -57,7 +57,8 @@ std::vector<CodeLine> highlight(const std::shared_ptr<const SourceFile>& file) {
         if (token == "]" && paths.size() > 1) paths.pop_back();
         std::string& path = paths.back();
         const bool goesOn = token == "." || token == "]" || token == "[" || (token.isName() && path.ends_with('.'));
-        path = goesOn ? path + token.text : token.isName() ? token.text : "";
+        if (!goesOn) path.clear();
+        if (goesOn || token.isName()) path += token.text;
         size_t number = token.place.line - 1;
         size_t start = token.place.column - 1;
         for (const std::string_view text : split(token.text, '\n')) {

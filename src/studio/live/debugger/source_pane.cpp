@@ -142,6 +142,7 @@ void SourcePane::drawBar() {
     }
     if (std::string name = shortName(listing_.file()->name); files_.size() > 1) {
         std::vector<std::string> names;
+        names.reserve(files_.size());
         for (const auto& [whole, file] : files_) names.push_back(shortName(whole));
         if (ui::picker("##file", names, name, 150))
             listing_.open(std::next(files_.begin(), std::ranges::find(names, name) - names.begin())->second);
