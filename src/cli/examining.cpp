@@ -45,15 +45,16 @@ std::vector<OptionGroup> examineOptions(ExamineRequest& request, const Options& 
 std::unique_ptr<Device> examine(ExamineRequest request, const Reporter& report,
                                 const std::function<void(debug::Playback&)>& work) {
     if (request.isDurationAuto) takeDurationFromInputs(request.file, request.artwork, request.clip);
-    const Artwork artwork(request.file, request.artwork, report);
-    if (!request.output.empty()) {
-        if (!isStillPath(request.output))
-            failUsage("-o takes a .png, .jpg, .webp or .exr, not '{}'", request.output.string());
-        checkIsNoSource(request.output, artwork);
-    }
+    if (!request.output.empty() && !isStillPath(request.output))
+        failUsage("-o takes a .png, .jpg, .webp or .exr, not '{}'", request.output.string());
     std::unique_ptr<Device> device;
     runWithFallback(request.device, report, [&](const DeviceChoice& choice) {
         device = openDevice(choice);
+        ArtworkOptions options = request.artwork;
+        // As a render on this device would.
+        if (!device->info().hasDoubles) options.load.sound = SoundPrecision::Single;
+        const Artwork artwork(request.file, options, report);
+        if (!request.output.empty()) checkIsNoSource(request.output, artwork);
         debug::Playback playback(*device, artwork, request.clip);
         work(playback);
     });

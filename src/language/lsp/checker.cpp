@@ -68,8 +68,7 @@ Json asProtocol(const std::vector<Diagnostic>& found, const Document& document) 
             continue;
         }
         // A header, or a file that has only just been begun, is none the worse for that.
-        const bool lacksEntry =
-            location.line == 0 && diagnostic.message.find("has no entry point") != std::string::npos;
+        const bool lacksEntry = location.line == 0 && diagnostic.message.find("no entry point") != std::string::npos;
         const bool isElsewhere = location.line > 0 && location.file != document.source()->name;
         followsError = diagnostic.severity != Severity::Note;
         all.push_back({{"range", rangeFor(location, document)},

@@ -135,7 +135,7 @@ private:
             const std::string language = given.value("languageId", "");
             const std::filesystem::path path = pathOfDocument(uri, language);
             LoadOptions options = options_;
-            if (language == "metal") options.dialect = "metal";
+            if (language == "metal" || (extensionOf(path) == ".h" && language != "glsl")) options.dialect = "metal";
             documents_.insert_or_assign(
                 uri, OpenDocument{documentOf(path, given.at("text").get<std::string>()), {}, options});
         } else if (method == "textDocument/didChange") {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "artwork/screens.h"
 #include "core/source_file.h"
 #include "media/read/footage.h"
 #include "studio/live/buffer_bar.h"
@@ -12,18 +11,13 @@
 #include "studio/live/export_desk.h"
 #include "studio/live/live_timeline.h"
 #include "studio/live/parameter_panel.h"
+#include "studio/live/shape_bar.h"
 
 namespace kiln {
 namespace {
 
 namespace fs = std::filesystem;
 
-struct Aspect {
-    const char* name;
-    Size size;
-};
-
-constexpr std::array<Aspect, 3> aspects = {{{"16:9", {1920, 1080}}, {"9:16", {1080, 1920}}, {"1:1", {1080, 1080}}}};
 constexpr float exportPanelHeight = 232;
 constexpr float widestSourcePane = 1100;
 constexpr float leastControlsHeight = 120;
@@ -37,13 +31,6 @@ bool readsKeyboard(const Program& program) {
 bool isMediaFile(const fs::path& path) {
     const std::vector<std::string_view> sounds = {".wav", ".mp3", ".ogg", ".flac", ".m4a"};
     return std::ranges::count(sounds, extensionOf(path)) > 0 || hasVideoExtension(path) || isPictureFile(path);
-}
-
-Size sizeOfInput(const fs::path& path) {
-    if (mediaKindOf(path) == MediaKind::Still) return readPicture(path).size;
-    const std::optional<Size> size = measureFootage(path, {}).size;
-    if (!size) fail("'{}' is a sound, which has no size", path.filename().string());
-    return *size;
 }
 
 // Lays out the window, and joins its panels to the Performance.
@@ -192,8 +179,6 @@ private:
         }
     }
 
-    bool keepsExportSize() const { return performance_.program() && dependsOnSize(*performance_.program()); }
-
     void draw() {
         window_.setTitle(fmt::format("{}{} - Kiln", performance_.file().filename().string(),
                                      performance_.isBroken() ? " (error)" : ""));
@@ -209,7 +194,7 @@ private:
             timeline_.draw(area);
         }
         const ExportOptions shape = exports_.form.options(0, 0);
-        viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_ && !keepsExportSize());
+        viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_ && !keepsExportSize(performance_));
         ui::showDiagnostics(
             isBare_ && !performance_.isBroken() ? std::vector<Diagnostic>() : performance_.diagnostics(), area);
         toast_.draw(window_, area);
@@ -237,21 +222,7 @@ private:
 
     void drawTopBar() {
         drawFilePickers(performance_);
-        const Size size = exports_.form.options(0, 0).size;
-        float gap = 20;
-        for (const Aspect& aspect : aspects) {
-            ImGui::SameLine(0, std::exchange(gap, 2));
-            const bool isChosen = !fillsView_ && size.width * aspect.size.height == size.height * aspect.size.width;
-            if (!ui::toggleButton(aspect.name, isChosen, "The shape of the picture and of exports")) continue;
-            fillsView_ = false;
-            // A simulation runs at this size, which may have been chosen to keep it quick.
-            const int side = keepsExportSize() ? std::min(size.width, size.height) : 1080;
-            const auto scaled = [&](int length) { return length == 1080 ? side : (length * side / 1080 + 1) / 2 * 2; };
-            exports_.form.setSize({scaled(aspect.size.width), scaled(aspect.size.height)});
-        }
-        ImGui::SameLine(0, 2);
-        if (ui::toggleButton("Fill", fillsView_, "Fill the view, whatever its shape")) fillsView_ = !fillsView_;
-        drawScreenMenu();
+        drawShapeBar(performance_, exports_.form, toast_, fillsView_);
 
         Inspection& inspection = viewport_.inspection;
         ImGui::SameLine(0, 20);
@@ -273,28 +244,6 @@ private:
             ImGui::SameLine(keysStart);
         }
         showsHelp_ ^= ui::toggleButton("Help", showsHelp_, "The list of shortcuts (F1)");
-    }
-
-    void drawScreenMenu() {
-        const Program* program = performance_.program();
-        if (!program || (program->inputs.empty() && program->alpha != Alpha::Premultiplied)) return;
-        ImGui::SameLine(0, 2);
-        if (ui::toggleButton("Size", false, "A device's screen, or the size of an input")) ImGui::OpenPopup("sizes");
-        if (!ImGui::BeginPopup("sizes")) return;
-        for (const Screen& screen : screens()) {
-            const std::string detail =
-                fmt::format("{} × {} at {}×", screen.pixels.width, screen.pixels.height, screen.pixelsPerPoint);
-            if (!ImGui::MenuItem(screen.name.c_str(), detail.c_str())) continue;
-            exports_.form.setSize(screen.pixels);
-            exports_.form.setScale(screen.pixelsPerPoint);
-            fillsView_ = false;
-        }
-        for (const Input& input : program->inputs) {
-            if (!ImGui::MenuItem(("As the input " + input.name).c_str(), nullptr, false, !input.path.empty())) continue;
-            toast_.sayIfFails([&] { exports_.form.setSize(sizeOfInput(input.path)); });
-            fillsView_ = false;
-        }
-        ImGui::EndPopup();
     }
 
     void drawControls() {
