@@ -103,7 +103,7 @@ void Preview::fulfil(const PreviewRequest& request) {
 // Feedback goes on from the buffers that the last version left, as a live coder expects.
 void Preview::takeOver(const PreviewRequest& request) {
     const std::shared_ptr<Subject> earlier = std::exchange(shown_, request.subject);
-    if (!earlier || earlier->hasFailed_ || earlier->nextFrame_ == 0 || request.take != take_) return;
+    if (!earlier || earlier->hasFailed_ || earlier->nextFrame_ == 0 || request.seekCount != seekCount_) return;
     if (!shown_->frames_->hasHistory() || earlier->historySize_ != request.moment.size) return;
     const SimulationState history = earlier->frames_->saveHistory(earlier->renderer_.queue());
     if (!shown_->frames_->restoreHistory(shown_->renderer_.queue(), history, earlier->historySize_)) return;
@@ -138,7 +138,7 @@ void Preview::drawQuickly(const PreviewRequest& request) {
 void Preview::windHistory(const PreviewRequest& request) {
     Subject& subject = *shown_;
     const int64_t wanted = request.moment.frame + 1;
-    take_ = request.take;
+    seekCount_ = request.seekCount;
     if (std::exchange(revision_, request.revision) != request.revision) subject.snapshots_.reset();
     const bool isReset = std::exchange(resets_, request.resets) != request.resets;
     const bool isResized = std::exchange(subject.historySize_, request.moment.size) != request.moment.size;

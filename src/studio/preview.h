@@ -76,7 +76,7 @@ struct PreviewRequest {
     double quickSeconds = 1.0 / 30;
     int leastWidth = 96;
     // Each counts something that the user does: jumps in time, changes of values, and resets of feedback.
-    uint64_t take = 0;
+    uint64_t seekCount = 0;
     uint64_t revision = 0;
     uint64_t resets = 0;
 };
@@ -138,7 +138,7 @@ private:
     std::mutex mutex_;
     std::stop_source finalStop_;
     std::shared_ptr<Subject> shown_;
-    uint64_t take_ = 0;
+    uint64_t seekCount_ = 0;
     uint64_t revision_ = 0;
     uint64_t resets_ = 0;
     int level_ = 0;

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/output_file.h"
-#include "studio/live/performance.h"
+#include "studio/live/live_session.h"
 #include "studio/window.h"
 
 namespace kiln {
@@ -34,23 +34,23 @@ private:
 
 class PerformanceTest : public testing::Test {
 protected:
-    Performance& start(std::string_view glsl, LiveOptions options = {}) {
+    LiveSession& start(std::string_view glsl, LiveOptions options = {}) {
         options.file = file;
         writeFile(file, glsl);
         const auto open = [this] {
             ++opened;
             return device = std::make_shared<FragileDevice>();
         };
-        return performance.emplace(
+        return session.emplace(
             options, Reloader::Devices{open}, [] {},
             [this](const Diagnostic& said) { reports.push_back(said.message); });
     }
 
     PreviewResult await(const std::function<bool(const PreviewResult&)>& isWanted) {
         for (const double deadline = Window::now() + 60; Window::now() < deadline; usleep(1000)) {
-            const std::optional<PreviewResult> result = performance->update(Window::now());
+            const std::optional<PreviewResult> result = session->update(Window::now());
             if (result && isWanted(*result)) return *result;
-            performance->show(viewing);
+            session->show(viewing);
         }
         throw std::runtime_error("no such picture came");
     }
@@ -61,7 +61,7 @@ protected:
     std::shared_ptr<FragileDevice> device;
     std::atomic<int> opened = 0;
     std::vector<std::string> reports;
-    std::optional<Performance> performance;
+    std::optional<LiveSession> session;
 };
 
 TEST_F(PerformanceTest, ALostDeviceIsReportedAndOpenedAgain) {
@@ -71,11 +71,11 @@ TEST_F(PerformanceTest, ALostDeviceIsReportedAndOpenedAgain) {
     const PreviewResult result = await([&](const PreviewResult&) { return opened == 2; });
     EXPECT_EQ(result.picture.at(0), (Color{0, 1, 0, 1}));
     EXPECT_THAT(reports, testing::ElementsAre(testing::HasSubstr("lost")));
-    EXPECT_FALSE(performance->isBroken());
+    EXPECT_FALSE(session->isBroken());
 }
 
 TEST_F(PerformanceTest, AHeavyShaderIsCoarseWhileItPlaysAndSharpAtRest) {
-    Performance& live = start(
+    LiveSession& live = start(
         "void main() { float x = gl_FragCoord.x; for (int i = 0; i < 8000; ++i) x = sin(x) + 1.0;"
         "gl_FragColor = vec4(x); }");
     await([&](const PreviewResult& result) { return result.picture.size.width < viewing.size.width; });
@@ -112,7 +112,7 @@ TEST_F(PerformanceTest, ScrubbingBackResumesFromASnapshotAndAResetDoesNot) {
                .exportSize = {16, 9},
                .pointer = Pointer{.position = {1, 1}},
                .inspection = {.keepsFloats = true}};
-    Performance& live =
+    LiveSession& live =
         start("uniform vec2 u_mouse;\n" + counter("1, u_mouse.x"), {.exporting = {.time = 3}, .startsPaused = true});
     const auto stateAt = [&](double time) {
         return await([&](const PreviewResult& result) { return !result.isBehind && result.moment.time == time; })
@@ -142,7 +142,7 @@ RC_GTEST_PROP(Snapshots, StayWithinTheirBudgetAndSpreadOverTheWholeRun, ()) {
 }
 
 TEST_F(PerformanceTest, AnotherFileStartsFromZeroHoweverLongItTakesToLoad) {
-    Performance& live = start("void main() { gl_FragColor = vec4(0); }", {.startsPaused = true});
+    LiveSession& live = start("void main() { gl_FragColor = vec4(0); }", {.startsPaused = true});
     await([](const PreviewResult&) { return true; });
     writeFile(folder.path() / "b.frag", "void main() { gl_FragColor = vec4(1); }");
     live.open(folder.path() / "b.frag", false);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "dialect/metal/argument_comments.h"
 #include "dialect/metal/buffer_arguments.h"
 #include "dialect/metal/guesses.h"
-#include "dialect/metal/remarks.h"
 
 namespace kiln::metal {
 namespace {
@@ -117,7 +117,7 @@ private:
                             .isResizable = isResizable};
         guessValue(parameter, static_cast<int>(std::ranges::count_if(program.parameters, &Parameter::isColor)));
         if (slot.defaultValue) parameter.value = Numbers{*slot.defaultValue};
-        readRemark(parameter, slot.position.locate());
+        readArgumentComment(parameter, slot.position.locate());
         if (slot.defaultValue && isOutsideRange(parameter)) parameter.range.reset();
         Expr uniform = pass_.parameter(std::move(parameter), length > 0 ? arrayOf(type, length) : type, owner_);
         lastParameter_ = pass_.nameOfParameter(uniform);

@@ -127,9 +127,9 @@ void guessValue(Parameter& parameter, int colorsSoFar) {
     }
 }
 
-void guessInMeasure(Parameter& parameter, Measure measure) {
+void guessInUnit(Parameter& parameter, LengthUnit unit) {
     const std::vector<std::string_view> guesses = split(lookUp(parameter.name, parameter.type.rows), '|');
-    const size_t choice = measure == Measure::Share ? 1 : 2;
+    const size_t choice = unit == LengthUnit::Share ? 1 : 2;
     const bool isPlain = parameter.type == ValueType{.rows = parameter.type.rows} && !parameter.isColor;
     if (choice < guesses.size() && isPlain && parameter.value == settingFor(parameter, guesses[0])) {
         parameter.value = settingFor(parameter, guesses[choice]);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "dialect/metal/measures.h"
+#include "dialect/metal/length_units.h"
 #include "program/program.h"
 
 namespace kiln::metal {
@@ -14,7 +14,7 @@ bool nameHasWord(std::string_view name, std::initializer_list<std::string_view> 
 void guessValue(Parameter& parameter, int colorsSoFar);
 
 // Gives a length, a place or a speed the rule's value for the unit that it turns out to be in.
-void guessInMeasure(Parameter& parameter, Measure measure);
+void guessInUnit(Parameter& parameter, LengthUnit unit);
 
 // Either of `width` and `height` alone may be that of a line, but together they are the size of the picture.
 void guessSize(std::vector<Parameter>& parameters);

@@ -1,9 +1,9 @@
 #include "dialect/metal/pass_builder.h"
 
+#include "dialect/metal/argument_comments.h"
 #include "dialect/metal/arguments.h"
 #include "dialect/metal/guesses.h"
-#include "dialect/metal/measures.h"
-#include "dialect/metal/remarks.h"
+#include "dialect/metal/length_units.h"
 #include "metal/print/javascript.h"
 #include "metal/transform/transforms.h"
 #include "program/compile.h"
@@ -111,7 +111,7 @@ Pass PassBuilder::buildCompute(std::string name, const Function& main, const Var
 
 PrintedGlsl PassBuilder::print(const Function& entry, const Variable& pixel) {
     guessSize(program_.parameters);
-    settleMeasures(pixel);
+    settleLengthUnits(pixel);
     if (draft_.isHalfExact) roundHalves(module_);
     expandMemoryAccess(module_);
     return printGlsl(module_, entry, precision_);
@@ -134,7 +134,7 @@ SoundScript PassBuilder::buildScript(const std::function<Expr(const Expr&)>& sam
 }
 
 // Where the code gives no sign, SwiftUI's effects are taken to work in points, and other shaders in shares.
-void PassBuilder::settleMeasures(const Variable& pixel) {
+void PassBuilder::settleLengthUnits(const Variable& pixel) {
     static const std::set<Signal> sizes = {Signal::Size, Signal::PixelSize, Signal::Bounds, Signal::Width,
                                            Signal::Height};
     std::set<const Variable*> inPoints = {&pixel};
@@ -148,13 +148,13 @@ void PassBuilder::settleMeasures(const Variable& pixel) {
             inPoints.insert(variable);
         if (parameter && parameter >= program_.parameters.data() + firstOwnParameter_) guessed[variable] = parameter;
     }
-    const std::map<const Variable*, Measure> measures = inferMeasures(module_, inPoints);
+    const std::map<const Variable*, LengthUnit> units = inferLengthUnits(module_, inPoints);
     for (const auto& [variable, parameter] : guessed) {
-        const auto found = measures.find(variable);
-        if (found != measures.end()) {
-            guessInMeasure(*parameter, found->second);
+        const auto found = units.find(variable);
+        if (found != units.end()) {
+            guessInUnit(*parameter, found->second);
         } else if (program_.stages.front().coordinates != Coordinates::PointsFromTopLeft) {
-            guessInMeasure(*parameter, Measure::Share);
+            guessInUnit(*parameter, LengthUnit::Share);
         }
         // An @param line gives no guess.
         if (parameter->location.line == 0) guessWithinRange(*parameter);

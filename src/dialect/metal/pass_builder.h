@@ -54,7 +54,7 @@ public:
 
 private:
     PrintedGlsl print(const Function& entry, const Variable& pixel);
-    void settleMeasures(const Variable& pixel);
+    void settleLengthUnits(const Variable& pixel);
     void connect(Pass& pass, const PrintedGlsl& glsl) const;
     void connectMemory(Pass& pass) const;
 

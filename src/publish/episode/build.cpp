@@ -9,14 +9,14 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void runBuilds(std::deque<EpisodeBuild>& builds, Workshop& workshop) {
+void runBuilds(std::deque<EpisodeBuild>& builds, BuildContext& context) {
     for (EpisodeBuild& build : builds) build.load();
     for (EpisodeBuild& build : builds) build.makeQuickParts();
     std::vector<PendingVideo> videos;
     for (EpisodeBuild& build : builds) {
         for (PendingVideo& video : build.beginVideos()) videos.push_back(std::move(video));
     }
-    finishVideos(videos, workshop);
+    finishVideos(videos, context);
     for (EpisodeBuild& build : builds) build.finish();
 }
 
@@ -33,12 +33,12 @@ void buildPublication(const fs::path& source, const fs::path& output, const Buil
     if (options.wants(Part::Video) || options.wants(Part::Short) || options.wants(Part::Variations)) {
         checkVideo("video.mp4", options.exporting.size, options.exporting.encoding);
     }
-    Workshop workshop(options, listener);
+    BuildContext context(options, listener);
     const std::string url = options.siteUrl + (options.siteUrl.empty() || options.siteUrl.ends_with('/') ? "" : "/");
     std::deque<EpisodeBuild> builds;
     if (!fs::is_directory(source)) {
-        builds.emplace_back(readPublication(source), output, SitePlace{false, url}, workshop);
-        return runBuilds(builds, workshop);
+        builds.emplace_back(readPublication(source), output, SitePlace{false, url}, context);
+        return runBuilds(builds, context);
     }
 
     Ledger ledger(output);
@@ -54,9 +54,9 @@ void buildPublication(const fs::path& source, const fs::path& output, const Buil
         const fs::path name = episodes[i].source.path.stem();
         builds.emplace_back(
             episodes[i], output / name,
-            SitePlace{true, url.empty() ? "" : url + urlOfPath(name) + "/", linkTo(i - 1), linkTo(i + 1)}, workshop);
+            SitePlace{true, url.empty() ? "" : url + urlOfPath(name) + "/", linkTo(i - 1), linkTo(i + 1)}, context);
     }
-    runBuilds(builds, workshop);
+    runBuilds(builds, context);
     if (!options.wants(Part::Page)) return;
     writeSiteIndex(builds, options.siteTitle.empty() ? titleOf({}, fs::canonical(source)) : options.siteTitle, url,
                    ledger);

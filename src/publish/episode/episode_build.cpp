@@ -46,11 +46,11 @@ std::set<std::string> namesMadeFor(const Publication& publication, const BuildOp
 
 }  // namespace
 
-EpisodeBuild::EpisodeBuild(Publication publication, const fs::path& folder, SitePlace place, Workshop& workshop)
-    : publication_(std::move(publication)), ledger_(folder), place_(std::move(place)), workshop_(workshop) {}
+EpisodeBuild::EpisodeBuild(Publication publication, const fs::path& folder, SitePlace place, BuildContext& context)
+    : publication_(std::move(publication)), ledger_(folder), place_(std::move(place)), context_(context) {}
 
 std::string EpisodeBuild::stampFor(const std::string& ingredients) const {
-    const BuildOptions& options = workshop_.options;
+    const BuildOptions& options = context_.options;
     const Shot shot{publication_.source.path, options.artwork, {}, options.exporting.duration};
     std::string text = describeReel(
         withSourcesMoved({options.exporting, {shot}}, [](const fs::path& path) { return fs::absolute(path); }));
@@ -68,7 +68,7 @@ std::string EpisodeBuild::stampFor(const std::string& ingredients) const {
 // The files that the shaders read go along, where they lie in or below the episode's folder.
 std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
     std::map<std::string, std::string> copies;
-    if (!workshop_.options.wants(Part::Source) && !workshop_.options.wants(Part::Page)) return copies;
+    if (!context_.options.wants(Part::Source) && !context_.options.wants(Part::Page)) return copies;
     const fs::path home = fs::absolute(publication_.source.path).lexically_normal().parent_path();
     const std::set<std::string> taken = namesMadeFor(publication_, {});
     const auto copy = [&](const Artwork& artwork) {
@@ -78,11 +78,11 @@ std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
             const auto isStage = [&](const Stage& stage) { return stage.file == file; };
             if (*name.begin() == ".." && &artwork == &episode_->artwork &&
                 std::ranges::any_of(artwork.program().stages, isStage))
-                workshop_.reporter()(
+                context_.reporter()(
                     warning("'{}' is left out of the published source, since it is in another folder", file.string()));
             if (*name.begin() == ".." || fs::equivalent(file, ledger_.folder() / name, isAbsent)) continue;
             if (taken.contains(name) || fs::file_size(file) > scene::maxSceneBytes) {
-                workshop_.reporter()(
+                context_.reporter()(
                     warning("'{}' is left out of the published source, since {}", file.string(),
                             taken.contains(name) ? "a build makes a file of that name" : "it is too large"));
                 continue;
@@ -94,13 +94,13 @@ std::map<std::string, std::string> EpisodeBuild::sourceCopies() const {
     std::ranges::for_each(episode_->stages, copy);
     if (const std::string name = standaloneNameOf(episode_->artwork); !name.empty()) {
         copies[name] = standaloneEpisodeOf(withCuesAsKeys(episode_->artwork.program(), ignoreDiagnostic),
-                                           workshop_.options.artwork.load.defines);
+                                           context_.options.artwork.load.defines);
     }
     return copies;
 }
 
 std::set<std::string> EpisodeBuild::outputNames() const {
-    std::set<std::string> names = namesMadeFor(publication_, workshop_.options);
+    std::set<std::string> names = namesMadeFor(publication_, context_.options);
     for (const auto& [name, contents] : copies_) names.insert(name);
     return names;
 }
@@ -110,10 +110,10 @@ void EpisodeBuild::load() {
     if (ledger_.fact("stamp") == stampFor(ledger_.fact("ingredients")) && std::ranges::all_of(ledger_.names(), isThere))
         return;
 
-    episode_.emplace(publication_.source.path, workshop_);
+    episode_.emplace(publication_.source.path, context_);
     std::vector<fs::path> files = episode_->files();
-    if (workshop_.options.wants(Part::Page)) {
-        material_.emplace(*episode_, workshop_.reporter());
+    if (context_.options.wants(Part::Page)) {
+        material_.emplace(*episode_, context_.reporter());
         files.insert(files.end(), material_->prose.pictures.begin(), material_->prose.pictures.end());
     }
     if (!publication_.prose.empty()) files.push_back(publication_.prose);
@@ -131,22 +131,22 @@ void EpisodeBuild::load() {
 void EpisodeBuild::makeQuickParts() {
     if (!episode_) return;
     ledger_.setFact("stamp", "");
-    makeStills(*episode_, ledger_, workshop_);
+    makeStills(*episode_, ledger_, context_);
     for (const auto& [name, contents] : copies_) ledger_.write(name, contents);
 }
 
 std::vector<PendingVideo> EpisodeBuild::beginVideos() {
-    return episode_ ? startVideos(*episode_, ledger_, workshop_) : std::vector<PendingVideo>();
+    return episode_ ? startVideos(*episode_, ledger_, context_) : std::vector<PendingVideo>();
 }
 
 void EpisodeBuild::finish() {
     if (!episode_) return;
-    const BuildOptions& options = workshop_.options;
+    const BuildOptions& options = context_.options;
     if (options.wants(Part::Description)) {
         const std::string description = describeEpisode(episode_->publication, ledger_);
         if (description.find_first_of("<>") != std::string::npos) {
-            workshop_.reporter()(warning("YouTube refuses a description with < or >, and that of '{}' has one",
-                                         publication_.source.name));
+            context_.reporter()(warning("YouTube refuses a description with < or >, and that of '{}' has one",
+                                        publication_.source.name));
         }
         ledger_.write("description.txt", description);
     }

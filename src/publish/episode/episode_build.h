@@ -9,7 +9,7 @@ namespace kiln {
 // every episode, before it renders a video for any.
 class EpisodeBuild {
 public:
-    EpisodeBuild(Publication publication, const std::filesystem::path& folder, SitePlace place, Workshop& workshop);
+    EpisodeBuild(Publication publication, const std::filesystem::path& folder, SitePlace place, BuildContext& context);
 
     const Publication& publication() const { return publication_; }
     const Ledger& ledger() const { return ledger_; }
@@ -30,7 +30,7 @@ private:
     Publication publication_;
     Ledger ledger_;
     SitePlace place_;
-    Workshop& workshop_;
+    BuildContext& context_;
     std::optional<LoadedEpisode> episode_;
     std::optional<PageMaterial> material_;
     std::map<std::string, std::string> copies_;

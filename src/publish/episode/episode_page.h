@@ -1,6 +1,6 @@
 #pragma once
 
-#include "publish/episode/workshop.h"
+#include "publish/episode/build_context.h"
 #include "publish/web/live_shader.h"
 #include "publish/web/prose.h"
 

@@ -11,10 +11,10 @@ namespace fs = std::filesystem;
 
 namespace {
 
-void makeStill(const std::string& name, const Artwork& artwork, Size size, Ledger& ledger, Workshop& workshop) {
+void makeStill(const std::string& name, const Artwork& artwork, Size size, Ledger& ledger, BuildContext& context) {
     // YouTube's limit on a thumbnail.
     constexpr uintmax_t maxJpegBytes = 2'000'000;
-    const ExportOptions& wanted = workshop.options.exporting;
+    const ExportOptions& wanted = context.options.exporting;
     const Episode& episode = artwork.program().episode;
     const Shot shot{artwork.path(), artwork.options(), episode.still, episode.length};
     Reel reel{{.output = name,
@@ -33,8 +33,8 @@ void makeStill(const std::string& name, const Artwork& artwork, Size size, Ledge
     const fs::path made = reel.exporting.output = ledger.workFolder() / ("still" + extensionOf(name));
     for (const int quality : {90, 70, 40, 10}) {
         reel.exporting.encoding.quality = quality;
-        runExport(workshop.device(), artwork, planShot(reel, shot, artwork.program(), workshop.reporter()),
-                  {workshop.reporter()});
+        runExport(context.device(), artwork, planShot(reel, shot, artwork.program(), context.reporter()),
+                  {context.reporter()});
         if (extensionOf(name) != ".jpg" || fs::file_size(made) < maxJpegBytes) break;
     }
     ledger.install(name, made, key);
@@ -46,19 +46,19 @@ std::string stillNameOf(const StageFile& stage) {
     return fmt::format("stills/stage-{}.jpg", stage.number);
 }
 
-void makeStills(const LoadedEpisode& episode, Ledger& ledger, Workshop& workshop) {
+void makeStills(const LoadedEpisode& episode, Ledger& ledger, BuildContext& context) {
     constexpr Size usualSize = {1280, 720};
-    const Size video = workshop.options.exporting.size;
+    const Size video = context.options.exporting.size;
     const Size size = video.area() < usualSize.area() ? video : usualSize;
-    if (workshop.options.wants(Part::Thumbnail)) {
+    if (context.options.wants(Part::Thumbnail)) {
         for (const char* name : {"thumbnail.png", "thumbnail.jpg"})
-            makeStill(name, episode.artwork, size, ledger, workshop);
+            makeStill(name, episode.artwork, size, ledger, context);
     }
-    if (!workshop.options.wants(Part::Page)) return;
-    makeStill(finishedStillName, episode.artwork, size, ledger, workshop);
-    makeStill(shortStillName, episode.artwork, shortSizeFor({size.height, size.height}), ledger, workshop);
+    if (!context.options.wants(Part::Page)) return;
+    makeStill(finishedStillName, episode.artwork, size, ledger, context);
+    makeStill(shortStillName, episode.artwork, shortSizeFor({size.height, size.height}), ledger, context);
     for (size_t i = 0; i < episode.stages.size(); ++i) {
-        makeStill(stillNameOf(episode.publication.stages[i]), episode.stages[i], size, ledger, workshop);
+        makeStill(stillNameOf(episode.publication.stages[i]), episode.stages[i], size, ledger, context);
     }
 }
 

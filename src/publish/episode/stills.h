@@ -1,6 +1,6 @@
 #pragma once
 
-#include "publish/episode/workshop.h"
+#include "publish/episode/build_context.h"
 
 namespace kiln {
 
@@ -10,6 +10,6 @@ inline constexpr const char* shortStillName = "stills/short.jpg";
 std::string stillNameOf(const StageFile& stage);
 
 // The wanted thumbnails and the page's stills, where they are out of date.
-void makeStills(const LoadedEpisode& episode, Ledger& ledger, Workshop& workshop);
+void makeStills(const LoadedEpisode& episode, Ledger& ledger, BuildContext& context);
 
 }  // namespace kiln

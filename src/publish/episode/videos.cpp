@@ -40,11 +40,11 @@ void takeQuarterOfTurn(Shot& shot, size_t quarter) {
 
 class VideoPlanner {
 public:
-    VideoPlanner(const LoadedEpisode& episode, Ledger& ledger, Workshop& workshop)
-        : episode_(episode), ledger_(ledger), workshop_(workshop), fingerprint_(fullFingerprint(episode.artwork)) {}
+    VideoPlanner(const LoadedEpisode& episode, Ledger& ledger, BuildContext& context)
+        : episode_(episode), ledger_(ledger), context_(context), fingerprint_(fullFingerprint(episode.artwork)) {}
 
     void planMain() {
-        Reel reel{workshop_.options.exporting, {closingShot(episode_.length())}};
+        Reel reel{context_.options.exporting, {closingShot(episode_.length())}};
         std::string ofIntro;
         if (episode_.publication.hasIntro) {
             const Artwork intro = loadIntro();
@@ -59,7 +59,7 @@ public:
     void planShort() {
         const std::optional<double> written = episode_.artwork.program().episode.shortLength;
         const double seconds = written.value_or(std::min(usualShortSeconds, episode_.length()));
-        Reel reel{workshop_.options.exporting, {closingShot(std::min(seconds, episode_.duration.value_or(seconds)))}};
+        Reel reel{context_.options.exporting, {closingShot(std::min(seconds, episode_.duration.value_or(seconds)))}};
         reel.shots.front().time = episode_.artwork.program().episode.shortStart;
         reel.exporting.size = shortSizeFor(reel.exporting.size);
         add("short.mp4", reel);
@@ -67,7 +67,7 @@ public:
 
     void planVariations() {
         const double seconds = std::min(variationSeconds, std::ceil(episode_.length()));
-        Reel reel{workshop_.options.exporting};
+        Reel reel{context_.options.exporting};
         std::string chapters;
         const std::vector<Variation> chosen = variations(seconds);
         const bool isOneView = isStillScene(episode_.artwork) && episode_.publication.variations.empty();
@@ -87,7 +87,7 @@ public:
         ledger_.write("chapters.txt", chapters);
         // A draft's chapters are short on purpose.
         if (!episode_.duration && (seconds < shortestChapter || chosen.size() < fewestChapters)) {
-            workshop_.reporter()(
+            context_.reporter()(
                 warning("YouTube shows chapters only if there are {} or more, each of {} s or more; the variations "
                         "have {}, of {} s",
                         fewestChapters, shortestChapter, chosen.size(), seconds));
@@ -98,7 +98,7 @@ public:
 
 private:
     double fadeOf(double usualSeconds, double shotSeconds) const {
-        const bool fades = workshop_.options.fades.value_or(episode_.artwork.program().episode.fades);
+        const bool fades = context_.options.fades.value_or(episode_.artwork.program().episode.fades);
         return fades ? std::min(usualSeconds, shotSeconds / 4) : 0;
     }
 
@@ -112,13 +112,13 @@ private:
         const std::optional<int> number = episode_.publication.episode.number;
         const fs::path lettering = ledger_.workFolder() / "title.png";
         drawTitle(number ? fmt::format("SHADER {:02}", *number) : "", episode_.publication.title,
-                  workshop_.options.exporting.size, lettering, workshop_.reporter());
+                  context_.options.exporting.size, lettering, context_.reporter());
         const fs::path card = ledger_.workFolder() / "title_card.frag";
         if (!episode_.intro) writeFile(card, embedded::title_card_frag);
         ArtworkOptions options =
             episode_.intro ? episode_.intro->options() : ArtworkOptions{.kernel = episode_.artwork.options().kernel};
         options.inputs = {{"title", lettering}};
-        return {episode_.intro ? episode_.intro->path() : card, options, workshop_.reporter()};
+        return {episode_.intro ? episode_.intro->path() : card, options, context_.reporter()};
     }
 
     // A choice is remembered, so that it does not change with the device.
@@ -133,7 +133,7 @@ private:
         }
         if (ledger_.fact("basis of variations") != digestOf(basis)) {
             ledger_.setFact("variations",
-                            chooseVariations(episode_.artwork, workshop_.device(), episode_.length(), seconds));
+                            chooseVariations(episode_.artwork, context_.device(), episode_.length(), seconds));
             ledger_.setFact("basis of variations", digestOf(basis));
         }
         const std::string lines = ledger_.fact("variations");
@@ -157,7 +157,7 @@ private:
         fs::remove_all(home);
         fs::create_directories(home);
         pending.push_back(
-            {&ledger_, name, key, Job::start(folder, reel, workshop_.options.chunkSize, workshop_.reporter())});
+            {&ledger_, name, key, Job::start(folder, reel, context_.options.chunkSize, context_.reporter())});
         // The job has read the files again, so it may hold other code than `key` stands for.
         if (const std::optional<fs::path> edited = episode_.firstEdited(episode_.files())) {
             fs::remove_all(home);
@@ -167,7 +167,7 @@ private:
 
     const LoadedEpisode& episode_;
     Ledger& ledger_;
-    Workshop& workshop_;
+    BuildContext& context_;
     std::string fingerprint_;
 };
 
@@ -182,24 +182,24 @@ Size shortSizeFor(Size size) {
     return {9 * unit, 16 * unit};
 }
 
-std::vector<PendingVideo> startVideos(const LoadedEpisode& episode, Ledger& ledger, Workshop& workshop) {
-    VideoPlanner planner(episode, ledger, workshop);
-    if (workshop.options.wants(Part::Video)) planner.planMain();
-    if (workshop.options.wants(Part::Short)) planner.planShort();
-    if (workshop.options.wants(Part::Variations)) planner.planVariations();
+std::vector<PendingVideo> startVideos(const LoadedEpisode& episode, Ledger& ledger, BuildContext& context) {
+    VideoPlanner planner(episode, ledger, context);
+    if (context.options.wants(Part::Video)) planner.planMain();
+    if (context.options.wants(Part::Short)) planner.planShort();
+    if (context.options.wants(Part::Variations)) planner.planVariations();
     return std::move(planner.pending);
 }
 
-void finishVideos(const std::vector<PendingVideo>& videos, Workshop& workshop) {
+void finishVideos(const std::vector<PendingVideo>& videos, BuildContext& context) {
     std::vector<Job> jobs;
     for (const PendingVideo& video : videos) {
         if (awaitsJoin(video)) jobs.push_back(video.job);
     }
-    if (workshop.options.slurm && !jobs.empty())
-        runOnSlurm(jobs, *workshop.options.slurm, workshop.supervisorFor("Slurm"));
+    if (context.options.slurm && !jobs.empty())
+        runOnSlurm(jobs, *context.options.slurm, context.supervisorFor("Slurm"));
     for (const PendingVideo& video : videos) {
         if (awaitsJoin(video)) {
-            finishJob(video.job, workshop.device(), workshop.supervisorFor(video.ledger->folder() / video.name));
+            finishJob(video.job, context.device(), context.supervisorFor(video.ledger->folder() / video.name));
         }
         video.ledger->install(video.name, video.job.output(), video.key);
         fs::remove_all(video.job.folder().parent_path());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "publish/episode/workshop.h"
+#include "publish/episode/build_context.h"
 
 namespace kiln {
 
@@ -14,9 +14,9 @@ struct PendingVideo {
 };
 
 // Starts or reopens a job for each wanted video that is out of date. With the variations, it writes chapters.txt.
-std::vector<PendingVideo> startVideos(const LoadedEpisode& episode, Ledger& ledger, Workshop& workshop);
+std::vector<PendingVideo> startVideos(const LoadedEpisode& episode, Ledger& ledger, BuildContext& context);
 
-void finishVideos(const std::vector<PendingVideo>& videos, Workshop& workshop);
+void finishVideos(const std::vector<PendingVideo>& videos, BuildContext& context);
 
 // 9:16, in even numbers, about as tall as `size` is long.
 Size shortSizeFor(Size size);

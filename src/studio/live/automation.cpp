@@ -86,7 +86,7 @@ void Automation::stopRecording() {
 }
 
 void Automation::followClock() {
-    const bool hasJumped = transport_.take != seen_.take;
+    const bool hasJumped = transport_.seekCount != seen_.seekCount;
     const bool hasStopped = seen_.isPlaying && !transport_.isPlaying;
     // Following the sound card can also set the clock back, but only by a little.
     const bool hasLooped = transport_.loops && transport_.time < seen_.time - transport_.loop().length() / 2;

@@ -10,20 +10,20 @@ namespace kiln {
 namespace {
 
 // The picture comes first, and has no name.
-std::vector<std::string> bufferNames(const Performance& performance) {
+std::vector<std::string> bufferNames(const LiveSession& session) {
     std::vector<std::string> names = {""};
-    if (!performance.program()) return names;
-    for (const Resource& resource : performance.program()->resources) {
+    if (!session.program()) return names;
+    for (const Resource& resource : session.program()->resources) {
         if (!resource.name.ends_with(" as read") && !resource.name.ends_with(" as drawn"))
             names.push_back(resource.name);
     }
     return names;
 }
 
-void showBuffer(const Performance& performance, const std::string& name, Inspection& inspection) {
+void showBuffer(const LiveSession& session, const std::string& name, Inspection& inspection) {
     inspection.buffer = name;
     if (name.empty()) return;
-    const Numbers usual = std::get<Numbers>(viewRangeFor(*findNamed(performance.program()->resources, name)).value);
+    const Numbers usual = std::get<Numbers>(viewRangeFor(*findNamed(session.program()->resources, name)).value);
     inspection.range = {static_cast<float>(usual[0]), static_cast<float>(usual[1])};
 }
 
@@ -42,17 +42,17 @@ void drawRange(Viewport& viewport) {
 
 }  // namespace
 
-void showNextBuffer(const Performance& performance, Viewport& viewport) {
-    const std::vector<std::string> names = bufferNames(performance);
+void showNextBuffer(const LiveSession& session, Viewport& viewport) {
+    const std::vector<std::string> names = bufferNames(session);
     const auto present = static_cast<size_t>(std::ranges::find(names, viewport.inspection.buffer) - names.begin());
-    showBuffer(performance, names[(present + 1) % names.size()], viewport.inspection);
+    showBuffer(session, names[(present + 1) % names.size()], viewport.inspection);
 }
 
-void drawBufferBar(Performance& performance, Viewport& viewport) {
-    const std::vector<std::string> names = bufferNames(performance);
+void drawBufferBar(LiveSession& session, Viewport& viewport) {
+    const std::vector<std::string> names = bufferNames(session);
     if (names.size() == 1) return;
     // A buffer that is a file is named by its path, of which the shader's folder says nothing.
-    const std::string folder = (performance.file().parent_path() / "").lexically_normal();
+    const std::string folder = (session.file().parent_path() / "").lexically_normal();
     const auto labelOf = [&](const std::string& name) {
         return name.empty() ? "Picture" : name.substr(name.starts_with(folder) ? folder.size() : 0);
     };
@@ -61,11 +61,11 @@ void drawBufferBar(Performance& performance, Viewport& viewport) {
     std::string chosen = labelOf(viewport.inspection.buffer);
     ImGui::SameLine();
     if (ui::picker("##buffer", labels, chosen, 120))
-        showBuffer(performance, names[std::ranges::find(labels, chosen) - labels.begin()], viewport.inspection);
+        showBuffer(session, names[std::ranges::find(labels, chosen) - labels.begin()], viewport.inspection);
     if (!viewport.inspection.buffer.empty()) drawRange(viewport);
-    if (!hasFeedback(*performance.program())) return;
+    if (!hasFeedback(*session.program())) return;
     ImGui::SameLine(0, 6);
-    if (ui::toggleButton("Reset", false, "Empty the buffers, and play from the start (R)")) performance.reset();
+    if (ui::toggleButton("Reset", false, "Empty the buffers, and play from the start (R)")) session.reset();
 }
 
 }  // namespace kiln

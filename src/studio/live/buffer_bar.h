@@ -5,8 +5,8 @@
 
 namespace kiln {
 
-void showNextBuffer(const Performance& performance, Viewport& viewport);
+void showNextBuffer(const LiveSession& session, Viewport& viewport);
 // The picker, the range and the reset, where the shader has buffers.
-void drawBufferBar(Performance& performance, Viewport& viewport);
+void drawBufferBar(LiveSession& session, Viewport& viewport);
 
 }  // namespace kiln

@@ -23,9 +23,9 @@ Numbers atShares(const Parameter& parameter, Numbers shares) {
 
 }  // namespace
 
-Controllers::Controllers(const LiveOptions& options, Performance& performance, const std::function<void()>& wake,
+Controllers::Controllers(const LiveOptions& options, LiveSession& session, const std::function<void()>& wake,
                          Reporter report)
-    : performance_(performance), report_(std::move(report)), queue_(wake) {
+    : session_(session), report_(std::move(report)), queue_(wake) {
     if (options.usesMidi) midi_.emplace(queue_);
     if (!options.osc) return;
     osc_.emplace(*options.osc, queue_);
@@ -46,7 +46,7 @@ void Controllers::learn(const std::string& name) {
 
 void Controllers::openMidiIfMapped() {
     const auto isMapped = [](const Parameter& parameter) { return parameter.midi.has_value(); };
-    if (midi_ || hasTriedMidi_ || std::ranges::none_of(performance_.adjustments.parameters(), isMapped)) return;
+    if (midi_ || hasTriedMidi_ || std::ranges::none_of(session_.adjustments.parameters(), isMapped)) return;
     hasTriedMidi_ = true;
     if (const Failure failure = attempt([&] { midi_.emplace(queue_); })) complain(failure.diagnostics.front().message);
 }
@@ -54,14 +54,14 @@ void Controllers::openMidiIfMapped() {
 bool Controllers::update(double now) {
     openMidiIfMapped();
     const std::vector<ControlMessage> messages = queue_.take();
-    if (!performance_.program()) return false;
+    if (!session_.program()) return false;
     for (const ControlMessage& message : messages) {
         const double age = std::max(now - message.time, 0.0);
         try {
             if (const std::optional<MidiControl> control = midiControlOf(message)) {
                 obeyMidi(*control, message.values.front(), age);
             } else if (message.address == midiNoteAddress) {
-                performance_.automation.tap(age);
+                session_.automation.tap(age);
             } else {
                 obeyOsc(message, age);
             }
@@ -74,14 +74,14 @@ bool Controllers::update(double now) {
 
 void Controllers::obeyMidi(MidiControl control, double share, double age) {
     const std::string learner = std::exchange(learning_, "");
-    for (Parameter parameter : std::vector(performance_.adjustments.parameters())) {
+    for (Parameter parameter : std::vector(session_.adjustments.parameters())) {
         // A control that is learnt leaves the parameter that had it.
         if (!learner.empty() && (parameter.name == learner || parameter.midi == control)) {
             parameter.midi = parameter.name == learner ? std::optional(control) : std::nullopt;
-            performance_.adjustments.set(parameter);
+            session_.adjustments.set(parameter);
         }
         if (parameter.midi == control || parameter.midi == MidiControl{control.controller, 0})
-            performance_.automation.move(parameter.name, atShares(parameter, {share}), age);
+            session_.automation.move(parameter.name, atShares(parameter, {share}), age);
     }
 }
 
@@ -97,23 +97,23 @@ void Controllers::obeyOsc(const ControlMessage& message, double age) {
     address.remove_prefix(1);
     const bool isShare = address.ends_with(shareSuffix);
     if (isShare) address.remove_suffix(shareSuffix.size());
-    const Parameter* parameter = findNamed(performance_.adjustments.parameters(), address);
+    const Parameter* parameter = findNamed(session_.adjustments.parameters(), address);
     if (!parameter) return complain(fmt::format("{} is ignored: no parameter is named '{}'", message.address, address));
-    performance_.automation.move(std::string(address), isShare ? atShares(*parameter, message.values) : message.values,
-                                 age);
+    session_.automation.move(std::string(address), isShare ? atShares(*parameter, message.values) : message.values,
+                             age);
 }
 
 bool Controllers::obeyTransport(std::string_view command, const Numbers& values, double age) {
     const bool isOn = values.empty() || values[0] != 0;
     if (command == "play") {
-        performance_.transport.isPlaying = isOn;
+        session_.transport.isPlaying = isOn;
     } else if (command == "record") {
-        performance_.record(isOn);
+        session_.record(isOn);
     } else if (command == "tap") {
-        if (isOn) performance_.automation.tap(age);
+        if (isOn) session_.automation.tap(age);
     } else if (command == "time") {
         if (values.size() != 1) fail("it takes one number");
-        performance_.transport.seek(std::clamp(values[0], 0.0, maxSeconds));
+        session_.transport.seek(std::clamp(values[0], 0.0, maxSeconds));
     } else {
         return false;
     }

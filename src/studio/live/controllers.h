@@ -2,16 +2,15 @@
 
 #include "studio/control/midi_input.h"
 #include "studio/control/osc_input.h"
-#include "studio/live/performance.h"
+#include "studio/live/live_session.h"
 
 namespace kiln {
 
-// Lets OSC and MIDI play a Performance.
+// Lets OSC and MIDI play a LiveSession.
 class Controllers {
 public:
     // Fails if what the options ask for cannot be opened. `report` hears what is ignored, the first few times.
-    Controllers(const LiveOptions& options, Performance& performance, const std::function<void()>& wake,
-                Reporter report);
+    Controllers(const LiveOptions& options, LiveSession& session, const std::function<void()>& wake, Reporter report);
 
     // Does what has arrived. Returns whether there was anything.
     bool update(double now);
@@ -29,7 +28,7 @@ private:
     bool obeyTransport(std::string_view command, const Numbers& values, double age);
     void complain(const std::string& message);
 
-    Performance& performance_;
+    LiveSession& session_;
     Reporter report_;
     std::string learning_;
     std::set<std::string> complaints_;

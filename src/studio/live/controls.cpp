@@ -56,28 +56,28 @@ void drawSoundScope(const SoundPlayer::State& sound, float width) {
 
 }  // namespace
 
-void drawFilePickers(Performance& performance) {
-    std::string name = performance.file().filename();
+void drawFilePickers(LiveSession& session) {
+    std::string name = session.file().filename();
     std::vector<std::string> stages;
-    for (const std::filesystem::path& stage : performance.stages()) stages.push_back(stage.filename());
+    for (const std::filesystem::path& stage : session.stages()) stages.push_back(stage.filename());
     ImGui::AlignTextToFramePadding();
     if (stages.empty()) {
         ui::label(name, theme::text, theme::Font::Strong);
     } else if (ui::picker("##stage", stages, name, 250)) {
-        performance.open(performance.file().parent_path() / name, true);
+        session.open(session.file().parent_path() / name, true);
     }
-    if (performance.entries().size() < 2 && !performance.isBroken()) return;
-    std::string entry = performance.artworkOptions().load.entry;
+    if (session.entries().size() < 2 && !session.isBroken()) return;
+    std::string entry = session.artworkOptions().load.entry;
     if (entry.empty()) return;
     ImGui::SameLine(0, 10);
-    if (ui::picker("##entry", performance.entries(), entry, 180)) performance.chooseEntry(entry);
+    if (ui::picker("##entry", session.entries(), entry, 180)) session.chooseEntry(entry);
 }
 
-void drawInputs(Performance& performance) {
-    const Program* program = performance.program();
+void drawInputs(LiveSession& session) {
+    const Program* program = session.program();
     if (!program || program->inputs.empty()) return;
     ui::heading("Inputs");
-    const auto given = performance.artworkOptions().inputs;
+    const auto given = session.artworkOptions().inputs;
     for (const Input& input : program->inputs) {
         ImGui::PushID(input.name.c_str());
         ui::label(input.name, theme::text, theme::Font::Strong);
@@ -85,14 +85,14 @@ void drawInputs(Performance& performance) {
         ImGui::SetNextItemWidth(-FLT_MIN);
         if (const auto path = ui::textField("", "Drop a picture, or type its path",
                                             asked != given.end() ? asked->second : input.path.string())) {
-            performance.setInput(input.name, *path);
+            session.setInput(input.name, *path);
         }
         ImGui::PopID();
     }
 }
 
-void drawTransport(Performance& performance, bool& showsTimeline) {
-    Transport& transport = performance.transport;
+void drawTransport(LiveSession& session, bool& showsTimeline) {
+    Transport& transport = session.transport;
     if (ui::iconButton("rewind", ui::Icon::Rewind, "To the start (Home)")) transport.seek(0);
     ImGui::SameLine();
     if (ui::iconButton("back", ui::Icon::StepBack, "A frame back (Left)")) transport.step(-1);
@@ -110,15 +110,15 @@ void drawTransport(Performance& performance, bool& showsTimeline) {
         transport.seek(std::clamp(time, -maxTime, maxTime));
     }
 
-    const bool showsScope = performance.hasSound() && ImGui::GetWindowWidth() > 820;
-    const float rest = 258.0F + (performance.hasSound() ? 32 : 0) + (showsScope ? 126 : 0);
+    const bool showsScope = session.hasSound() && ImGui::GetWindowWidth() > 820;
+    const float rest = 258.0F + (session.hasSound() ? 32 : 0) + (showsScope ? 126 : 0);
     ImGui::SameLine(0, 14);
     drawScrubber(transport, std::max(ImGui::GetContentRegionAvail().x - rest, 20.0F));
     ImGui::SameLine(0, 14);
-    const bool isRecording = performance.automation.isRecording();
+    const bool isRecording = session.automation.isRecording();
     ImGui::PushStyleColor(ImGuiCol_Button, isRecording ? theme::dimAccent : theme::control);
     if (ui::iconButton("record", ui::Icon::Record, "Record sliders, controllers and clicks as keys (Ctrl+R)"))
-        performance.record(!isRecording);
+        session.record(!isRecording);
     ImGui::PopStyleColor();
     ImGui::SameLine();
     showsTimeline ^= ui::toggleButton("Timeline", showsTimeline, "Keys and music (T)");
@@ -133,13 +133,13 @@ void drawTransport(Performance& performance, bool& showsTimeline) {
         ui::picker("##speed", {"0.1×", "0.25×", "0.5×", "1×", "2×", "4×"}, speed, 72)) {
         transport.speed = *parseNumber(speed.substr(0, speed.find("×")));
     }
-    if (!performance.hasSound()) return;
+    if (!session.hasSound()) return;
 
-    const SoundPlayer::State sound = performance.soundState();
+    const SoundPlayer::State sound = session.soundState();
     ImGui::SameLine();
-    if (ui::iconButton("mute", performance.isMuted || sound.hasNoDevice ? ui::Icon::Muted : ui::Icon::Sound,
+    if (ui::iconButton("mute", session.isMuted || sound.hasNoDevice ? ui::Icon::Muted : ui::Icon::Sound,
                        sound.hasNoDevice ? "There is no audio device" : "Mute (M)")) {
-        performance.isMuted = !performance.isMuted;
+        session.isMuted = !session.isMuted;
     }
     if (!showsScope) return;
     ImGui::SameLine();

@@ -8,7 +8,7 @@
 #include "studio/live/buffer_bar.h"
 #include "studio/live/controls.h"
 #include "studio/live/debugger/source_pane.h"
-#include "studio/live/export_desk.h"
+#include "studio/live/live_exports.h"
 #include "studio/live/live_timeline.h"
 #include "studio/live/parameter_panel.h"
 #include "studio/live/shape_bar.h"
@@ -33,16 +33,16 @@ bool isMediaFile(const fs::path& path) {
     return std::ranges::count(sounds, extensionOf(path)) > 0 || hasVideoExtension(path) || isPictureFile(path);
 }
 
-// Lays out the window, and joins its panels to the Performance.
+// Lays out the window, and joins its panels to the LiveSession.
 class LiveStudio {
 public:
     LiveStudio(const LiveOptions& options, const DeviceChoice& device, Window& window, const Reporter& report)
         : window_(window),
           report_(report),
           viewport_(window),
-          performance_(options, {[device] { return openDevice(device); }, device.id == "auto"}, Window::wake, report),
-          controllers_(options, performance_, Window::wake, report),
-          exports_(options, device, performance_, viewport_, toast_),
+          session_(options, {[device] { return openDevice(device); }, device.id == "auto"}, Window::wake, report),
+          controllers_(options, session_, Window::wake, report),
+          exports_(options, device, session_, viewport_, toast_),
           source_(options.artwork.kernel, viewport_) {
         viewport_.scrolled = options.exporting.progress;
     }
@@ -52,27 +52,27 @@ public:
             const WindowEvents events = window_.beginFrame();
             // A controller's message is placed on the clock by its age, so both must be of one instant.
             const double now = Window::now();
-            if (std::optional<PreviewResult> result = performance_.update(now)) {
+            if (std::optional<PreviewResult> result = session_.update(now)) {
                 source_.accept(std::exchange(result->runs, nullptr));
                 viewport_.accept(std::move(*result));
             }
             if (controllers_.update(now)) controllersRestAt_ = now + 0.5;
             handle(events);
             draw();
-            if (viewport_.takeClick()) performance_.automation.tap();
+            if (viewport_.takeClick()) session_.automation.tap();
             // A drag, or a turn of a knob, is one step to undo.
-            if (!ImGui::IsAnyMouseDown() && now >= controllersRestAt_) performance_.adjustments.commit();
-            performance_.show(viewport_.viewing());
+            if (!ImGui::IsAnyMouseDown() && now >= controllersRestAt_) session_.adjustments.commit();
+            session_.show(viewport_.viewing());
             window_.endFrame();
             // While it plays, each picture that arrives starts the next frame. This is for when none comes.
-            if (performance_.transport.isPlaying) window_.redrawIn(window_.isMinimized() ? 0.2 : 1.0 / 25);
-            window_.redrawIn(performance_.nextDeadline() - Window::now());
+            if (session_.transport.isPlaying) window_.redrawIn(window_.isMinimized() ? 0.2 : 1.0 / 25);
+            window_.redrawIn(session_.nextDeadline() - Window::now());
         }
     }
 
 private:
     std::vector<ui::Shortcut> makeShortcuts() {
-        Transport& transport = performance_.transport;
+        Transport& transport = session_.transport;
         const auto flip = [](bool& flag) { return [&flag] { flag = !flag; }; };
         return {
             {SDLK_SPACE, 0, "Play or pause", flip(transport.isPlaying)},
@@ -87,24 +87,24 @@ private:
             {SDLK_UP, 0, "To the key before", [this] { timeline_.seekToKey(-1); }, true},
             {SDLK_DOWN, 0, "To the next key", [this] { timeline_.seekToKey(1); }, true},
             {SDLK_DELETE, 0, "Remove the selected key", [this] { timeline_.removeSelectedKey(); }},
-            {SDLK_r, KMOD_CTRL, "Record", [this] { performance_.record(!performance_.automation.isRecording()); }},
+            {SDLK_r, KMOD_CTRL, "Record", [this] { session_.record(!session_.automation.isRecording()); }},
             {SDLK_z, KMOD_CTRL, "Undo",
              [this] {
-                 if (!performance_.adjustments.undo()) toast_.say("There is nothing to undo");
+                 if (!session_.adjustments.undo()) toast_.say("There is nothing to undo");
              },
              true},
             {SDLK_z, KMOD_CTRL | KMOD_SHIFT, "Redo",
              [this] {
-                 if (!performance_.adjustments.redo()) toast_.say("There is nothing to redo");
+                 if (!session_.adjustments.redo()) toast_.say("There is nothing to redo");
              },
              true},
-            {SDLK_m, 0, "Mute", flip(performance_.isMuted)},
+            {SDLK_m, 0, "Mute", flip(session_.isMuted)},
             {SDLK_d, 0, "The debugger", flip(source_.isOpen)},
             {SDLK_p, 0, "Probe pixels", flip(viewport_.inspection.keepsFloats)},
             {SDLK_n, 0, "Mark NaN and infinity", flip(viewport_.inspection.marksNan)},
-            {SDLK_b, 0, "The next buffer", [this] { showNextBuffer(performance_, viewport_); }},
+            {SDLK_b, 0, "The next buffer", [this] { showNextBuffer(session_, viewport_); }},
             {SDLK_f, 0, "Fit the range to the buffer's values", [this] { viewport_.fitRange(); }},
-            {SDLK_r, 0, "Empty the buffers, and play from the start", [this] { performance_.reset(); }},
+            {SDLK_r, 0, "Empty the buffers, and play from the start", [this] { session_.reset(); }},
             {SDLK_PAGEUP, 0, "The stage or entry point before", [this] { turnPage(-1); }},
             {SDLK_PAGEDOWN, 0, "The next stage or entry point", [this] { turnPage(1); }},
             {SDLK_TAB, 0, "Hide or show the panels", flip(isBare_)},
@@ -127,16 +127,16 @@ private:
         if (events.wantsToClose) close();
         if (events.lostFocus) viewport_.releaseKeys();
         for (const fs::path& path : events.dropped) toast_.sayIfFails([&] { openDropped(path); });
-        if (const std::optional<std::string> notice = performance_.takeNotice()) toast_.say(*notice, theme::warning);
-        if (performance_.hasSound() && performance_.soundState().hasNoDevice && !std::exchange(hasSaidSilent_, true)) {
+        if (const std::optional<std::string> notice = session_.takeNotice()) toast_.say(*notice, theme::warning);
+        if (session_.hasSound() && session_.soundState().hasNoDevice && !std::exchange(hasSaidSilent_, true)) {
             report_({Severity::Note, "there is no audio device, so it plays without sound"});
             toast_.say("There is no audio device, so it plays without sound");
         }
         if (!events.key) return;
         const KeyPress& press = *events.key;
-        const bool isForShader = performance_.program() && readsKeyboard(*performance_.program()) &&
-                                 viewport_.isHovered() && !ImGui::GetIO().WantTextInput &&
-                                 (press.modifiers & KMOD_CTRL) == 0 && press.key != SDLK_F11 && press.key != SDLK_F1;
+        const bool isForShader = session_.program() && readsKeyboard(*session_.program()) && viewport_.isHovered() &&
+                                 !ImGui::GetIO().WantTextInput && (press.modifiers & KMOD_CTRL) == 0 &&
+                                 press.key != SDLK_F11 && press.key != SDLK_F1;
         if (isForShader || !press.isDown) return viewport_.pressKey(press);
         toast_.sayIfFails([&] { ui::runShortcut(shortcuts_, press); });
     }
@@ -154,15 +154,15 @@ private:
 
     void openDropped(const fs::path& path) {
         if (!isMediaFile(path)) {
-            performance_.open(path, false);
+            session_.open(path, false);
             return exports_.form.nameAfter(path);
         }
-        const Program* program = performance_.program();
+        const Program* program = session_.program();
         if (!program || program->inputs.empty())
             fail("this shader has no input to show '{}' in", path.filename().string());
         const Input& input = program->inputs[drops_++ % program->inputs.size()];
         toast_.say(fmt::format("{} is now {}", input.name, path.filename().string()));
-        performance_.setInput(input.name, path);
+        session_.setInput(input.name, path);
     }
 
     template <typename Item>
@@ -172,31 +172,30 @@ private:
     }
 
     void turnPage(int step) {
-        if (performance_.entries().size() > 1) {
-            performance_.chooseEntry(neighbour(performance_.entries(), performance_.artworkOptions().load.entry, step));
-        } else if (!performance_.stages().empty()) {
-            performance_.open(neighbour(performance_.stages(), performance_.file(), step), true);
+        if (session_.entries().size() > 1) {
+            session_.chooseEntry(neighbour(session_.entries(), session_.artworkOptions().load.entry, step));
+        } else if (!session_.stages().empty()) {
+            session_.open(neighbour(session_.stages(), session_.file(), step), true);
         }
     }
 
     void draw() {
-        window_.setTitle(fmt::format("{}{} - Kiln", performance_.file().filename().string(),
-                                     performance_.isBroken() ? " (error)" : ""));
+        window_.setTitle(
+            fmt::format("{}{} - Kiln", session_.file().filename().string(), session_.isBroken() ? " (error)" : ""));
         ui::Area area = {{0, 0}, ImGui::GetIO().DisplaySize};
         constexpr ImGuiWindowFlags bar = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
         source_.update();
         if (!isBare_) {
             ui::panel(
-                "transport", area.takeBottom(theme::barHeight), [&] { drawTransport(performance_, timeline_.isOpen); },
+                "transport", area.takeBottom(theme::barHeight), [&] { drawTransport(session_, timeline_.isOpen); },
                 bar);
             ui::panel("top", area.takeTop(theme::barHeight), [&] { drawTopBar(); }, bar);
             source_.isOpen ? drawDebugger(area) : drawSidePanels(area.takeRight(theme::sidePanelWidth));
             timeline_.draw(area);
         }
         const ExportOptions shape = exports_.form.options(0, 0);
-        viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_ && !keepsExportSize(performance_));
-        ui::showDiagnostics(
-            isBare_ && !performance_.isBroken() ? std::vector<Diagnostic>() : performance_.diagnostics(), area);
+        viewport_.draw(area, shape.size, shape.pixelsPerPoint, fillsView_ && !keepsExportSize(session_));
+        ui::showDiagnostics(isBare_ && !session_.isBroken() ? std::vector<Diagnostic>() : session_.diagnostics(), area);
         toast_.draw(window_, area);
         if (showsHelp_) drawHelp(area);
     }
@@ -221,8 +220,8 @@ private:
     }
 
     void drawTopBar() {
-        drawFilePickers(performance_);
-        drawShapeBar(performance_, exports_.form, toast_, fillsView_);
+        drawFilePickers(session_);
+        drawShapeBar(session_, exports_.form, toast_, fillsView_);
 
         Inspection& inspection = viewport_.inspection;
         ImGui::SameLine(0, 20);
@@ -232,9 +231,9 @@ private:
         ImGui::SameLine(0, 2);
         source_.isOpen ^=
             ui::toggleButton("Debug", source_.isOpen, "Values, costs and undefined results, beside the code (D)");
-        drawBufferBar(performance_, viewport_);
+        drawBufferBar(session_, viewport_);
 
-        const std::string status = performance_.isBroken() && !performance_.program() ? "" : viewport_.status();
+        const std::string status = session_.isBroken() && !session_.program() ? "" : viewport_.status();
         const float keysStart = ImGui::GetContentRegionMax().x - 50;
         ImGui::SameLine();
         if (const float start = keysStart - ImGui::CalcTextSize(status.c_str()).x - 14;
@@ -247,8 +246,8 @@ private:
     }
 
     void drawControls() {
-        drawParameters(performance_, controllers_, toast_);
-        drawInputs(performance_);
+        drawParameters(session_, controllers_, toast_);
+        drawInputs(session_);
         if (!viewport_.scrolled) return;
         ImGui::AlignTextToFramePadding();
         ui::label(fmt::format("@progress is {:.2f}, from the wheel", *viewport_.scrolled), theme::accent);
@@ -270,11 +269,11 @@ private:
     Window& window_;
     Reporter report_;
     Viewport viewport_;
-    Performance performance_;
+    LiveSession session_;
     Controllers controllers_;
     ui::Toast toast_;
-    LiveTimeline timeline_{performance_, toast_};
-    ExportDesk exports_;
+    LiveTimeline timeline_{session_, toast_};
+    LiveExports exports_;
     SourcePane source_;
     bool isBare_ = false;
     bool fillsView_ = false;

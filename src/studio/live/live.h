@@ -1,7 +1,7 @@
 #pragma once
 
 #include "device/choose.h"
-#include "studio/live/performance.h"
+#include "studio/live/live_session.h"
 #include "studio/window.h"
 
 namespace kiln {

@@ -27,23 +27,23 @@ std::vector<Lane> lanesOf(const std::vector<Parameter>& parameters) {
 }  // namespace
 
 void LiveTimeline::draw(ui::Area& area) {
-    const std::vector<Parameter>& parameters = performance_.adjustments.parameters();
+    const std::vector<Parameter>& parameters = session_.adjustments.parameters();
     const auto hasKeys = [](const Parameter& each) { return each.animation && findEditableKeys(*each.animation); };
-    const bool hasReason = performance_.followsMusic() || std::ranges::any_of(parameters, hasKeys);
+    const bool hasReason = session_.followsMusic() || std::ranges::any_of(parameters, hasKeys);
     if (!std::exchange(hadReasonToOpen_, hasReason) && hasReason) isOpen = true;
-    performance_.showsMusic = isOpen;
-    const Program* program = performance_.program();
+    session_.showsMusic = isOpen;
+    const Program* program = session_.program();
     if (!isOpen || !program) return;
 
-    const Transport& transport = performance_.transport;
+    const Transport& transport = session_.transport;
     TimelineModel model{
         .lanes = lanesOf(parameters),
         .time = transport.time,
         .length = transport.length,
         .rate = transport.rate,
         .loop = transport.loops ? transport.range : std::nullopt,
-        .track = performance_.track(),
-        .taps = performance_.automation.taps(),
+        .track = session_.track(),
+        .taps = session_.automation.taps(),
         .hint =
             "Click the diamond beside a parameter to set a key, or type an expression such as 1 + @bass as its value."};
     // Asking the Music itself could start an analysis on this thread.
@@ -52,7 +52,7 @@ void LiveTimeline::draw(ui::Area& area) {
         if (isMusic(source) && model.track) return model.track->valueOf(source, moment.time);
         return valueOfSource(source, lane, *program, moment, 0, {moment.size.width, moment.size.height, 1});
     });
-    const bool isWaiting = performance_.followsMusic() && !model.track && !performance_.hasMicrophone();
+    const bool isWaiting = session_.followsMusic() && !model.track && !session_.hasMicrophone();
     for (Lane& lane : model.lanes) {
         lane.valueAt = [&, name = lane.name](double time) {
             moment.time = time;
@@ -71,7 +71,7 @@ void LiveTimeline::draw(ui::Area& area) {
 }
 
 void LiveTimeline::apply(TimelineEdits edits) {
-    Transport& transport = performance_.transport;
+    Transport& transport = session_.transport;
     // Editing a key must not interrupt the music.
     if (edits.seek && (!transport.isPlaying || !edits.isSeekToKey)) transport.seek(*edits.seek);
     if (edits.loop) {
@@ -82,7 +82,7 @@ void LiveTimeline::apply(TimelineEdits edits) {
         if (isOutside) transport.seek(transport.range->start);
     }
     if (edits.keys) {
-        Adjustments& adjustments = performance_.adjustments;
+        Adjustments& adjustments = session_.adjustments;
         adjustments.set(
             withLane(*findNamed(adjustments.parameters(), edits.keys->first), std::move(edits.keys->second)));
     }
@@ -90,8 +90,8 @@ void LiveTimeline::apply(TimelineEdits edits) {
 }
 
 void LiveTimeline::seekToKey(int direction) {
-    Transport& transport = performance_.transport;
-    if (const auto time = neighbouringKey(lanesOf(performance_.adjustments.parameters()), transport.time, direction))
+    Transport& transport = session_.transport;
+    if (const auto time = neighbouringKey(lanesOf(session_.adjustments.parameters()), transport.time, direction))
         transport.seek(*time);
 }
 

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "studio/live/performance.h"
+#include "studio/live/live_session.h"
 #include "studio/timeline/timeline.h"
 #include "studio/widgets.h"
 
 namespace kiln {
 
-// Shows a Performance's animations on a timeline, and makes its edits.
+// Shows a LiveSession's animations on a timeline, and makes its edits.
 class LiveTimeline {
 public:
-    LiveTimeline(Performance& performance, ui::Toast& toast) : performance_(performance), toast_(toast) {}
+    LiveTimeline(LiveSession& session, ui::Toast& toast) : session_(session), toast_(toast) {}
 
     // Takes its room from the bottom of `area`, if it is open. It opens by itself when keys or music first appear.
     void draw(ui::Area& area);
@@ -22,7 +22,7 @@ public:
 private:
     void apply(TimelineEdits edits);
 
-    Performance& performance_;
+    LiveSession& session_;
     ui::Toast& toast_;
     Timeline timeline_;
     bool hadReasonToOpen_ = false;

@@ -87,15 +87,15 @@ bool drawHandle(const Parameter& parameter, Numbers& numbers) {
 
 class ParameterRow {
 public:
-    ParameterRow(Parameter parameter, Performance& performance, ui::Toast& toast)
+    ParameterRow(Parameter parameter, LiveSession& session, ui::Toast& toast)
         : parameter_(std::move(parameter)),
-          performance_(performance),
+          session_(session),
           toast_(toast),
-          slider_(sliderAt(performance.automation.asPlayed(parameter_), performance.transport.time)) {}
+          slider_(sliderAt(session.automation.asPlayed(parameter_), session.transport.time)) {}
 
     void draw(Controllers& controllers) {
         const std::string& name = parameter_.name;
-        const bool isAdjusted = performance_.adjustments.isAdjusted(name);
+        const bool isAdjusted = session_.adjustments.isAdjusted(name);
         const float right = ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight();
         ImGui::AlignTextToFramePadding();
         ui::label(std::string(nameInStage(name, parameter_.stage)), isAdjusted ? theme::accent : theme::text,
@@ -112,12 +112,12 @@ public:
         drawValueField();
         ImGui::SameLine(right);
         ImGui::BeginDisabled(!isAdjusted);
-        if (ui::iconButton("reset", ui::Icon::Reset, "Back to the file's value")) performance_.adjustments.reset(name);
+        if (ui::iconButton("reset", ui::Icon::Reset, "Back to the file's value")) session_.adjustments.reset(name);
         ImGui::EndDisabled();
 
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {6, 3});
         if (Numbers numbers = slider_.value_or(Numbers()); slider_ && drawHandle(parameter_, numbers))
-            attempt([&] { performance_.automation.move(name, numbers); });
+            attempt([&] { session_.automation.move(name, numbers); });
         if (parameter_.animation) drawExpressionField();
         if (!parameter_.description.empty()) ui::note(parameter_.description);
         if (controllers.learning() == name) {
@@ -135,7 +135,7 @@ private:
         if (ImGui::MenuItem("Learn a MIDI control")) toast_.sayIfFails([&] { controllers.learn(parameter_.name); });
         if (ImGui::MenuItem("Forget its MIDI control", nullptr, false, parameter_.midi.has_value())) {
             parameter_.midi.reset();
-            performance_.adjustments.set(parameter_);
+            session_.adjustments.set(parameter_);
         }
         if (ImGui::MenuItem("Remove its animation", nullptr, false, parameter_.animation != nullptr))
             enterExpression("");
@@ -143,10 +143,10 @@ private:
     }
 
     void drawKeyButton() {
-        const ui::KeyMark mark = !isKeyed(parameter_)                                     ? ui::KeyMark::NoKeys
-                                 : keyAt(keysOf(parameter_), performance_.transport.time) ? ui::KeyMark::OnKey
-                                                                                          : ui::KeyMark::BetweenKeys;
-        if (ui::keyButton("key", mark)) performance_.automation.toggleKey(parameter_.name);
+        const ui::KeyMark mark = !isKeyed(parameter_)                                 ? ui::KeyMark::NoKeys
+                                 : keyAt(keysOf(parameter_), session_.transport.time) ? ui::KeyMark::OnKey
+                                                                                      : ui::KeyMark::BetweenKeys;
+        if (ui::keyButton("key", mark)) session_.automation.toggleKey(parameter_.name);
     }
 
     void drawValueField() {
@@ -161,7 +161,7 @@ private:
             const std::string typed =
                 ui::withDecimalPoint(*text, parameter_.type.arrayLength > 0 ? 0 : parameter_.type.components());
             const std::optional<Numbers> numbers = parseNumbers(parameter_, typed);
-            numbers ? performance_.automation.move(parameter_.name, *numbers) : enterExpression(typed);
+            numbers ? session_.automation.move(parameter_.name, *numbers) : enterExpression(typed);
         });
     }
 
@@ -179,27 +179,27 @@ private:
     }
 
     void enterExpression(const std::string& text) {
-        performance_.adjustments.setFromText(parameter_.name, trim(text).empty() ? parameter_.name : text);
+        session_.adjustments.setFromText(parameter_.name, trim(text).empty() ? parameter_.name : text);
     }
 
     Parameter parameter_;
-    Performance& performance_;
+    LiveSession& session_;
     ui::Toast& toast_;
     std::optional<Numbers> slider_;
 };
 
 }  // namespace
 
-void drawParameters(Performance& performance, Controllers& controllers, ui::Toast& toast) {
-    const std::vector<Parameter>& parameters = performance.adjustments.parameters();
+void drawParameters(LiveSession& session, Controllers& controllers, ui::Toast& toast) {
+    const std::vector<Parameter>& parameters = session.adjustments.parameters();
     std::optional<size_t> stage;
     if (parameters.empty())
         ui::note("A line such as this one makes a slider:\n// @param speed 0.5 0 2 How fast it moves");
     for (const Parameter& parameter : parameters) {
-        if (performance.program()->stages.size() > 1 && std::exchange(stage, parameter.stage) != parameter.stage)
-            ui::heading(titleOfStage(*performance.program(), parameter.stage).c_str());
+        if (session.program()->stages.size() > 1 && std::exchange(stage, parameter.stage) != parameter.stage)
+            ui::heading(titleOfStage(*session.program(), parameter.stage).c_str());
         ImGui::PushID(parameter.name.c_str());
-        ParameterRow(parameter, performance, toast).draw(controllers);
+        ParameterRow(parameter, session, toast).draw(controllers);
         ImGui::PopID();
     }
 }

@@ -6,6 +6,6 @@
 namespace kiln {
 
 // A field, a slider and a key button for each parameter, in the ImGui window that is open.
-void drawParameters(Performance& performance, Controllers& controllers, ui::Toast& toast);
+void drawParameters(LiveSession& session, Controllers& controllers, ui::Toast& toast);
 
 }  // namespace kiln

@@ -21,7 +21,7 @@ Size sizeOfInput(const std::filesystem::path& path) {
     return *size;
 }
 
-void drawShapeButtons(const Performance& performance, ExportForm& form, bool& fillsView) {
+void drawShapeButtons(const LiveSession& session, ExportForm& form, bool& fillsView) {
     const Size size = form.options(0, 0).size;
     for (const Aspect& aspect : aspects) {
         const bool isChosen = !fillsView && size.width * aspect.size.height == size.height * aspect.size.width;
@@ -30,7 +30,7 @@ void drawShapeButtons(const Performance& performance, ExportForm& form, bool& fi
         if (!isClicked) continue;
         fillsView = false;
         // A simulation runs at this size, which may have been chosen to keep it quick.
-        const int side = keepsExportSize(performance) ? std::min(size.width, size.height) : 1080;
+        const int side = keepsExportSize(session) ? std::min(size.width, size.height) : 1080;
         const auto scaled = [&](int length) { return length == 1080 ? side : (length * side / 1080 + 1) / 2 * 2; };
         form.setSize({scaled(aspect.size.width), scaled(aspect.size.height)});
     }
@@ -58,21 +58,21 @@ bool drawSizeItems(const Program& program, ExportForm& form, ui::Toast& toast) {
 
 }  // namespace
 
-bool keepsExportSize(const Performance& performance) {
-    return performance.program() && dependsOnSize(*performance.program());
+bool keepsExportSize(const LiveSession& session) {
+    return session.program() && dependsOnSize(*session.program());
 }
 
-void drawShapeBar(const Performance& performance, ExportForm& form, ui::Toast& toast, bool& fillsView) {
-    const Program* program = performance.program();
+void drawShapeBar(const LiveSession& session, ExportForm& form, ui::Toast& toast, bool& fillsView) {
+    const Program* program = session.program();
     const bool isNarrow = ImGui::GetWindowWidth() < leastWidthForShapeButtons;
     const bool hasSizes = program && (!program->inputs.empty() || program->alpha == Alpha::Premultiplied);
     ImGui::SameLine(0, 20);
-    if (!isNarrow) drawShapeButtons(performance, form, fillsView);
+    if (!isNarrow) drawShapeButtons(session, form, fillsView);
     if (!isNarrow && !hasSizes) return;
     if (!isNarrow) ImGui::SameLine(0, 2);
     if (ui::toggleButton("Size", false, "The size of the picture and of exports")) ImGui::OpenPopup("sizes");
     if (!ImGui::BeginPopup("sizes")) return;
-    if (isNarrow) drawShapeButtons(performance, form, fillsView);
+    if (isNarrow) drawShapeButtons(session, form, fillsView);
     if (hasSizes && drawSizeItems(*program, form, toast)) fillsView = false;
     ImGui::EndPopup();
 }

@@ -79,7 +79,8 @@ void SoundPlayer::serve(const std::stop_token& stop) {
     float gain = 1;
     while (!stop.stop_requested()) {
         if (std::optional<Cue> next = output ? cues_.take() : cues_.await(stop)) {
-            if (output && next->transport.take == cue.transport.take) next->transport.time = cue.transport.time;
+            if (output && next->transport.seekCount == cue.transport.seekCount)
+                next->transport.time = cue.transport.time;
             cue = std::move(*next);
         }
         SoundSource* source = cue.voice && cue.transport.isPlaying ? cue.voice->source.get() : nullptr;

@@ -24,7 +24,7 @@ public:
         std::shared_ptr<Voice> voice;
         std::vector<Parameter> parameters;
         std::vector<double> taps;
-        // Its time counts only with a new take. Otherwise the sound runs on unbroken.
+        // Its time counts only after a seek. Otherwise the sound runs on unbroken.
         Transport transport;
         bool isMuted = false;
     };

@@ -13,7 +13,7 @@ void Transport::run(double seconds) {
 
 void Transport::seek(double to) {
     time = to;
-    ++take;
+    ++seekCount;
 }
 
 void Transport::step(int frames) {

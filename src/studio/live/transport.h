@@ -17,7 +17,7 @@ struct Transport {
     bool loops = false;
     FrameRate rate;
     // Counts the jumps that the user has made, so that sound and feedback can tell them from play.
-    uint64_t take = 0;
+    uint64_t seekCount = 0;
     // What it loops, if that is not the whole length.
     std::optional<TimeRange> range;
 

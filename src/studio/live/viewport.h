@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studio/live/performance.h"
+#include "studio/live/live_session.h"
 #include "studio/widgets.h"
 
 namespace kiln {

@@ -1,4 +1,4 @@
-#include "dialect/metal/measures.h"
+#include "dialect/metal/length_units.h"
 
 #include <algorithm>
 #include <optional>
@@ -34,12 +34,12 @@ public:
         for (const Function& function : module.functions) collect(function.body);
     }
 
-    std::map<const Variable*, Measure> run() {
+    std::map<const Variable*, LengthUnit> run() {
         for (const Expr& value : values_) gatherVotes(value);
-        std::map<const Variable*, Measure> measures;
+        std::map<const Variable*, LengthUnit> units;
         for (const auto& [uniform, votes] : votesForPoints_)
-            measures[uniform] = votes > 0 ? Measure::Points : Measure::Share;
-        return measures;
+            units[uniform] = votes > 0 ? LengthUnit::Points : LengthUnit::Share;
+        return units;
     }
 
 private:
@@ -124,7 +124,8 @@ private:
 
 }  // namespace
 
-std::map<const Variable*, Measure> inferMeasures(const Module& module, const std::set<const Variable*>& inPoints) {
+std::map<const Variable*, LengthUnit> inferLengthUnits(const Module& module,
+                                                       const std::set<const Variable*>& inPoints) {
     return Inference(module, inPoints).run();
 }
 

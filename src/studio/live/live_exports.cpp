@@ -1,4 +1,4 @@
-#include "studio/live/export_desk.h"
+#include "studio/live/live_exports.h"
 
 #include <cmath>
 
@@ -72,29 +72,25 @@ std::string renderCommandLine(const std::filesystem::path& file, const ArtworkOp
 
 }  // namespace
 
-ExportDesk::ExportDesk(const LiveOptions& options, DeviceChoice device, Performance& performance,
-                       const Viewport& viewport, ui::Toast& toast)
-    : form(options.exporting),
-      device_(std::move(device)),
-      performance_(performance),
-      viewport_(viewport),
-      toast_(toast) {
+LiveExports::LiveExports(const LiveOptions& options, DeviceChoice device, LiveSession& session,
+                         const Viewport& viewport, ui::Toast& toast)
+    : form(options.exporting), device_(std::move(device)), session_(session), viewport_(viewport), toast_(toast) {
     form.nameAfter(options.file);
 }
 
-void ExportDesk::saveDefaults() {
-    const std::filesystem::path& file = performance_.file();
-    if (!performance_.showsFile()) fail("'{}' has not loaded, so nothing was written", file.filename().string());
-    performance_.record(false);
-    const std::vector<std::string> written = writeDefaults(performance_.adjustments, performance_.program()->stages);
-    if (!written.empty()) performance_.adjustments.noteSaved();
+void LiveExports::saveDefaults() {
+    const std::filesystem::path& file = session_.file();
+    if (!session_.showsFile()) fail("'{}' has not loaded, so nothing was written", file.filename().string());
+    session_.record(false);
+    const std::vector<std::string> written = writeDefaults(session_.adjustments, session_.program()->stages);
+    if (!written.empty()) session_.adjustments.noteSaved();
     toast_.say(written.empty() ? "The file already has these values"
                                : "Wrote the defaults to " + join(written, " and "));
 }
 
-ExportOptions ExportDesk::exportOptions() const {
-    ExportOptions options = form.options(rounded(performance_.transport.time), performance_.transport.length);
-    const Program* program = performance_.program();
+ExportOptions LiveExports::exportOptions() const {
+    ExportOptions options = form.options(rounded(session_.transport.time), session_.transport.length);
+    const Program* program = session_.program();
     if (const auto place = viewport_.heldPlace(options.size); place && program) {
         options.mouse = programFromPixels(*place, program->stages.front().coordinates,
                                           {.size = options.size, .pixelsPerPoint = options.pixelsPerPoint});
@@ -104,13 +100,12 @@ ExportOptions ExportDesk::exportOptions() const {
     return options;
 }
 
-void ExportDesk::copyCommand() {
-    ImGui::SetClipboardText(
-        renderCommandLine(performance_.file(), performance_.artworkOptions(), exportOptions()).c_str());
+void LiveExports::copyCommand() {
+    ImGui::SetClipboardText(renderCommandLine(session_.file(), session_.artworkOptions(), exportOptions()).c_str());
     toast_.say("Copied the kiln render command");
 }
 
-void ExportDesk::exportAs(bool isVideo) {
+void LiveExports::exportAs(bool isVideo) {
     if (isBusy()) fail("an export is already running");
     form.setVideo(isVideo);
     form.moveToFreeName();
@@ -118,9 +113,9 @@ void ExportDesk::exportAs(bool isVideo) {
 }
 
 // It reads the file again and opens a device of its own, so that it shares nothing with the preview.
-void ExportDesk::startExport() {
+void LiveExports::startExport() {
     const ExportOptions options = exportOptions();
-    exporter_.start(options.output, [options, file = performance_.file(), settings = performance_.artworkOptions(),
+    exporter_.start(options.output, [options, file = session_.file(), settings = session_.artworkOptions(),
                                      device = device_](const Supervisor& supervisor) {
         const Artwork artwork(file, settings, ignoreDiagnostic);
         const ExportPlan plan = planExport(options, artwork.program(), supervisor.report);
@@ -129,7 +124,7 @@ void ExportDesk::startExport() {
     });
 }
 
-void ExportDesk::draw() {
+void LiveExports::draw() {
     const float half = (ImGui::GetContentRegionAvail().x - ImGui::GetStyle().ItemSpacing.x) / 2;
     if (ImGui::Button("Write defaults", {half, 0})) toast_.sayIfFails([&] { saveDefaults(); });
     ui::tooltip("Put these values and keys into the file's @param and @animate lines (Ctrl+S)");
@@ -137,9 +132,9 @@ void ExportDesk::draw() {
     if (ImGui::Button("Copy command", {half, 0})) copyCommand();
     ui::tooltip("The kiln render command for this export (Ctrl+C)");
     ImGui::Spacing();
-    const Program* program = performance_.program();
+    const Program* program = session_.program();
     form.usualSamples = program && program->kind == scene::tracedSceneKind ? samplesForPaths : 1;
-    if (form.draw(performance_.transport.length, exporter_)) startExport();
+    if (form.draw(session_.transport.length, exporter_)) startExport();
 }
 
 }  // namespace kiln

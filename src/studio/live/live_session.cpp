@@ -1,4 +1,4 @@
-#include "studio/live/performance.h"
+#include "studio/live/live_session.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,7 +27,7 @@ bool isSamePicture(const PreviewRequest& a, const PreviewRequest& b) {
     const auto parts = [](const PreviewRequest& of) {
         const Moment& at = of.moment;
         const Pointer pointer = at.pointer.value_or(Pointer{});
-        return std::tuple(of.subject, of.isMoving, of.inspection, of.take, of.revision, of.resets, at.size,
+        return std::tuple(of.subject, of.isMoving, of.inspection, of.seekCount, of.revision, of.resets, at.size,
                           at.pixelsPerPoint, at.time, at.progress, at.keys, pointer.position, pointer.isDown,
                           pointer.wasJustPressed);
     };
@@ -36,7 +36,7 @@ bool isSamePicture(const PreviewRequest& a, const PreviewRequest& b) {
 
 }  // namespace
 
-Performance::Performance(LiveOptions options, Reloader::Devices devices, const std::function<void()>& wake,
+LiveSession::LiveSession(LiveOptions options, Reloader::Devices devices, const std::function<void()>& wake,
                          Reporter report)
     : transport{.time = options.exporting.time.value_or(0),
                 .isPlaying = !options.startsPaused,
@@ -50,7 +50,7 @@ Performance::Performance(LiveOptions options, Reloader::Devices devices, const s
     reload();
 }
 
-void Performance::open(const std::filesystem::path& file, bool isSameEpisode) {
+void LiveSession::open(const std::filesystem::path& file, bool isSameEpisode) {
     options_.file = file;
     if (!isSameEpisode) {
         isNewEpisode_ = true;
@@ -65,26 +65,26 @@ void Performance::open(const std::filesystem::path& file, bool isSameEpisode) {
     reload();
 }
 
-void Performance::chooseEntry(const std::string& entry) {
+void LiveSession::chooseEntry(const std::string& entry) {
     options_.artwork.load.entry = entry;
     options_.artwork.inputs = options_.artwork.reads = options_.artwork.texts = {};
     isNewEpisode_ = true;
     reload();
 }
 
-void Performance::setInput(const std::string& name, const std::string& path) {
+void LiveSession::setInput(const std::string& name, const std::string& path) {
     auto& inputs = options_.artwork.inputs;
     std::erase_if(inputs, [&](const auto& input) { return input.first == name; });
     if (!path.empty()) inputs.emplace_back(name, path);
     reload();
 }
 
-void Performance::reset() {
+void LiveSession::reset() {
     ++resets_;
     transport.seek(0);
 }
 
-ArtworkOptions Performance::artworkOptions() const {
+ArtworkOptions LiveSession::artworkOptions() const {
     ArtworkOptions options = options_.artwork;
     if (!isNewEpisode_) options.settings = adjustments.settings();
     if (adjustments.taps() != adjustments.defaults().taps) options.taps = adjustments.taps();
@@ -92,7 +92,7 @@ ArtworkOptions Performance::artworkOptions() const {
     return options;
 }
 
-void Performance::reload() {
+void LiveSession::reload() {
     const Moment moment =
         requested_ ? requested_->moment : Moment{.size = options_.exporting.size, .time = transport.time};
     ArtworkOptions options = options_.artwork;
@@ -102,11 +102,11 @@ void Performance::reload() {
     reloader_.request({options_.file, std::move(options), moment, transport.length});
 }
 
-double Performance::nextDeadline() const {
+double LiveSession::nextDeadline() const {
     return lateErrors_.empty() ? INFINITY : errorsDue_;
 }
 
-std::optional<PreviewResult> Performance::update(double now) {
+std::optional<PreviewResult> LiveSession::update(double now) {
     runClock(now - std::exchange(now_, now));
     automation.followClock();
     saveTakeIfOver();
@@ -128,13 +128,15 @@ std::optional<PreviewResult> Performance::update(double now) {
     return result;
 }
 
-void Performance::runClock(double seconds) {
+void LiveSession::runClock(double seconds) {
     if (!shown_.subject) return;
     if (feedbackTime_ && transport.time > *feedbackTime_ + longestLead) return;
     transport.run(seconds);
     // A sound card's clock is not the computer's, and the picture can follow it where a sound could only jump.
     SoundPlayer::State sound = player_.state();
-    if (!transport.isPlaying || !sound.heard || !sound.heard->isPlaying || sound.heard->take != transport.take) return;
+    if (!transport.isPlaying || !sound.heard || !sound.heard->isPlaying ||
+        sound.heard->seekCount != transport.seekCount)
+        return;
     const double heard = sound.heard->time + (now_ - sound.heardAt) * transport.speed;
     const double gap =
         transport.loops ? std::remainder(heard - transport.time, transport.loop().length()) : heard - transport.time;
@@ -145,7 +147,7 @@ void Performance::runClock(double seconds) {
     transport.time = transport.wrapped(transport.time + std::clamp(gap * 0.1, -played / 2, played / 2));
 }
 
-void Performance::accept(Reloaded loaded) {
+void LiveSession::accept(Reloaded loaded) {
     if (loaded.file != options_.file) return;
     restsUntil_ = 0;
     if (!loaded.notice.empty()) notice_ = loaded.notice;
@@ -166,7 +168,7 @@ void Performance::accept(Reloaded loaded) {
     if (failure) noteFailure(failure, errorDelay);
 }
 
-void Performance::showVersion(Reloaded loaded) {
+void LiveSession::showVersion(Reloaded loaded) {
     const Program& program = loaded.artwork->program();
     errors_.clear();
     lateErrors_.clear();
@@ -199,7 +201,7 @@ void Performance::showVersion(Reloaded loaded) {
     shown_ = std::move(loaded);
 }
 
-void Performance::noteFailure(const Failure& failure, double delay) {
+void LiveSession::noteFailure(const Failure& failure, double delay) {
     if (failure.isDeviceLost) {
         reloader_.forgetDevice();
         if (now_ - std::exchange(deviceLostAt_, now_) > deviceCalmSeconds) {
@@ -215,7 +217,7 @@ void Performance::noteFailure(const Failure& failure, double delay) {
 }
 
 // As in an export, --mouse holds the pointer down until the user presses it.
-std::optional<Pointer> Performance::pointerFor(const Viewing& viewing) const {
+std::optional<Pointer> LiveSession::pointerFor(const Viewing& viewing) const {
     const ExportOptions& wanted = options_.exporting;
     if (!wanted.mouse || viewing.wasPressed()) return viewing.pointer;
     const auto [x, y] = pixelsFromProgram(*wanted.mouse, program()->stages.front().coordinates,
@@ -224,7 +226,7 @@ std::optional<Pointer> Performance::pointerFor(const Viewing& viewing) const {
     return Pointer{place, place, place, true};
 }
 
-Moment Performance::momentFor(const Viewing& viewing) const {
+Moment LiveSession::momentFor(const Viewing& viewing) const {
     return {.size = viewing.size,
             .pixelsPerPoint = viewing.pixelsPerPoint,
             .time = transport.time,
@@ -236,7 +238,7 @@ Moment Performance::momentFor(const Viewing& viewing) const {
             .cues = cues_};
 }
 
-void Performance::takeUpChanges() {
+void LiveSession::takeUpChanges() {
     playedRevision_ = automation.revision();
     std::vector<Parameter> played = automation.parameters();
     // The voice may still be that of the version before, and reads its own parameters.
@@ -268,7 +270,7 @@ void Performance::takeUpChanges() {
 }
 
 // A path-traced picture begins again with each request, so that must not change for what the scene does not follow.
-void Performance::letRefine(PreviewRequest& request, const Viewing& viewing) const {
+void LiveSession::letRefine(PreviewRequest& request, const Viewing& viewing) const {
     request.quality.samples = options_.exporting.samples.value_or(refinedSamples);
     const Program played{.parameters = played_, .sceneSources = program()->sceneSources};
     Moment& moment = request.moment;
@@ -278,11 +280,11 @@ void Performance::letRefine(PreviewRequest& request, const Viewing& viewing) con
         return;
     moment.time = moment.progress = 0;
     moment.keys = {};
-    request.take = 0;
+    request.seekCount = 0;
     request.isMoving = viewing.isDragging;
 }
 
-void Performance::show(const Viewing& viewing) {
+void LiveSession::show(const Viewing& viewing) {
     if (!shown_.subject) return;
     automation.followClock();
     if (playedRevision_ != automation.revision()) takeUpChanges();
@@ -298,7 +300,7 @@ void Performance::show(const Viewing& viewing) {
                            .isMoving = transport.isPlaying || viewing.isDragging,
                            .quality = {options_.exporting.samples.value_or(1)},
                            .inspection = viewing.inspection,
-                           .take = transport.take,
+                           .seekCount = transport.seekCount,
                            .revision = revision_,
                            .resets = resets_};
     if (program()->kind == scene::tracedSceneKind && program()->passes.empty()) letRefine(request, viewing);

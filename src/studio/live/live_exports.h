@@ -6,10 +6,10 @@
 namespace kiln {
 
 // What can be taken away from the live view: the file's new defaults, a command, a still or a video.
-class ExportDesk {
+class LiveExports {
 public:
-    ExportDesk(const LiveOptions& options, DeviceChoice device, Performance& performance, const Viewport& viewport,
-               ui::Toast& toast);
+    LiveExports(const LiveOptions& options, DeviceChoice device, LiveSession& session, const Viewport& viewport,
+                ui::Toast& toast);
 
     void saveDefaults();
     void copyCommand();
@@ -27,7 +27,7 @@ private:
     void startExport();
 
     DeviceChoice device_;
-    Performance& performance_;
+    LiveSession& session_;
     const Viewport& viewport_;
     ui::Toast& toast_;
     Exporter exporter_;

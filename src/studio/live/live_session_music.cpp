@@ -1,11 +1,11 @@
-// The part of a Performance that listens: to the soundtrack, or to the microphone.
+// The part of a LiveSession that listens: to the soundtrack, or to the microphone.
 #include <cmath>
 
-#include "studio/live/performance.h"
+#include "studio/live/live_session.h"
 
 namespace kiln {
 
-void Performance::requestMusic() {
+void LiveSession::requestMusic() {
     // A shader's own sound has no end, so it is analysed some way ahead of the clock.
     constexpr double lead = 30;
     if (!audible_ || microphone_ || (!followsMusic_ && !showsMusic)) return;
@@ -17,7 +17,7 @@ void Performance::requestMusic() {
         notice_ = "There is no soundtrack to follow; give one with --audio, @music or --microphone";
 }
 
-void Performance::acceptMusic(MusicAnalyst::Result result) {
+void LiveSession::acceptMusic(MusicAnalyst::Result result) {
     for (const Diagnostic& diagnostic : result.failure.diagnostics) {
         notice_ = diagnostic.message;
         report_(diagnostic);
@@ -26,7 +26,7 @@ void Performance::acceptMusic(MusicAnalyst::Result result) {
     playedRevision_.reset();
 }
 
-void Performance::record(bool isOn) {
+void LiveSession::record(bool isOn) {
     if (isOn == automation.isRecording()) return;
     if (!isOn) return automation.stopRecording();
     saveTakeIfOver();
@@ -36,7 +36,7 @@ void Performance::record(bool isOn) {
     microphone_->startTake(transport.time);
 }
 
-void Performance::saveTakeIfOver() {
+void LiveSession::saveTakeIfOver() {
     if (!microphone_ || !microphone_->isTaking() || automation.isRecording()) return;
     std::filesystem::path path;
     for (int number = 1; path.empty() || exists(path); ++number)

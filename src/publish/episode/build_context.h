@@ -9,9 +9,10 @@
 namespace kiln {
 
 // What the episodes of one build share.
-class Workshop {
+class BuildContext {
 public:
-    Workshop(const BuildOptions& wanted, BuildListener listener) : options(wanted), listener_(std::move(listener)) {}
+    BuildContext(const BuildOptions& wanted, BuildListener listener)
+        : options(wanted), listener_(std::move(listener)) {}
 
     // Opened when it is first needed, which a build with nothing to do never is.
     Device& device();
@@ -29,7 +30,7 @@ private:
 
 // An episode with all of its shaders compiled.
 struct LoadedEpisode {
-    LoadedEpisode(const std::filesystem::path& source, Workshop& workshop);
+    LoadedEpisode(const std::filesystem::path& source, BuildContext& context);
 
     // Of the main video, without its intro.
     double length() const;

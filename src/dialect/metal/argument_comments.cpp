@@ -1,4 +1,4 @@
-#include "dialect/metal/remarks.h"
+#include "dialect/metal/argument_comments.h"
 
 #include <algorithm>
 #include <numeric>
@@ -23,7 +23,7 @@ std::optional<Range> rangeIn(const std::string& remark) {
 
 }  // namespace
 
-void readRemark(Parameter& parameter, const Location& declaration) {
+void readArgumentComment(Parameter& parameter, const Location& declaration) {
     const std::string_view line = declaration.lineText;
     const size_t slashes = line.find("//", std::max(declaration.column, 1) - 1);
     if (slashes == std::string_view::npos || line.size() - slashes > longestRemark) return;

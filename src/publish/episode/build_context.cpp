@@ -1,4 +1,4 @@
-#include "publish/episode/workshop.h"
+#include "publish/episode/build_context.h"
 
 #include "core/system/system.h"
 #include "publish/episode/variations.h"
@@ -49,29 +49,29 @@ Artwork loadStage(const std::filesystem::path& path, const Artwork& finished, co
 
 }  // namespace
 
-Device& Workshop::device() {
+Device& BuildContext::device() {
     if (!device_) device_ = openDevice(options.device);
     return *device_;
 }
 
-Reporter Workshop::reporter() {
+Reporter BuildContext::reporter() {
     return [this](const Diagnostic& diagnostic) {
         if (said_.insert(format(diagnostic)).second) listener_.report(diagnostic);
     };
 }
 
-LoadedEpisode::LoadedEpisode(const std::filesystem::path& source, Workshop& workshop)
+LoadedEpisode::LoadedEpisode(const std::filesystem::path& source, BuildContext& context)
     : publication(readPublication(source)),
-      duration(workshop.options.exporting.duration),
-      artwork(source, optionsForEpisode(source, workshop.options), workshop.reporter()) {
+      duration(context.options.exporting.duration),
+      artwork(source, optionsForEpisode(source, context.options), context.reporter()) {
     for (const Variation& variation : publication.variations) checkVariation(variation, artwork.program());
     for (const StageFile& stage : publication.stages) {
-        stages.push_back(loadStage(stage.path, artwork, workshop.reporter()));
+        stages.push_back(loadStage(stage.path, artwork, context.reporter()));
         std::optional<double>& still = stages.back().program().episode.still;
         if (!still) still = artwork.program().episode.still;
     }
     if (!publication.intro.empty())
-        intro.emplace(publication.intro, optionsForCompanion(workshop.options.artwork), ignoreDiagnostic);
+        intro.emplace(publication.intro, optionsForCompanion(context.options.artwork), ignoreDiagnostic);
 }
 
 double LoadedEpisode::length() const {

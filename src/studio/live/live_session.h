@@ -36,10 +36,10 @@ struct Viewing {
 
 // A file being played: its last good version, the clock, the user's values, its pictures and its sound. It knows
 // nothing of the window.
-class Performance {
+class LiveSession {
 public:
     // `wake` asks, from any thread, for a call of update(). `report` hears each diagnostic once.
-    Performance(LiveOptions options, Reloader::Devices devices, const std::function<void()>& wake, Reporter report);
+    LiveSession(LiveOptions options, Reloader::Devices devices, const std::function<void()>& wake, Reporter report);
 
     // Takes in what other threads have finished, and returns a new picture if there is one.
     std::optional<PreviewResult> update(double now);
