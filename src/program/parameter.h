@@ -45,6 +45,12 @@ struct MidiControl {
     bool operator==(const MidiControl&) const = default;
 };
 
+// One of the few values that a parameter's menu offers.
+struct MenuItem {
+    double value = 0;
+    std::string label;
+};
+
 // A value that the user can set.
 struct Parameter {
     std::string name;
@@ -66,6 +72,10 @@ struct Parameter {
     // From @animate, or an expression in --set. It takes the place of `value`, which it reads by the parameter's name.
     std::shared_ptr<const Expression> animation;
     std::optional<MidiControl> midi;
+    // These three come from ISF. On a page, an event is a button, which makes it true for one frame.
+    std::string label;
+    std::vector<MenuItem> menu;
+    bool isEvent = false;
 };
 
 // What gives it its value from moment to moment. Null if that is plain numbers.

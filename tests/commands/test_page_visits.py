@@ -215,3 +215,16 @@ def test_axe_finds_no_violation(browser, kiln, width):
             browser.canvas()
         violations = browser.driver.execute_async_script("axe.run().then((found) => arguments[0](found.violations))")
         assert [(page, each["id"], node["html"]) for each in violations for node in each["nodes"]] == []
+
+
+def test_isf_menus_events_and_labels_have_their_own_controls(browser, kiln):
+    open_translation(browser, kiln, kiln.write("a.fs", """/*{"INPUTS": [
+        {"NAME": "mode", "LABEL": "Red <b>", "TYPE": "long", "VALUES": [1, 4], "LABELS": ["Dim", "Bright"]},
+        {"NAME": "flash", "LABEL": "Flash", "TYPE": "event"}]}*/
+        void main() { gl_FragColor = vec4(float(mode) / 5.0, float(flash), 0.0, 1.0); }"""))
+    assert tuple(browser.canvas()[0, 0]) == (51, 0, 0)
+    assert browser.texts(".sliders span, .sliders option, .sliders button") == ["Red <b>", "Dim", "Bright", "Flash"]
+    browser.find("[name=flash]").send_keys(Keys.ENTER)
+    wait_for(lambda: tuple(browser.canvas()[0, 0]) == (51, 255, 0))
+    browser.find("[name=mode]").send_keys(Keys.DOWN)
+    wait_for(lambda: tuple(browser.canvas()[0, 0]) == (204, 0, 0))

@@ -51,6 +51,14 @@ std::optional<ValueType> valueTypeOf(const std::string& type) {
 Parameter readParameter(const json& input, const std::string& name, ValueType type) {
     Parameter parameter{.name = name, .type = type, .description = input.value("LABEL", ""), .isColor = type.rows == 4};
     const Numbers choices = numbersAt(input, "VALUES");
+    parameter.label = parameter.description;
+    parameter.isEvent = input.at("TYPE") == "event";
+    const json labels = input.value("LABELS", json::array());
+    for (size_t i = 0; i < choices.size() && type.components() == 1; ++i) {
+        const bool isLabelled = labels.is_array() && i < labels.size() && labels[i].is_string();
+        parameter.menu.push_back(
+            {choices[i], isLabelled ? labels[i].get<std::string>() : fmt::format("{}", choices[i])});
+    }
     const Numbers lows = choices.empty() ? numbersAt(input, "MIN") : choices;
     const Numbers highs = choices.empty() ? numbersAt(input, "MAX") : choices;
     if (!lows.empty() && !highs.empty()) parameter.range = Range{std::ranges::min(lows), std::ranges::max(highs)};

@@ -68,12 +68,42 @@ function colorWellFor(parameter, value) {
 }
 
 /**
+ * @param {Parameter} parameter
+ * @param {{value: number, label: string}[]} items
+ * @param {number[]} value Changed in place.
+ */
+function menuFor(parameter, items, value) {
+    const isListed = items.some((item) => item.value === value[0]);
+    const options = (isListed ? items : [{value: value[0], label: String(value[0])}, ...items]).map((item) =>
+        element("option", {value: String(item.value), defaultSelected: item.value === value[0]}, item.label));
+    const menu = element("select", {name: parameter.name}, ...options);
+    menu.addEventListener("input", () => (value[0] = Number(menu.value)));
+    return element("label", {}, element("span", {}, parameter.label), menu);
+}
+
+/**
+ * @param {Parameter} parameter
+ * @param {number[]} value Set to 1, until a frame has been drawn.
+ */
+function eventButtonFor(parameter, value) {
+    const button = element("button", {type: "button", name: parameter.name}, parameter.label);
+    button.onclick = () => {
+        value[0] = 1;
+        button.dispatchEvent(new Event("input", {bubbles: true}));
+    };
+    return button;
+}
+
+/**
  * Controls that change a parameter's value in place. Arrays, matrices and what follows a signal have none.
  * @param {Parameter} parameter
+ * @returns {HTMLElement[]}
  */
 function controlsFor(parameter) {
     const {value, type} = parameter;
     if (!value || type.count !== type.rows) return [];
+    if (parameter.menu) return [menuFor(parameter, parameter.menu, value)];
+    if (parameter.isEvent) return [eventButtonFor(parameter, value)];
     if (parameter.isColor && type.rows >= 3) {
         const alpha = type.rows === 4 ? [sliderFor({...parameter, range: [0, 1]}, value, 3)] : [];
         return [colorWellFor(parameter, value), ...alpha];

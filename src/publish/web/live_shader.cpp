@@ -51,8 +51,11 @@ json parameterJson(const Parameter& parameter, ExpressionScript& script) {
                  {"type", typeJson(parameter.type)},
                  {"description", parameter.description},
                  {"isColor", parameter.isColor},
-                 {"label", nameInStage(parameter.name, parameter.stage)},
+                 {"label", parameter.label.empty() ? nameInStage(parameter.name, parameter.stage)
+                                                   : std::string_view(parameter.label)},
                  {"stage", parameter.stage}};
+    for (const auto& [value, label] : parameter.menu) item["menu"].push_back({{"value", value}, {"label", label}});
+    if (parameter.isEvent) item["isEvent"] = true;
     if (parameter.range) item["range"] = {parameter.range->min, parameter.range->max};
     if (hasSlider(parameter)) item["value"] = std::get<Numbers>(parameter.value);
     if (parameter.isResizable) item["length"] = elementCountOf(parameter);

@@ -238,6 +238,9 @@ class Player extends View {
         this.titles.show(this.time);
         ++this.frame;
         this.input.endFrame();
+        for (const {isEvent, value} of this.program.parameters) {
+            if (isEvent) value?.fill(0);
+        }
         this.showState();
         if (this.isPlaying) this.invalidate();
     }

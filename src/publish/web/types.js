@@ -4,7 +4,8 @@
  * @typedef {{scalar: "float" | "bool" | "int" | "uint", rows: number, columns: number, count: number}} ValueType
  * @typedef {(at: Readings) => number[]} Expression Elsewhere, its index in `Program.expressions`.
  * @typedef {{name: string, label: string, stage: number, type: ValueType, description: string, isColor: boolean,
- *     range?: number[], value?: number[], expression?: number, length?: number}} Parameter
+ *     range?: number[], value?: number[], expression?: number, length?: number,
+ *     menu?: {value: number, label: string}[], isEvent?: boolean}} Parameter
  * @typedef {{type: ValueType, offset: number, arrayStride: number, columnStride: number, parameter?: string,
  *     expression?: number, isFace?: boolean}} Uniform
  * @typedef {"flat" | "cube" | "volume"} Shape

@@ -73,10 +73,21 @@ bool editColor(const Parameter& parameter, Numbers& numbers) {
     return isChanged;
 }
 
+bool editChoice(const std::vector<MenuItem>& menu, double& number) {
+    std::vector<std::string> labels(menu.size());
+    std::ranges::transform(menu, labels.begin(), &MenuItem::label);
+    const auto present = std::ranges::find(menu, number, &MenuItem::value);
+    std::string chosen = present == menu.end() ? "" : present->label;
+    if (!ui::picker("##menu", labels, chosen, -FLT_MIN)) return false;
+    number = std::ranges::find(menu, chosen, &MenuItem::label)->value;
+    return true;
+}
+
 // Returns whether the numbers have changed.
 bool drawHandle(const Parameter& parameter, Numbers& numbers) {
     if (numbers.size() > 4 || parameter.type.arrayLength > 0) return false;
     ImGui::SetNextItemWidth(-FLT_MIN);
+    if (!parameter.menu.empty() && numbers.size() == 1) return editChoice(parameter.menu, numbers[0]);
     if (parameter.type.scalar != Scalar::Bool || numbers.size() != 1)
         return parameter.isColor && numbers.size() >= 3 ? editColor(parameter, numbers)
                                                         : editNumbers(parameter, numbers);
