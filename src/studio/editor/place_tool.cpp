@@ -155,7 +155,7 @@ Draft withPlaced(const Session& session, Node node, NodeId under) {
     }
     // A blend would blur lettering and spoil a fit.
     if (!hasOutlineSize(node.shape) && node.shape != Shape::Thread) node.blend = session.settings.lastBlend;
-    while (around && !(around->node->part && around->node->shape == Shape::Group))
+    while (around && (!around->node->part || around->node->shape != Shape::Group))
         around = findNode(document, around->group);
     if (!around) return added(document, {sealed(std::move(node))}, {isVoid ? 0 : rootOf(document, under)});
     return added(document, {sealed(reframed(std::move(node), {}, around->inner()))},

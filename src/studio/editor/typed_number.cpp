@@ -24,8 +24,8 @@ TypedNumber readTypedNumber(const std::string& text, int count, int lane, const 
     }
     if (limits.min == scene::minLength && typed.value <= 0) fail("'{}' must be greater than zero", text);
     if (limits.excludesZero && std::abs(typed.value) < scene::minLength) fail("'{}' must not be zero", text);
-    if (!(typed.value >= limits.min && typed.value <= limits.max))
-        fail("'{}' must be from {} to {}", text, limits.min, limits.max);
+    const bool isInRange = typed.value >= limits.min && typed.value <= limits.max;
+    if (!isInRange) fail("'{}' must be from {} to {}", text, limits.min, limits.max);
     return typed;
 }
 
