@@ -179,7 +179,8 @@ def test_the_listings_and_the_table_say_what_is_true(browser, kiln):
 
     kiln.write("two.metal", "".join(f"[[stitchable]] half4 {name}(float2 at) {{ return 1; }}\n" for name in "fg"))
     visit(browser, kiln, "two.metal", options=["--entry", "g"])
-    assert "kiln render two.metal --entry g -o" in browser.texts("#running pre")[0]
+    swift, command = browser.texts("#running pre")
+    assert 'name: "g"' in swift and "kiln render two.metal --entry g -o" in command
 
 
 def test_what_would_be_garbled_or_refused_is_named(kiln):
