@@ -4,8 +4,8 @@ import tarfile
 from pathlib import Path
 
 import pytest
+from editor import Editor
 from samples import share_that_differs
-from test_editor import Editor
 from test_jobs import contents
 from write_release_files import BUILD, JOB, PLACE, SCENE, STILL
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from conftest import Kiln
 from desktop import Desktop, Window, wait_for
+from editor import Editor
 from samples import EPISODE, STAGE
-from test_editor import Editor
 
 # Saved files hold absolute paths, so they are made in a place that the tests know.
 PLACE = Path("/tmp/kiln-release")
