@@ -1,19 +1,19 @@
-// Dual contouring (Ju et al., 2002): a polygon round each lattice edge that the surface crosses, with its corners where
-// the tangent planes in each cell meet, which keeps sharp edges. Two things make it manifold: a cell has a vertex for
-// each sheet that passes through it, and a face that two sheets cross has one for each of them too.
+// Dual contouring (Ju et al., 2002): a polygon around each lattice edge that the surface crosses, with its corners
+// where the tangent planes in each cell meet, which keeps sharp edges. Two things make it manifold: a cell has a vertex
+// for each sheet that passes through it, and a face that two sheets cross has one for each of them too.
 
 #include "scene/mesh/contour.h"
 
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <glm/matrix.hpp>
 #include <span>
 #include <unordered_map>
 
-#include "scene/mesh/bricks.h"
+#include "scene/mesh/brick_cells.h"
 #include "scene/mesh/materials.h"
 #include "scene/mesh/sheets.h"
+#include "scene/mesh/tangent_planes.h"
 #include "scene/mesh/unfold.h"
 
 namespace kiln::scene {
@@ -27,88 +27,31 @@ ivec3 unitAlong(int axis) {
     return unit;
 }
 
-// The tangent planes that a vertex should lie on, in cells from `origin`. It has no default values, so that the threads
-// which fill in millions of them are the first to touch their memory.
-struct Planes {
-    ivec3 origin;
-    glm::mat3 square;
-    glm::vec3 pull;
-    glm::vec3 sum;
-    glm::vec3 colorSum;
-    float material;
-    float steepest;
-    float count;
-
-    glm::vec3 mean() const { return sum / count; }
-
-    // Each round is tied loosely to the last, so directions that the planes hardly fix stay near the mean.
-    glm::vec3 meeting() const {
-        constexpr float tie = 0.05F;
-        const glm::mat3 solver = glm::inverse(square + glm::mat3(tie));
-        glm::vec3 point = mean();
-        for (int round = 0; round < 8; ++round) point = solver * (pull + tie * point);
-        // Cells beside one corner all find it. A trace of the mean keeps their triangles from having no area.
-        return glm::mix(glm::clamp(point, -1.0F, 2.0F), mean(), 0.001F);
-    }
-};
-
-struct Crossing {
-    ivec3 low;
-    int axis;
-    bool isLowInside;
-};
-
-// Round one crossing, anticlockwise seen from outside. Its corners are all 0 if it has more than four.
+// Around one crossing, anticlockwise seen from outside. Its corners are all 0 if it has more than four.
 struct Quad {
     std::array<uint32_t, 4> corners;
     glm::vec3 point;
     glm::vec3 normal;
 };
 
-constexpr int cellsInBrick = brickSide * brickSide * brickSide;
-
-struct BrickCells {
-    ivec3 first;
-    uint32_t firstVertex;
-    uint32_t firstQuad;
-    // The bricks that are lower along the axes whose bits are set. The first is this one.
-    std::array<const BrickCells*, 8> lower;
-    // For each cell.
-    std::array<uint16_t, cellsInBrick> vertexOffsets;
-    std::array<uint8_t, cellsInBrick> insideCorners;
-};
-
-ivec3 cellNumbered(int index) {
-    return {index % brickSide, index / brickSide % brickSide, index / (brickSide * brickSide)};
-}
-
-int cornerNumber(const ivec3& offset) {
-    return offset.x | offset.y << 1 | offset.z << 2;
-}
-
-// Bricks of one parity touch no cell in common, so they can be worked on at once.
-int parityOf(const ivec3& first) {
-    return cornerNumber(first / brickSide & 1);
-}
-
-void forEachCrossing(const BrickCells& brick, const auto& visit) {
-    for (int index = 0; index < cellsInBrick; ++index) {
-        const int corners = brick.insideCorners[index];
-        for (int axis = 0; axis < 3 && corners % 255 != 0; ++axis) {
-            if (((corners ^ corners >> (1 << axis)) & 1) != 0)
-                visit(Crossing{brick.first + cellNumbered(index), axis, (corners & 1) != 0});
-        }
-    }
-}
-
 class Contourer {
 public:
     Contourer(MeshField& source, std::vector<Brick> bricks)
-        : source_(source), lattice_(source.lattice), brickCount_(bricks.size()) {
+        : source_(source),
+          lattice_(source.lattice),
+          brickCount_(bricks.size()),
+          bricks_(numberCells(std::move(bricks))),
+          cellVertices_(bricks_[brickCount_].firstVertex),
+          planes_(std::make_unique_for_overwrite<TangentPlanes[]>(cellVertices_)),
+          quadCount_(bricks_[brickCount_].firstQuad),
+          quads_(std::make_unique_for_overwrite<Quad[]>(quadCount_)) {
         mesh_.materials = materialsOf(source.field.flat());
-        std::ranges::sort(bricks, {},
-                          [](const Brick& brick) { return std::pair(parityOf(brick.first), keyOf(brick.first)); });
-        numberCells(bricks);
+        tbb::parallel_for(size_t{0}, brickCount_, [&](size_t number) {
+            TangentPlanes* next = &planes_[bricks_[number].firstVertex];
+            for (int index = 0; index < cellsInBrick; ++index)
+                next = std::fill_n(next, sheets_[bricks_[number].insideCorners[index]].count,
+                                   TangentPlanes{bricks_[number].first + cellNumbered(index)});
+        });
     }
 
     Mesh run() {
@@ -131,45 +74,7 @@ private:
         return Vec3(lattice_.origin) + (Vec3(origin) + Vec3(offset)) * static_cast<double>(lattice_.spacing);
     }
 
-    // One more brick, after the last, holds the totals.
-    void numberCells(const std::vector<Brick>& bricks) {
-        bricks_ = std::make_unique_for_overwrite<BrickCells[]>(brickCount_ + 1);
-        std::unordered_map<uint64_t, const BrickCells*> byPlace(brickCount_);
-        for (size_t number = 0; number < brickCount_; ++number) byPlace[keyOf(bricks[number].first)] = &bricks_[number];
-        tbb::parallel_for(size_t{0}, brickCount_, [&](size_t number) {
-            BrickCells& cells = bricks_[number] = {bricks[number].first};
-            for (int index = 0; index < cellsInBrick; ++index) {
-                const ivec3 cell = cellNumbered(index);
-                for (int row = 0; row < 4; ++row)
-                    cells.insideCorners[index] |=
-                        (bricks[number].rows[cell.y + row % 2 + signsInRow * (cell.z + row / 2)] >> cell.x & 3)
-                        << 2 * row;
-                cells.vertexOffsets[index] = cells.firstVertex;
-                cells.firstVertex += sheets_[cells.insideCorners[index]].count;
-            }
-            forEachCrossing(cells, [&](const Crossing&) { ++cells.firstQuad; });
-            for (int axes = 0; axes < 8; ++axes) {
-                const auto found =
-                    byPlace.find(keyOf(cells.first - ivec3(axes & 1, axes >> 1 & 1, axes >> 2) * brickSide));
-                if (found != byPlace.end()) cells.lower[axes] = found->second;
-            }
-        });
-        bricks_[brickCount_] = {};
-        for (size_t number = 0; number <= brickCount_; ++number) {
-            cellVertices_ += std::exchange(bricks_[number].firstVertex, cellVertices_);
-            quadCount_ += std::exchange(bricks_[number].firstQuad, quadCount_);
-        }
-        planes_ = std::make_unique_for_overwrite<Planes[]>(cellVertices_);
-        quads_ = std::make_unique_for_overwrite<Quad[]>(quadCount_);
-        tbb::parallel_for(size_t{0}, brickCount_, [&](size_t number) {
-            Planes* next = &planes_[bricks_[number].firstVertex];
-            for (int index = 0; index < cellsInBrick; ++index)
-                next = std::fill_n(next, sheets_[bricks_[number].insideCorners[index]].count,
-                                   Planes{bricks_[number].first + cellNumbered(index)});
-        });
-    }
-
-    Planes& planesOf(uint32_t vertex) {
+    TangentPlanes& planesOf(uint32_t vertex) {
         return vertex < cellVertices_ ? planes_[vertex] : morePlanes_[vertex - cellVertices_];
     }
 
@@ -214,21 +119,21 @@ private:
         const std::array<ivec3, 4> faceAfterCell = {-v, u, v, -u};
         std::array<uint32_t, 9> ring{};
         size_t count = 0;
-        for (int turn = 0; turn < 4; ++turn) {
-            const ivec3 cell = low - edgeInCell[turn];
+        for (int side = 0; side < 4; ++side) {
+            const ivec3 cell = low - edgeInCell[side];
             const BrickCells& owner = *brick.lower[cornerNumber(glm::lessThan(cell, brick.first))];
             const ivec3 within = cell & (brickSide - 1);
             const int index = within.x + brickSide * (within.y + brickSide * within.z);
             const int inside = owner.insideCorners[index];
-            const int corner = cornerNumber(edgeInCell[turn]);
+            const int corner = cornerNumber(edgeInCell[side]);
             ring[count++] = owner.firstVertex + owner.vertexOffsets[index] + sheets_[inside].ofEdge[corner * 3 + axis];
 
-            const int across = corner ^ cornerNumber(glm::abs(faceAfterCell[turn]));
+            const int across = corner ^ cornerNumber(glm::abs(faceAfterCell[side]));
             const auto differ = [&](int a, int b) { return ((inside >> a ^ inside >> b) & 1) != 0; };
             if (!differ(corner, across) || !differ(across, across | 1 << axis)) continue;
             if (!mayAdd) return false;
             ring[count++] = faceVertex(isLowInside ? low : low + unitAlong(axis),
-                                       faceAfterCell[turn] + unitAlong(axis) * (isLowInside ? 1 : -1));
+                                       faceAfterCell[side] + unitAlong(axis) * (isLowInside ? 1 : -1));
         }
         if (!isLowInside) std::ranges::reverse(std::span(ring).first(count));
 
@@ -246,15 +151,11 @@ private:
         }
         const auto material = static_cast<float>(nearestMaterial(mesh_.materials, sample));
         for (const uint32_t vertex : std::span(ring).first(count)) {
-            Planes& planes = planesOf(vertex);
-            const glm::vec3 point = glm::vec3(low - planes.origin) + offset;
-            planes.square += glm::outerProduct(normal, normal);
-            planes.pull += normal * glm::dot(normal, point);
-            planes.sum += point;
+            TangentPlanes& planes = planesOf(vertex);
+            planes.add(glm::vec3(low - planes.origin) + offset, normal);
             planes.colorSum += glm::vec3(sample.color);
             planes.material = material;
             planes.steepest = std::max(planes.steepest, slope);
-            ++planes.count;
         }
         return true;
     }
@@ -279,12 +180,12 @@ private:
         for (size_t first = 0; first < count; first += batchSize) {
             probes.resize(std::min(batchSize, count - first));
             tbb::parallel_for(size_t{0}, probes.size(), [&](size_t index) {
-                const Planes& planes = planesOf(first + index);
+                const TangentPlanes& planes = planesOf(first + index);
                 probes[index].point = glm::clamp(inWorld(planes.origin, planes.meeting()), low, high);
             });
             const std::vector<float> distances = source_.field.distances(source_.queue, probes);
             tbb::parallel_for(size_t{0}, probes.size(), [&](size_t index) {
-                const Planes& planes = planesOf(first + index);
+                const TangentPlanes& planes = planesOf(first + index);
                 const bool isOnSurface =
                     std::abs(distances[index]) < 0.2F * lattice_.spacing * std::min(planes.steepest, 1.0F);
                 mesh_.positions[first + index] =
@@ -347,12 +248,12 @@ private:
     Lattice lattice_;
     size_t brickCount_;
     std::unique_ptr<BrickCells[]> bricks_;
-    uint32_t cellVertices_ = 0;
-    std::unique_ptr<Planes[]> planes_;
+    uint32_t cellVertices_;
+    std::unique_ptr<TangentPlanes[]> planes_;
     // Of the vertices on faces, and at the hubs of fans.
-    std::vector<Planes> morePlanes_;
+    std::vector<TangentPlanes> morePlanes_;
     std::unordered_map<uint64_t, uint32_t> faceVertices_;
-    uint32_t quadCount_ = 0;
+    uint32_t quadCount_;
     std::unique_ptr<Quad[]> quads_;
     std::vector<Triangle> fans_;
     Mesh mesh_;
