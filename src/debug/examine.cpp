@@ -147,7 +147,11 @@ ProfiledRun profileAll(Playback& playback, const std::string& pass, bool wantsHe
         profiler.measure(run, profiled.profile, isShown && wantsHeat ? &profiled.heat : nullptr);
         if (only) profiled.pixels += static_cast<double>(countOf(run.extent));
     };
-    only&& only == playback.soundPass() ? playback.playSound(visit) : playback.playPictures(false, visit);
+    if (only && only == playback.soundPass()) {
+        playback.playSound(visit);
+    } else {
+        playback.playPictures(false, visit);
+    }
     const Clip& clip = playback.clip();
     if (profilers.empty()) fail("none of the shader's own passes runs in the frame at {:g} s", clip.first.time);
     if (!only) profiled.pixels = static_cast<double>(clip.first.size.area()) * static_cast<double>(clip.frameCount);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/round_number.h"
 #include "media/lettering/lettering.h"
 
 namespace kiln::debug {
@@ -20,12 +21,6 @@ Color along(std::span<const Color> stops, float share) {
     const float place = std::clamp(share, 0.0F, 1.0F) * static_cast<float>(stops.size() - 1);
     const size_t first = std::min(static_cast<size_t>(place), stops.size() - 2);
     return mixed(stops[first], stops[first + 1], place - static_cast<float>(first));
-}
-
-// 1, 2 or 5 times a power of ten.
-float roundStep(float rough) {
-    const float power = std::pow(10.0F, std::floor(std::log10(rough)));
-    return power * (rough < 1.5F * power ? 1.0F : rough < 3.5F * power ? 2.0F : rough < 7.5F * power ? 5.0F : 10.0F);
 }
 
 // Of the pixel's own value, and those of its neighbours to the right and below.
@@ -103,7 +98,7 @@ ColorScale scaleFor(const ValueField& field) {
     if (field.components > 1 && scale.low >= 0 && scale.high <= 1) return {scale.kind};
     if (field.components == 1 && field.isReal && scale.low < 0 && scale.high > 0) {
         scale.kind = ColorScale::Kind::Signed;
-        scale.contourStep = roundStep(scale.high / 20 - scale.low / 20);
+        scale.contourStep = static_cast<float>(nearestRoundNumber(scale.high / 20 - scale.low / 20));
     }
     return scale;
 }

@@ -198,14 +198,17 @@ std::string describeReel(const Reel& reel) {
     // Ledgers hold digests of this, which options that they did not know must not change.
     json document = jsonOf({reel});
     document["options"].erase("--encoders");
-    if (!reel.exporting.encoding.wantsAlpha) document["options"].erase("--alpha");
-    if (!reel.exporting.encoding.hasLayers) document["options"].erase("--layers");
-    for (json& shot : document["shots"]) {
-        for (const char* later : {"--read", "--then", "--renderer", "--denoise", "--attack", "--release", "--tempo",
-                                  "--first-beat", "--taps", "--titles", "--text", "--max-sample-offset"}) {
-            if (shot[later].empty() || shot[later] == json("")) shot.erase(later);
+    const auto dropUnset = [](json& options, std::initializer_list<const char*> names) {
+        for (const char* name : names) {
+            if (options[name].empty() || options[name] == json("") || options[name] == json(false)) options.erase(name);
         }
-        if (shot["--half exact"] == false) shot.erase("--half exact");
+    };
+    dropUnset(document["options"], {"--alpha", "--layers"});
+    for (json& shot : document["shots"]) {
+        // For --denoise, false is a choice.
+        if (shot["--denoise"].is_null()) shot.erase("--denoise");
+        dropUnset(shot, {"--read", "--then", "--renderer", "--attack", "--release", "--tempo", "--first-beat", "--taps",
+                         "--titles", "--text", "--max-sample-offset", "--half exact"});
     }
     return document.dump(-1, ' ', false, json::error_handler_t::replace);
 }

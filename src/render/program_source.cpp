@@ -192,12 +192,11 @@ void ProgramSource::runPass(WorkQueue& queue, const Moment& moment, size_t passI
     const Pass& pass = program_.passes[passIndex];
     for (int face = 0; observer_ && face < (pass.faceUniform.empty() ? 1 : 6); ++face)
         observer_(nextRun(queue, moment, passIndex, face));
-    resources_.prepare(queue, pass);
     if (pass.grid) {
-        const Extent threads = extentAt(pass.grid->threads, program_, moment);
-        queue.compute(shaders_[passIndex], bindPass(pass, {program_, moment, textures_, resources_, threads}),
-                      groupCountOf(pass, threads));
+        const PassRun run = nextRun(queue, moment, passIndex, 0);
+        queue.compute(shaders_[passIndex], run.bindings, groupCountOf(pass, run.extent));
     } else {
+        resources_.prepare(queue, pass);
         drawTarget(queue, moment, passIndex);
     }
     for (const Resource& resource : program_.resources) {

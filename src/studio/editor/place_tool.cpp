@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/round_number.h"
+
 namespace kiln::editor {
 namespace {
 
@@ -123,11 +125,8 @@ private:
 
 }  // namespace
 
-// 1, 2 or 5 times a power of ten.
 double sizeToSuit(const Viewpoint& viewpoint) {
-    const double wanted = viewpoint.span() / 4;
-    const double power = std::pow(10, std::floor(std::log10(wanted)));
-    return power * (wanted < 1.6 * power ? 1 : wanted < 3.5 * power ? 2 : wanted < 7.5 * power ? 5 : 10);
+    return nearestRoundNumber(viewpoint.span() / 4);
 }
 
 Hit groundUnder(const Session& session, const Vec2& place) {
