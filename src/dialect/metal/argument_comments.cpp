@@ -10,13 +10,13 @@ namespace kiln::metal {
 namespace {
 
 // The matcher recurses for each character.
-constexpr size_t longestRemark = 200;
+constexpr size_t longestComment = 200;
 
-std::optional<Range> rangeIn(const std::string& remark) {
+std::optional<Range> rangeIn(const std::string& comment) {
     static const std::regex pattern(
         R"((?:^|[\s(\[:])(-?\d*\.?\d+) *(?:-|–|\.\.\.?|to|~) *(-?\d*\.?\d+)(?![\w%]|\.\d))");
     std::smatch match;
-    if (!std::regex_search(remark, match, pattern)) return std::nullopt;
+    if (!std::regex_search(comment, match, pattern)) return std::nullopt;
     const Range range = {parseNumber(match.str(1)).value_or(0), parseNumber(match.str(2)).value_or(0)};
     return range.min < range.max ? std::optional(range) : std::nullopt;
 }
@@ -26,12 +26,12 @@ std::optional<Range> rangeIn(const std::string& remark) {
 void readArgumentComment(Parameter& parameter, const Location& declaration) {
     const std::string_view line = declaration.lineText;
     const size_t slashes = line.find("//", std::max(declaration.column, 1) - 1);
-    if (slashes == std::string_view::npos || line.size() - slashes > longestRemark) return;
+    if (slashes == std::string_view::npos || line.size() - slashes > longestComment) return;
     // On a line with several declarations, it could speak of any.
     const std::string_view code = trim(line.substr(0, slashes));
     if (code.find_first_of(",;") < code.size() - 1) return;
-    const std::string_view remark = trim(line.substr(std::min(line.find_first_not_of("/<!", slashes), line.size())));
-    parameter.description = remark;
+    const std::string_view comment = trim(line.substr(std::min(line.find_first_not_of("/<!", slashes), line.size())));
+    parameter.description = comment;
     if (parameter.type == ValueType() && std::holds_alternative<Numbers>(parameter.value))
         parameter.range = rangeIn(parameter.description);
 }

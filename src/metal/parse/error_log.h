@@ -17,8 +17,8 @@ inline constexpr int maxInstances = 50'000;
 class ErrorLog : public clang::DiagnosticConsumer {
 public:
     struct Entry {
-        TokenLog::Remark error;
-        std::vector<TokenLog::Remark> notes;
+        TokenLog::Problem error;
+        std::vector<TokenLog::Problem> notes;
     };
 
     void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic& diagnostic) override;

@@ -25,14 +25,14 @@ inline constexpr std::string_view addressSpaceMark = "__in_";
 // source names something that Kiln cannot run. It also stops a source that expands without bound.
 class TokenLog {
 public:
-    struct Remark {
+    struct Problem {
         clang::SourceLocation location;
         std::string message;
     };
 
     struct Word {
         std::string spelling;
-        Remark remark;
+        Problem problem;
     };
 
     // One declaration at file or namespace scope.
@@ -53,7 +53,7 @@ public:
     // That of the type which this token is part of, ends or is declared with. Empty if none was written.
     std::string addressSpaceAt(clang::SourceLocation location) const;
     const Chunk* chunkAt(clang::SourceLocation location) const;
-    const std::optional<Remark>& exceededLimit() const { return exceededLimit_; }
+    const std::optional<Problem>& exceededLimit() const { return exceededLimit_; }
 
     // The names in #include lines.
     std::set<std::string> headers;
@@ -73,7 +73,7 @@ private:
     size_t tokensLexed_ = 0;
     size_t tokensInRun_ = 0;
     unsigned tokensParsed_ = 0;
-    std::optional<Remark> exceededLimit_;
+    std::optional<Problem> exceededLimit_;
 
     // A declarator is taken to be the tokens between two separators.
     std::vector<clang::SourceLocation> declarator_;

@@ -124,12 +124,12 @@ void Unit::parse(const ParseOptions& options, bool withAddressSpaces) {
 }
 
 void Unit::sortErrors(const ParseOptions& options) {
-    const auto describe = [&](const TokenLog::Remark& remark, Severity severity) {
-        const clang::PresumedLoc presumed = compiler_->getSourceManager().getPresumedLoc(remark.location);
+    const auto describe = [&](const TokenLog::Problem& problem, Severity severity) {
+        const clang::PresumedLoc presumed = compiler_->getSourceManager().getPresumedLoc(problem.location);
         const bool isHosts = presumed.isValid() && presumed.getFilename() == std::string_view(hostFile);
-        if (!isHosts) return Diagnostic{severity, remark.message, positionOf(remark.location).locate()};
-        if (presumed.getLine() > options.hostLines.size()) return Diagnostic{severity, "in -D: " + remark.message};
-        return Diagnostic{severity, remark.message, options.hostLines[presumed.getLine() - 1].origin};
+        if (!isHosts) return Diagnostic{severity, problem.message, positionOf(problem.location).locate()};
+        if (presumed.getLine() > options.hostLines.size()) return Diagnostic{severity, "in -D: " + problem.message};
+        return Diagnostic{severity, problem.message, options.hostLines[presumed.getLine() - 1].origin};
     };
     if (const auto& limit = tokens_->exceededLimit()) throw Error({describe(*limit, Severity::Error)});
 
@@ -138,19 +138,19 @@ void Unit::sortErrors(const ParseOptions& options) {
         if (heldBack_.contains(chunk)) continue;
         std::vector<Diagnostic> diagnostics = {describe(entry.error, Severity::Error)};
         diagnostics.front().message = withNamespaceAdvice(diagnostics.front().message, context());
-        for (const TokenLog::Remark& note : entry.notes) {
+        for (const TokenLog::Problem& note : entry.notes) {
             Diagnostic described = describe(note, Severity::Note);
             if (described.location.line > 0) diagnostics.push_back(std::move(described));
         }
         if (!chunk || chunk->unsupportedWords.empty() || errors_->isCutShort) throw Error(std::move(diagnostics));
 
         for (const TokenLog::Word& word : chunk->unsupportedWords) {
-            if (word.remark.message.empty()) continue;
-            if (word.remark.location != entry.error.location &&
+            if (word.problem.message.empty()) continue;
+            if (word.problem.location != entry.error.location &&
                 entry.error.message.find(word.spelling) == std::string::npos) {
                 continue;
             }
-            diagnostics = {describe({entry.error.location, word.remark.message}, Severity::Error)};
+            diagnostics = {describe({entry.error.location, word.problem.message}, Severity::Error)};
             break;
         }
         heldBack_[chunk] = std::move(diagnostics);

@@ -14,8 +14,9 @@ void removeUnusedFunctions(Module& module) {
         for (const Instruction& instruction : function) removed.insert(instruction.result);
         return true;
     });
-    const auto isOfRemoved = [&](const Instruction& remark) {
-        return (remark.op == spv::OpName || remark.op == spv::OpDecorate) && removed.contains(remark.operands[0]);
+    const auto isOfRemoved = [&](const Instruction& annotation) {
+        return (annotation.op == spv::OpName || annotation.op == spv::OpDecorate) &&
+               removed.contains(annotation.operands[0]);
     };
     std::erase_if(module.debug, isOfRemoved);
     std::erase_if(module.decorations, isOfRemoved);
