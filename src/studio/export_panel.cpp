@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "media/numbered_path.h"
+#include "studio/control_places.h"
 #include "studio/decimal_comma.h"
 #include "studio/widgets.h"
 
@@ -42,7 +43,7 @@ void Exporter::start(const std::filesystem::path& output, Work work) {
         std::mutex reporting;
         const auto report = [&](const Diagnostic& diagnostic) {
             const std::scoped_lock lock(reporting);
-            outcome.remarks.push_back(diagnostic);
+            outcome.diagnostics.push_back(diagnostic);
         };
         outcome.failure = attempt([&] { job({report, progress, stop}); });
         outcomes_.put(std::move(outcome));
@@ -65,8 +66,8 @@ void Exporter::draw() {
         ui::note(outcome_->failure.diagnostics.front().message, theme::error);
     } else if (outcome_) {
         std::string text = "Wrote " + name;
-        for (const Diagnostic& remark : outcome_->remarks) text += "; " + remark.message;
-        const bool warns = std::ranges::count(outcome_->remarks, Severity::Warning, &Diagnostic::severity) > 0;
+        for (const Diagnostic& diagnostic : outcome_->diagnostics) text += "; " + diagnostic.message;
+        const bool warns = std::ranges::count(outcome_->diagnostics, Severity::Warning, &Diagnostic::severity) > 0;
         ui::note(text, warns ? theme::warning : theme::faintText);
     }
 }
@@ -116,6 +117,7 @@ bool ExportForm::draw(double& length, Exporter& exporter) {
         ImGui::SetNextItemWidth(-FLT_MIN);
         if (ui::withDecimalComma([&] { return ImGui::InputDouble("##length", &length, 0, 0, "%g s"); }))
             length = std::clamp(length, 0.1, maxSeconds);
+        ui::nameControl("Seconds");
     }
 
     field("Pixels");
@@ -124,6 +126,7 @@ bool ExportForm::draw(double& length, Exporter& exporter) {
         const int width = std::clamp(size[0], 1, maxSide);
         options_.size = {width, std::clamp(size[1], 1, static_cast<int>(std::min<size_t>(maxSide, maxPixels / width)))};
     }
+    ui::nameControls({"Picture width", "Picture height"});
     field("Samples");
     if (int samples = options_.samples.value_or(usualSamples); ImGui::InputInt("##samples", &samples)) {
         options_.samples = std::clamp(samples, 1, maxSamples);
@@ -134,6 +137,7 @@ bool ExportForm::draw(double& length, Exporter& exporter) {
 
     const bool isPressed =
         !exporter.isBusy() && ImGui::Button(isTaken(name_) ? "Replace###export" : "Export###export", {-FLT_MIN, 0});
+    if (!exporter.isBusy()) ui::nameControl("Export picture");
     exporter.draw();
     return isPressed;
 }

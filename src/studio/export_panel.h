@@ -23,7 +23,7 @@ private:
     struct Outcome {
         Failure failure;
         // What the work reported.
-        std::vector<Diagnostic> remarks;
+        std::vector<Diagnostic> diagnostics;
     };
 
     std::filesystem::path output_;

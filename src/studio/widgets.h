@@ -74,7 +74,7 @@ bool runShortcut(const std::vector<Shortcut>& shortcuts, const KeyPress& press);
 void listShortcuts(const std::vector<Shortcut>& shortcuts,
                    const std::vector<std::pair<std::string, std::string>>& gestures);
 
-// A remark that goes away by itself.
+// A message that goes away by itself.
 class Toast {
 public:
     void say(std::string text, ImU32 color = theme::text);

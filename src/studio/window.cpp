@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <bit>
@@ -68,6 +69,14 @@ bool isReleaseNext() {
     SDL_PumpEvents();
     return SDL_PeepEvents(&next, 1, SDL_PEEKEVENT, SDL_MOUSEMOTION, SDL_MOUSEBUTTONUP) == 1 &&
            next.type == SDL_MOUSEBUTTONUP;
+}
+
+// ImGui does this itself only with keyboard navigation on. A dialog, or a field that is being typed in, keeps the key.
+bool closesPopup(const KeyPress& press) {
+    const int open = ImGui::GetCurrentContext()->OpenPopupStack.Size;
+    if (press.key != SDLK_ESCAPE || !press.isDown || open == 0 || ImGui::GetIO().WantTextInput) return false;
+    ImGui::ClosePopupsExceptModals();
+    return ImGui::GetCurrentContext()->OpenPopupStack.Size < open;
 }
 
 SDL_Texture* createTexture(SDL_Renderer* renderer, Size size) {
@@ -218,6 +227,7 @@ WindowEvents Window::beginFrame() {
     const float factor = ImGui::IsMousePosValid(&state.pointer) ? pointsPerUnit : 1;
     ui::overrideInput(io, {{state.pointer.x * factor, state.pointer.y * factor}, state.buttons, state.modifiers});
     ImGui::NewFrame();
+    if (events.key && closesPopup(*events.key)) events.key.reset();
     return events;
 }
 

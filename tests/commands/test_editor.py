@@ -244,17 +244,15 @@ def test_exports_show_unsaved_work(kiln, edit):
     editor = edit(TWO, name="a.kiln", background="#000000")
     editor.click(*at(-2, 0))
     editor.keys("x", "F12")
-    # The form for pictures is that of `kiln live`, which names no controls. It begins under these buttons.
-    form = editor.place("Mesh")
-    editor.enter(form + (-30, 52), "128")
-    editor.enter(form + (80, 52), "64")
-    editor.click(*form + (0, 130))
+    editor.enter("Picture width", "128")
+    editor.enter("Picture height", "64")
+    editor.press("Export picture")
     wait_for((kiln.folder / "a.png").exists)
     picture = np.asarray(Image.open(kiln.folder / "a.png").convert("L"))
     assert picture.shape == (64, 128) and picture[:, :64].max() == 0 and picture[32, 83] > 50
     editor.keys("ctrl+F12")
-    editor.enter(form + (80, 26), "0.2")
-    editor.click(*form + (0, 130))
+    editor.enter("Seconds", "0.2")
+    editor.press("Export picture")
     wait_for((kiln.folder / "a.mp4").exists)
     frames = kiln.frames("a.mp4")
     assert len(frames) == 12 and frames[6, 32, 44, 0] > 50 > frames[0, 32, 44, 0]

@@ -14,7 +14,7 @@ from samples import SHOW_TRAIL, TRAIL
 
 MIDDLE = 480, 200
 SLIDER_LEFT, SLIDER_RIGHT, FIRST_SLIDER, FIRST_FIELD, FIRST_RESET = 980, 1260, 93, (1180, 66), (1253, 66)
-TIME_FIELD, CANCEL = (180, 698), (1230, 634)
+TIME_FIELD, CANCEL, BUFFER_PICKER = (180, 698), (1230, 634), (200, 22)
 
 
 def flat(color="p.red, 0, 0", more=""):
@@ -403,6 +403,20 @@ def test_a_buffer_is_named_without_the_folder_of_its_shader(kiln, open_window):
     with_relative_path = picker_of("a.glsl").picture()[:44, 150:700]
     window = picker_of(file)
     wait_for(lambda: np.array_equal(window.picture()[:44, 150:700], with_relative_path))
+
+
+def test_escape_closes_a_picker(kiln, open_window):
+    kiln.write("trail.glsl", TRAIL)
+    window = open_window("live", kiln.write("a.glsl", SHOW_TRAIL), "--paused")
+    wait_for(lambda: window.pixel(*MIDDLE)[2] == 31)
+
+    def under_the_bar():
+        return window.picture()[44:90, :400]
+    closed = under_the_bar()
+    window.click(*BUFFER_PICKER)
+    wait_for(lambda: not np.array_equal(under_the_bar(), closed))
+    window.keys("Escape")
+    wait_for(lambda: np.array_equal(under_the_bar(), closed))
 
 
 def test_defaults_are_written_to_each_stages_own_file(kiln, open_window):

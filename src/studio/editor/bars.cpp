@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "studio/control_places.h"
 #include "studio/decimal_comma.h"
-#include "studio/editor/control_places.h"
 #include "studio/editor/forms.h"
 #include "studio/editor/menus.h"
 #include "studio/editor/paint.h"
@@ -75,27 +75,28 @@ bool iconButton(const Strokes& icon, float side, bool isOn, const std::string& t
     ImGui::PopID();
     paint(icon, (placeOf(ImGui::GetItemRectMin()) + placeOf(ImGui::GetItemRectMax())) / 2.0);
     ui::tooltip(tip);
-    nameControl(tip.substr(0, tip.find(" (")) + " tool");
+    ui::nameControl(tip.substr(0, tip.find(" (")) + " tool");
     return isClicked;
 }
 
 // Two buttons, of which the second is on while `flag` is.
 void drawSwitch(const char* off, const char* on, bool& flag, std::string_view tip) {
     if (ui::toggleButton(off, !flag, tip)) flag = false;
-    nameControl(fmt::format("{} switch", off));
+    ui::nameControl(fmt::format("{} switch", off));
     ImGui::SameLine(0, 2);
     if (ui::toggleButton(on, flag, tip)) flag = true;
-    nameControl(fmt::format("{} switch", on));
+    ui::nameControl(fmt::format("{} switch", on));
     ImGui::SameLine(0, 20);
 }
 
 }  // namespace
 
 void drawToolbar(Tools& tools, const Settings& settings) {
-    constexpr std::array tips = {
-        "Move handles (Shift+G)\nG moves at once", "Rotate handles (Shift+R)\nR rotates at once",
-        "Scale handles (Shift+S)\nS scales at once",
-        "Shape handles (Shift+F)\nDrag its faces and points, or taper, twist and bend it", "Ruler (Shift+M)"};
+    constexpr std::array tips = {"Move handles (Shift+G)\nOr press G and move the pointer",
+                                 "Rotate handles (Shift+R)\nOr press R and move the pointer",
+                                 "Scale handles (Shift+S)\nOr press S and move the pointer",
+                                 "Shape handles (Shift+F)\nDrag its faces and points, or taper, twist and bend it",
+                                 "Ruler (Shift+M)"};
     const float room = (ImGui::GetWindowHeight() - 20) / (tips.size() + shapeChoices.size()) - buttonGap;
     const float side = std::clamp(std::floor(room), 24.0F, largestButton);
     auto place = [y = 0.0F, side](float gap) mutable {
@@ -118,11 +119,12 @@ void drawToolbar(Tools& tools, const Settings& settings) {
 
 void drawSettingsBar(Settings& settings) {
     drawSwitch("Solid", "Void", settings.placesVoids, "Whether a new shape adds or cuts (V)");
-    drawSwitch("World", "Local", settings.usesLocalAxes, "The axes that handles and X, Y and Z follow (,)");
+    drawSwitch("World", "Local", settings.usesLocalAxes,
+               "World or local axes, for the handles and the X, Y and Z keys (,)");
     settings.snaps ^=
         ui::toggleButton("Snap", settings.snaps,
                          "Round lengths to this step, and angles to 5° (Shift+Tab)\nHolding Ctrl does the opposite");
-    nameControl("Snap");
+    ui::nameControl("Snap");
     ImGui::SameLine(0, 2);
     ImGui::SetNextItemWidth(58);
     if (double step = settings.snapStep;
@@ -154,7 +156,7 @@ void drawInspectionBar(Session& session) {
     if (!settings.marksThinPlaces) return;
     column("thin", 170, [&] { fields::number("Thinner than", settings.thinMillimetres, {0.01, positive, "%.2f mm"}); });
     ImGui::AlignTextToFramePadding();
-    ui::label("Walls are red and gaps blue", theme::faintText);
+    ui::label("Thin walls are red, and narrow gaps are blue", theme::faintText);
 }
 
 void drawStatusBar(const Tools& tools, const std::string& status) {

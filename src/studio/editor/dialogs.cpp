@@ -124,7 +124,7 @@ std::function<void()> Dialogs::drawPathRequest(const PathRequest& request, SDL_K
     ImGui::PopStyleColor();
     if (std::exchange(wantsFocus_, false)) ImGui::SetKeyboardFocusHere();
     ImGui::SetNextItemWidth(-FLT_MIN);
-    ImGui::InputTextWithHint("##name", "A name, or a whole path", &name_, ImGuiInputTextFlags_AutoSelectAll);
+    ImGui::InputTextWithHint("##name", "A name, or a full path", &name_, ImGuiInputTextFlags_AutoSelectAll);
     if (entered) enter(folder_ / *entered, request);
 
     const std::optional<size_t> clicked = drawButtons({request.verb, "Cancel"});

@@ -2,8 +2,8 @@
 
 #include <imgui_internal.h>
 
+#include "studio/control_places.h"
 #include "studio/editor/bars.h"
-#include "studio/editor/control_places.h"
 #include "studio/editor/dialogs.h"
 #include "studio/editor/forms.h"
 #include "studio/editor/formula_form.h"
@@ -69,7 +69,7 @@ public:
             pictures_.request(session_, view_.isMoving() || session_.history().hasProposal() || timeline_.isMoving());
             if (timeline_.isPlaying()) window_.redrawIn(0);
             if (prompts_.notice || prompts_.isWaiting() != ImGui::IsPopupOpen("dialog")) window_.redrawIn(0);
-            saveControlPlaces(controlsFile_);
+            ui::saveControlPlaces(controlsFile_);
             window_.endFrame();
         }
     }

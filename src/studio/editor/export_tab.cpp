@@ -11,7 +11,7 @@
 #include "scene/animation/pose.h"
 #include "scene/scene_file.h"
 #include "scene/shadertoy.h"
-#include "studio/editor/control_places.h"
+#include "studio/control_places.h"
 #include "studio/editor/forms.h"
 #include "studio/window.h"
 
@@ -57,7 +57,7 @@ std::string shaderFor(const fs::path& output, const Artwork& artwork, const Devi
     if (ending == ".glsl") return shaderOfScene(artwork);
     if (ending == ".metal") return translateToMetal(artwork, supervisor.report);
     if (ending == ".html") return translateToHtml(artwork, *openDevice(device), pageStillSize, supervisor);
-    fail("cannot tell what to make of '{}': end it in .glsl, .metal or .html", output.string());
+    fail("cannot tell the format of '{}': end it in .glsl, .metal or .html", output.string());
 }
 
 }  // namespace
@@ -92,10 +92,9 @@ void ExportTab::drawPicture() {
         videoSeconds_ = *length;
     pictureForm_.usualSamples = document.renderer == Method::Path ? samplesForPaths : 1;
     if (pictureForm_.draw(videoSeconds_, exporter_)) exportPicture(isFilm);
-    ui::note(
-        fmt::format("It is seen as in the view, by the {}. A video {}.",
-                    document.renderer == Method::Path ? "path tracer" : "quick renderer; the Light tab has the other",
-                    isFilm ? "plays the animation" : "is one turn of a turntable"));
+    ui::note(fmt::format("The {} draws it from the view's camera. A video {}.",
+                         document.renderer == Method::Path ? "path tracer" : "quick renderer",
+                         isFilm ? "plays the animation" : "orbits the scene once"));
 }
 
 bool ExportTab::drawOutput(std::string& name, const std::vector<std::string>& formats,
@@ -103,9 +102,9 @@ bool ExportTab::drawOutput(std::string& name, const std::vector<std::string>& fo
     fields::row("Format");
     const auto format = fields::buttons(formats, [&](int index) { return endings[index] == extensionOf(name); });
     if (format) name = fs::path(name).replace_extension(endings[*format]);
-    fields::row("File", "Beside the scene, unless it is a whole path");
+    fields::row("File", "Saved beside the scene, unless you type a full path");
     const bool isEntered = ImGui::InputText("##file", &name, ImGuiInputTextFlags_EnterReturnsTrue);
-    nameControl("File");
+    ui::nameControl("File");
     bool isTaken = false;
     // The export says what is wrong with a name.
     attempt([&] {
@@ -114,7 +113,7 @@ bool ExportTab::drawOutput(std::string& name, const std::vector<std::string>& fo
     const bool isPressed =
         !exporter_.isBusy() &&
         (ImGui::Button(isTaken ? "Replace###export" : "Export###export", {-FLT_MIN, 0}) || (isEntered && !isTaken));
-    nameControl("Export file");
+    ui::nameControl("Export file");
     exporter_.draw();
     return isPressed;
 }
@@ -152,7 +151,7 @@ std::optional<Document> ExportTab::drawMesh() {
         isChanged = true;
     }
     isChanged |= fields::count("Triangles", settings.triangles, 0, static_cast<int>(triangleBudget.max),
-                               "The most that it may have. 0 sets no limit.");
+                               "The most triangles that the mesh may have. 0 sets no limit.");
     isChanged |= fields::flag("On the bed", settings.bed, "Stands the parts side by side for printing");
 
     if (std::exchange(namedFormat_, settings.format) != settings.format)

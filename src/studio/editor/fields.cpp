@@ -8,7 +8,7 @@
 
 #include "expression/key_edits.h"
 #include "scene/key_numbers.h"
-#include "studio/editor/control_places.h"
+#include "studio/control_places.h"
 #include "studio/editor/paint.h"
 #include "studio/editor/typed_number.h"
 #include "studio/failure.h"
@@ -139,7 +139,7 @@ bool section(const char* title, bool startsOpen) {
     ImGui::PushStyleColor(ImGuiCol_Header, theme::panel);
     ImGui::PushStyleColor(ImGuiCol_HeaderHovered, theme::control);
     const bool isOpen = ImGui::CollapsingHeader(title, startsOpen ? ImGuiTreeNodeFlags_DefaultOpen : 0);
-    nameControl(fmt::format("{} section", title));
+    ui::nameControl(fmt::format("{} section", title));
     ImGui::PopStyleColor(2);
     ImGui::PopStyleVar();
     ImGui::PopFont();
@@ -170,7 +170,7 @@ bool vector(const char* name, std::span<double> values, const Dial& dial, std::s
         const double before = values[axis];
         drawNumber(values[axis], dial, binding, static_cast<int>(axis));
         isChanged |= values[axis] != before;
-        nameControl(values.size() == 1 ? name : fmt::format("{} {}", name, "xyzw"[axis]));
+        ui::nameControl(values.size() == 1 ? name : fmt::format("{} {}", name, "xyzw"[axis]));
         ImGui::PopID();
         const ImVec2 corner = ImGui::GetItemRectMin();
         ImGui::GetWindowDrawList()->AddRectFilled({corner.x, corner.y + 5},
@@ -212,7 +212,7 @@ bool flag(const char* name, bool& value, std::string_view tip) {
     row(name, tip);
     ImGui::PushID(name);
     const bool isChanged = ImGui::Checkbox("", &value);
-    nameControl(name);
+    ui::nameControl(name);
     ImGui::PopID();
     return isChanged;
 }
@@ -226,7 +226,7 @@ bool text(const char* name, std::string& value, const char* hint, float spare) {
     std::string shown = value;
     if (ImGui::InputTextWithHint("", hint, &shown, ImGuiInputTextFlags_AutoSelectAll) || ImGui::IsItemActivated())
         typed = shown;
-    nameControl(name);
+    ui::nameControl(name);
     ImGui::PopID();
     return ImGui::IsItemDeactivatedAfterEdit() && std::exchange(value, typed) != typed;
 }
@@ -246,7 +246,7 @@ std::optional<int> buttons(const std::vector<std::string>& labels, const std::fu
         if (ImGui::Button(labels[index].c_str(),
                           {std::round(ImGui::CalcTextSize(labels[index].c_str()).x + padding), 0}))
             clicked = index;
-        nameControl(group.empty() ? labels[index] : fmt::format("{} {}", group, labels[index]));
+        ui::nameControl(group.empty() ? labels[index] : fmt::format("{} {}", group, labels[index]));
         ImGui::PopStyleColor(2);
     }
     ImGui::PopStyleVar();

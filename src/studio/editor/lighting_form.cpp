@@ -9,7 +9,8 @@ bool drawDirection(Light& light) {
     const Vec3& towards = light.direction;
     double around = std::atan2(towards.x, towards.z) / radiansPerDegree;
     double height = std::atan2(towards.y, std::hypot(towards.x, towards.z)) / radiansPerDegree;
-    bool isChanged = fields::number("Direction", around, fields::angleDial, "Round the scene, from the front");
+    bool isChanged =
+        fields::number("Direction", around, fields::angleDial, "The angle around the scene, from the front");
     isChanged |= fields::number("Height", height, {0.3, {-89, 89}, "%.1f°"}, "Above the horizon");
     if (isChanged) light.direction = tidied(rotationFromDegrees({-height, around, 0}) * Vec3(0, 0, 1));
     return isChanged;
@@ -24,13 +25,13 @@ bool drawLight(const Session& session, Light& light, const Owner& owner) {
         fields::bindNext(owner, light.formulas, "position");
         isChanged |= fields::vector("Position", *light.position, lengthDial(session, anyNumber));
         fields::bindNext(owner, light.formulas, "radius");
-        isChanged |=
-            fields::number("Radius", light.radius, lengthDial(session, positive), "A larger one casts softer shadows");
+        isChanged |= fields::number("Radius", light.radius, lengthDial(session, positive),
+                                    "A larger light casts softer shadows");
     } else {
         isChanged |= drawDirection(light);
         fields::bindNext(owner, light.formulas, "angle");
         isChanged |=
-            fields::number("Angle", light.angle, {0.2, lightAngle, "%.1f°"}, "A wider one casts softer shadows");
+            fields::number("Angle", light.angle, {0.2, lightAngle, "%.1f°"}, "A wider light casts softer shadows");
     }
     return isChanged;
 }
@@ -83,8 +84,8 @@ bool drawEnvironment(Document& document) {
 
 std::optional<Document> drawLightingForm(const Session& session) {
     Document document = session.document();
-    bool isChanged =
-        fields::choice("Renderer", document.renderer, {"Quick", "Path"}, "For exports, kiln render and kiln live");
+    bool isChanged = fields::choice("Renderer", document.renderer, {"Quick", "Path"},
+                                    "The renderer of exports, kiln render and kiln live");
     isChanged |= fields::flag("Denoise", document.denoise, "Smooths the path tracer's noise");
     fields::bindNext({}, document.formulas, "exposure");
     isChanged |= fields::number("Exposure", document.exposure, {0.01, stops, "%.2f"}, "In stops");

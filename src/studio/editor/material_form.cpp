@@ -18,9 +18,9 @@ public:
         drawColor(color);
         number("Roughness", "roughness", &Node::roughness, defaultRoughness);
         number("Metalness", "metalness", &Node::metalness, 0);
-        number("Specular", "specular", &Node::specular, 1, "Its gloss. With 0 it is purely diffuse.");
+        number("Specular", "specular", &Node::specular, 1, "The strength of reflections. 0 is purely diffuse.");
         number("Coat", "coat", &Node::coat, 0, "A layer of clear varnish");
-        number("Emission", "emission", &Node::emission, 0, "It glows with this many times its colour",
+        number("Emission", "emission", &Node::emission, 0, "The brightness of its glow, as a multiple of its colour",
                {0.05, notNegative, "%.2f"});
         number("Glass", "transmission", &Node::transmission, 0,
                "Transmission: with 1, all the light that enters goes through");
@@ -29,8 +29,7 @@ public:
         const double absorption = inherited(&Node::absorption, defaultAbsorption(session_.document().unit));
         if (inherited(&Node::transmission, 0.0) > 0) {
             number("Absorption", "absorption", &Node::absorption, absorption,
-                   "How many times its colour tints light that goes one unit through it",
-                   {0.001 + absorption / 200, notNegative});
+                   "How strongly glass tints light, per unit of thickness", {0.001 + absorption / 200, notNegative});
         }
         if (!change_) return std::nullopt;
         return changed(session_.document(), session_.selection(), change_);
@@ -53,7 +52,8 @@ private:
             change_ = [color](Node& node) { node.color = color; };
         ImGui::SameLine(0, 4);
         ImGui::BeginDisabled(!hasMaterial(node_));
-        if (ui::iconButton("clear", ui::Icon::Reset, "Take the group's material, or for a void that of what it cuts"))
+        if (ui::iconButton("clear", ui::Icon::Reset,
+                           "Use the group's material. A void then keeps the material of what it cuts."))
             change_ = clearMaterial;
         ImGui::EndDisabled();
     }

@@ -3,7 +3,7 @@
 #include <cctype>
 
 #include "core/text.h"
-#include "studio/editor/control_places.h"
+#include "studio/control_places.h"
 #include "studio/editor/fields.h"
 #include "studio/editor/recent_files.h"
 
@@ -22,19 +22,14 @@ void listKey(const std::string& keys, const std::string& what) {
 
 }  // namespace
 
-void Menus::closeOnEscape() const {
-    if (key == SDLK_ESCAPE) ImGui::CloseCurrentPopup();
-}
-
 void Menus::drawItem(const Command& command) {
     if (command.label.empty()) return ImGui::Separator();
     if (ImGui::MenuItem(command.label.c_str(), command.shortcut().c_str(), command.isOn(), command.isEnabled()))
         action = command.act;
-    nameControl(command.label);
+    ui::nameControl(command.label);
 }
 
 void Menus::drawItems(Menu menu) {
-    closeOnEscape();
     for (const Command& command : commands) {
         if (command.menu != menu) continue;
         drawItem(command);
@@ -44,14 +39,14 @@ void Menus::drawItems(Menu menu) {
 
 void Menus::drawRecentFiles() {
     const bool isOpen = ImGui::BeginMenu("Open recent");
-    if (!isOpen) return nameControl("Open recent");
+    if (!isOpen) return ui::nameControl("Open recent");
     const std::vector<std::filesystem::path> files = recentFiles();
     for (const std::filesystem::path& file : files) {
         ImGui::PushID(file.c_str());
         // ImGui would hide what follows two hashes.
         if (ImGui::MenuItem(replaceAll(file.filename().string(), "##", "# #").c_str(), file.parent_path().c_str()))
             action = [&filing = bench.filing, file] { filing.open(file); };
-        nameControl(file.filename());
+        ui::nameControl(file.filename());
         ImGui::PopID();
     }
     if (files.empty()) ImGui::MenuItem("None yet", nullptr, false, false);
@@ -67,7 +62,7 @@ void Menus::drawBar() {
             ImGui::EndMenu();
         }
         if (!ImGui::BeginMenu(menuNames[index])) {
-            nameControl(fmt::format("{} menu", menuNames[index]));
+            ui::nameControl(fmt::format("{} menu", menuNames[index]));
             continue;
         }
         drawItems(menu);
@@ -77,7 +72,6 @@ void Menus::drawBar() {
 }
 
 void Menus::drawAddItems() {
-    closeOnEscape();
     for (const ShapeChoice& choice : shapeChoices) {
         const std::string letter = {static_cast<char>(std::toupper(choice.key))};
         if (!ImGui::MenuItem(choice.label, letter.c_str()) && key != choice.key) continue;
@@ -95,7 +89,6 @@ void Menus::drawAddItems() {
 }
 
 void Menus::drawArrangeItems() {
-    closeOnEscape();
     Session& session = bench.session;
     if (session.selected().size() < 2) return ImGui::CloseCurrentPopup();
     ui::label(fmt::format("Line up with \"{}\", or space evenly", labelOf(*session.active()->node)), theme::faintText);

@@ -26,7 +26,6 @@ private:
     void drawItem(const Command& command);
     void drawItems(Menu menu);
     void drawRecentFiles();
-    void closeOnEscape() const;
 };
 
 // As the Add menu and the toolbar have them.

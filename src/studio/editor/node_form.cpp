@@ -84,13 +84,14 @@ private:
         if (hasSize(shape)) vector("Size", &Node::size, lengthDial(session_, positive));
         if (hasOutlineSize(shape))
             length("Size", &Node::outlineSize, positive,
-                   shape == Shape::Text ? "The font's em" : "The longer side of what it draws");
+                   shape == Shape::Text ? "The font's em" : "The length of the drawing's longer side");
         if (hasRadius(shape)) length("Radius", &Node::radius, positive);
         if (shape == Shape::Torus) length("Tube", &Node::tube, positive, "The radius of the tube");
         if (shape == Shape::Thread) {
             length("Diameter", &Node::diameter, positive, "Across the crests");
-            length("Pitch", &Node::pitch, positive, "From one turn to the next, up to a quarter of the diameter");
-            length("Clearance", &Node::clearance, notNegative, "A solid thread shrinks by this, and a void one grows");
+            length("Pitch", &Node::pitch, positive, "The distance between crests, up to a quarter of the diameter");
+            length("Clearance", &Node::clearance, notNegative,
+                   "A solid thread shrinks by this distance, and a void thread grows by it");
         }
         if (hasHeight(shape)) length("Height", &Node::height, positive);
         if (hasPoints(shape) || shape == Shape::Curve) drawPoints();
@@ -144,14 +145,15 @@ private:
         });
         bind("Lipschitz");
         field<double>(&Node::lipschitz, [](double& value) {
-            return fields::number("Lipschitz", value, {0.01, positive, "%.1f"},
-                                  "How many times faster than a true distance it can change. Raise it to close holes.");
+            return fields::number(
+                "Lipschitz", value, {0.01, positive, "%.1f"},
+                "An upper bound on the function's slope; a true distance has 1. Raise it to close holes.");
         });
     }
 
     void drawTransform() {
         vector("Position", &Node::position, lengthDial(session_, anyNumber));
-        vector("Rotation", &Node::rotation, fields::angleDial, "About X, then Y, then Z");
+        vector("Rotation", &Node::rotation, fields::angleDial, "Degrees about X, then Y, then Z");
         vector("Scale", &Node::scale, {0.005, notZero});
         bind("Pivot");
         if (Vec3 pivot = node_.pivot; fields::vector("Pivot", pivot, lengthDial(session_, anyNumber),
@@ -163,7 +165,7 @@ private:
     void drawCopies() {
         const std::vector<std::string> axes = {"X", "Y", "Z"};
         field<std::array<bool, 3>>(&Node::mirror, [&](std::array<bool, 3>& mirror) {
-            fields::row("Mirror", "Across the origin of its group, or of the scene");
+            fields::row("Mirror", "Adds a mirrored copy across the origin of its group, or of the scene");
             const std::optional<int> axis = fields::buttons(axes, [&](int index) { return mirror[index]; }, "Mirror");
             if (axis) mirror[*axis] = !mirror[*axis];
             return axis.has_value();
@@ -172,7 +174,7 @@ private:
         field<std::array<int, 3>>(&Node::repeat, [](std::array<int, 3>& repeat) {
             Vec3 counts = {repeat[0], repeat[1], repeat[2]};
             const bool isChanged =
-                fields::vector("Repeat", counts, {0.05, copyCount, "%.0f"}, "How many along each axis");
+                fields::vector("Repeat", counts, {0.05, copyCount, "%.0f"}, "The number of copies along each axis");
             for (int axis = 0; axis < 3; ++axis) repeat[axis] = static_cast<int>(counts[axis]);
             return isChanged;
         });
@@ -180,7 +182,7 @@ private:
         bind("Radial");
         field<int>(&Node::radial, [](int& radial) {
             return fields::count("Radial", radial, 1, maxCopies,
-                                 "How many round the origin of its group, or of the scene");
+                                 "The number of copies around the origin of its group, or of the scene");
         });
         if (node_.radial > 1)
             field<Axis>(&Node::radialAxis, [&](Axis& axis) { return fields::choice("About", axis, axes); });

@@ -2,7 +2,7 @@
 
 #include "scene/edit/points.h"
 #include "scene/shapes/splines.h"
-#include "studio/editor/control_places.h"
+#include "studio/control_places.h"
 #include "studio/editor/forms.h"
 #include "studio/editor/paint.h"
 
@@ -53,7 +53,7 @@ bool drawOutlineEditor(Node& node, const fields::Dial& dial) {
     const Vec2 corner = placeOf(ImGui::GetCursorScreenPos());
     const Vec2 size = {ImGui::GetContentRegionAvail().x, canvasHeight};
     ImGui::InvisibleButton("outline", pointOf(size));
-    nameControl("Outline");
+    ui::nameControl("Outline");
     ui::tooltip("Drag a point. Click an edge to add one, and right-click one to remove it.");
     if (!ImGui::IsItemActive()) fit = fitOf(curvedOutline(node), isRevolved, size);
     const auto placeAt = [&](size_t index) {

@@ -6,7 +6,7 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "studio/editor/control_places.h"
+#include "studio/control_places.h"
 #include "studio/editor/paint.h"
 
 namespace kiln::editor {
@@ -135,8 +135,8 @@ void Outliner::drawRow(const Session& session, size_t index) {
     const Vec2 size = {std::max(ImGui::GetContentRegionAvail().x, 1.0F), rowHeight};
     ImGui::PushID(static_cast<int>(node.id));
     const bool isReleased = ImGui::InvisibleButton("row", pointOf(size));
-    nameControl(fmt::format("row {}", index));
-    nameControl(fmt::format("{} row", labelOf(node)));
+    ui::nameControl(fmt::format("row {}", index));
+    ui::nameControl(fmt::format("{} row", labelOf(node)));
     ImGui::SetItemAllowOverlap();
     const bool isHovered = ImGui::IsItemHovered();
     const bool isChosen = isSelected(session.selection(), node.id);

@@ -21,15 +21,16 @@ bool drawSurroundings(const Session& session, Document& document) {
     double softness = document.softness.value_or(session.scene().flat->reach);
     fields::bindNext({}, document.formulas, "softness");
     if (fields::number("Softness", softness, lengthDial(session, positive),
-                       "How far shadows' edges and occlusion spread")) {
+                       "How far shadow edges and occlusion spread, in scene units")) {
         document.softness = softness;
         isChanged = true;
     }
     isChanged |= fields::flag("Ground", document.ground.visible);
     if (!document.ground.visible) return isChanged;
-    isChanged |= fields::color("Its colour", document.ground.color);
+    isChanged |= fields::color("Ground colour", document.ground.color);
     fields::bindNext({Owner::Kind::Ground}, document.ground.formulas, "grid");
-    isChanged |= fields::number("Its grid", document.ground.grid, lengthDial(session, notNegative), "0 draws no lines");
+    isChanged |= fields::number("Grid", document.ground.grid, lengthDial(session, notNegative),
+                                "The distance between lines on the ground. 0 draws none.");
     return isChanged;
 }
 
@@ -38,8 +39,8 @@ bool drawLens(const Session& session, Camera& camera) {
     bool isChanged = fields::number("Aperture", camera.aperture, {session.viewpoint.span() / 2000, notNegative},
                                     "The diameter of the lens. A wider one blurs more in the rendered view.");
     fields::bindNext({Owner::Kind::Camera}, camera.formulas, "focus");
-    if (double focus = camera.focus.value_or(glm::distance(camera.position, camera.target));
-        fields::number("Focus", focus, lengthDial(session, positive), "How far ahead things are sharp")) {
+    if (double focus = camera.focus.value_or(glm::distance(camera.position, camera.target)); fields::number(
+            "Focus", focus, lengthDial(session, positive), "The distance from the camera that is in focus")) {
         camera.focus = focus;
         isChanged = true;
     }
@@ -48,8 +49,8 @@ bool drawLens(const Session& session, Camera& camera) {
 
 bool drawCamera(const Session& session, Document& document, bool& isFocusing) {
     if (!fields::section("Camera")) return false;
-    ui::note(document.camera ? "kiln render uses the saved one. 0 goes to it."
-                             : "With none saved, kiln render shows it all.");
+    ui::note(document.camera ? "kiln render uses the saved camera. Press 0 to look through it."
+                             : "With no saved camera, kiln render frames the whole scene.");
     const std::optional<int> clicked = fields::buttons({"Save this view", "Forget it"}, [](int) { return false; });
     if (clicked) document.camera = *clicked == 0 ? withCameraOfView(session).camera : std::nullopt;
     const bool isChanged = document.camera && drawLens(session, *document.camera);
@@ -74,7 +75,7 @@ Document withCameraOfView(const Session& session) {
 std::optional<Document> drawSceneForm(const Session& session, bool& isFocusing) {
     Document document = session.document();
     bool isChanged = fields::text("Title", document.title);
-    isChanged |= fields::choice("Unit", document.unit, namesOf(Unit()), "What a length of 1 is in a mesh");
+    isChanged |= fields::choice("Unit", document.unit, namesOf(Unit()), "The unit of length in exported meshes");
     isChanged |= drawCamera(session, document, isFocusing);
     isChanged |= drawSurroundings(session, document);
     return isChanged ? std::optional(std::move(document)) : std::nullopt;

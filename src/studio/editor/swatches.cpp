@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "media/picture.h"
-#include "studio/editor/control_places.h"
+#include "studio/control_places.h"
 #include "studio/editor/paint.h"
 
 namespace kiln::editor {
@@ -75,7 +75,7 @@ const MaterialPreset* drawSwatches(const scene::Color& color) {
         paintBall(preset, preset.color.value_or(color).linear(),
                   (placeOf(ImGui::GetItemRectMin()) + placeOf(ImGui::GetItemRectMax())) / 2.0, side / 2 - 5);
         ui::tooltip(preset.name);
-        nameControl(preset.name);
+        ui::nameControl(preset.name);
     }
     return clicked;
 }

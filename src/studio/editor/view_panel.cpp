@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "studio/editor/control_places.h"
+#include "studio/control_places.h"
 #include "studio/editor/paint.h"
 
 namespace kiln::editor {
@@ -139,7 +139,7 @@ void ViewPanel::drawCaptions(ui::Area area) const {
     list.AddRectFilled(pointOf(start - margin), pointOf(start + placeOf(ImGui::CalcTextSize(caption.c_str())) + margin),
                        IM_COL32(14, 13, 13, readout.empty() ? 110 : 220), 5);
     list.AddText(pointOf(start), theme::text, caption.c_str());
-    nameControl("caption: " + caption);
+    ui::nameControl("caption: " + caption);
     if (!session_.document().nodes.empty() || tools_.placing) return;
     const Vec2 middle = placeOf(area.corner) + placeOf(area.size) * Vec2(0.5, 0.3);
     paintCentred("Pick a shape on the left, then click on the ground", middle, theme::text, theme::Font::Strong);

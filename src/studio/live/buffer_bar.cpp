@@ -37,7 +37,8 @@ void drawRange(Viewport& viewport) {
     });
     ui::tooltip("The values that are shown as black and as white");
     ImGui::SameLine(0, 2);
-    if (ui::toggleButton("Fit", false, "From the least value to the greatest (F)")) viewport.fitRange();
+    if (ui::toggleButton("Fit", false, "Fit the range to the buffer's lowest and highest values (F)"))
+        viewport.fitRange();
 }
 
 }  // namespace

@@ -77,14 +77,14 @@ private:
         return {
             {SDLK_SPACE, 0, "Play or pause", flip(transport.isPlaying)},
             {SDLK_LEFT, 0, "A frame back", [&] { transport.step(-1); }, true},
-            {SDLK_RIGHT, 0, "A frame on", [&] { transport.step(1); }, true},
+            {SDLK_RIGHT, 0, "A frame forward", [&] { transport.step(1); }, true},
             {SDLK_LEFT, KMOD_SHIFT, "A second back", [&] { transport.seek(std::max(transport.time - 1, 0.0)); }, true},
-            {SDLK_RIGHT, KMOD_SHIFT, "A second on", [&] { transport.seek(transport.wrapped(transport.time + 1)); },
+            {SDLK_RIGHT, KMOD_SHIFT, "A second forward", [&] { transport.seek(transport.wrapped(transport.time + 1)); },
              true},
             {SDLK_HOME, 0, "To the start", [&] { transport.seek(0); }},
             {SDLK_l, 0, "Loop", flip(transport.loops)},
             {SDLK_t, 0, "The timeline", flip(timeline_.isOpen)},
-            {SDLK_UP, 0, "To the key before", [this] { timeline_.seekToKey(-1); }, true},
+            {SDLK_UP, 0, "To the previous key", [this] { timeline_.seekToKey(-1); }, true},
             {SDLK_DOWN, 0, "To the next key", [this] { timeline_.seekToKey(1); }, true},
             {SDLK_DELETE, 0, "Remove the selected key", [this] { timeline_.removeSelectedKey(); }},
             {SDLK_r, KMOD_CTRL, "Record", [this] { session_.record(!session_.automation.isRecording()); }},
@@ -105,7 +105,7 @@ private:
             {SDLK_b, 0, "The next buffer", [this] { showNextBuffer(session_, viewport_); }},
             {SDLK_f, 0, "Fit the range to the buffer's values", [this] { viewport_.fitRange(); }},
             {SDLK_r, 0, "Empty the buffers, and play from the start", [this] { session_.reset(); }},
-            {SDLK_PAGEUP, 0, "The stage or entry point before", [this] { turnPage(-1); }},
+            {SDLK_PAGEUP, 0, "The previous stage or entry point", [this] { turnPage(-1); }},
             {SDLK_PAGEDOWN, 0, "The next stage or entry point", [this] { turnPage(1); }},
             {SDLK_TAB, 0, "Hide or show the panels", flip(isBare_)},
             {SDLK_F11, 0, "Full screen", [this] { setFullScreen(!window_.isFullScreen()); }},
@@ -225,9 +225,11 @@ private:
 
         Inspection& inspection = viewport_.inspection;
         ImGui::SameLine(0, 20);
-        inspection.keepsFloats ^= ui::toggleButton("Probe", inspection.keepsFloats, "The floats under the pointer (P)");
+        inspection.keepsFloats ^=
+            ui::toggleButton("Probe", inspection.keepsFloats, "Show the colour values under the pointer (P)");
         ImGui::SameLine(0, 2);
-        inspection.marksNan ^= ui::toggleButton("NaN", inspection.marksNan, "NaN in magenta, infinity in cyan (N)");
+        inspection.marksNan ^=
+            ui::toggleButton("NaN", inspection.marksNan, "Mark NaN in magenta and infinity in cyan (N)");
         ImGui::SameLine(0, 2);
         source_.isOpen ^=
             ui::toggleButton("Debug", source_.isOpen, "Values, costs and undefined results, beside the code (D)");
@@ -252,7 +254,8 @@ private:
         ImGui::AlignTextToFramePadding();
         ui::label(fmt::format("@progress is {:.2f}, from the wheel", *viewport_.scrolled), theme::accent);
         ImGui::SameLine(ImGui::GetContentRegionMax().x - ImGui::GetFrameHeight());
-        if (ui::iconButton("unscroll", ui::Icon::Reset, "Let it follow the clock again")) viewport_.scrolled.reset();
+        if (ui::iconButton("unscroll", ui::Icon::Reset, "Let @progress follow the clock again"))
+            viewport_.scrolled.reset();
     }
 
     void drawHelp(ui::Area area) {

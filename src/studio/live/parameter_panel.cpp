@@ -185,7 +185,7 @@ private:
         ImGui::PushFont(theme::font(theme::Font::Code));
         const std::optional<std::string> text = ui::textField("##expression", "", format(*parameter_.animation));
         ImGui::PopFont();
-        ui::tooltip("Its animation. Empty this to remove it.");
+        ui::tooltip("The expression that animates it. Clear it to remove the animation.");
         if (text) toast_.sayIfFails([&] { enterExpression(*text); });
     }
 

@@ -25,7 +25,8 @@ void drawShapeButtons(const LiveSession& session, ExportForm& form, bool& fillsV
     const Size size = form.options(0, 0).size;
     for (const Aspect& aspect : aspects) {
         const bool isChosen = !fillsView && size.width * aspect.size.height == size.height * aspect.size.width;
-        const bool isClicked = ui::toggleButton(aspect.name, isChosen, "The shape of the picture and of exports");
+        const bool isClicked =
+            ui::toggleButton(aspect.name, isChosen, "The aspect ratio of the picture and of exports");
         ImGui::SameLine(0, 2);
         if (!isClicked) continue;
         fillsView = false;
@@ -34,7 +35,7 @@ void drawShapeButtons(const LiveSession& session, ExportForm& form, bool& fillsV
         const auto scaled = [&](int length) { return length == 1080 ? side : (length * side / 1080 + 1) / 2 * 2; };
         form.setSize({scaled(aspect.size.width), scaled(aspect.size.height)});
     }
-    fillsView ^= ui::toggleButton("Fill", fillsView, "Fill the view, whatever its shape");
+    fillsView ^= ui::toggleButton("Fill", fillsView, "Fill the view, at any aspect ratio");
 }
 
 // Returns whether one was chosen.

@@ -33,7 +33,7 @@ bool editEasingCurve(Easing& easing, ImVec2 size) {
                                      (highest - lowest));
     };
     ImGui::InvisibleButton("curve", size);
-    ui::tooltip("The way into this key. Drag to bend it.");
+    ui::tooltip("The easing that leads to this key. Drag to bend the curve.");
     const Easing before = easing;
     const ImVec2 pointer = ImGui::GetMousePos();
     int& held = *ImGui::GetStateStorage()->GetIntRef(ImGui::GetID("handle"));

@@ -64,7 +64,7 @@ TimelineEdits Timeline::draw(const TimelineModel& model) {
     if (!grip_) axis_.layOut(corner.x + namesWidth, lanesWidth - namesWidth - scrollbarRoom, length, model.time);
 
     ImGui::SetCursorScreenPos({corner.x, corner.y + rulerHeight + 4});
-    snaps ^= ui::toggleButton("Snap", snaps, "Keys and loops snap to beats. Hold Ctrl to pass them by.");
+    snaps ^= ui::toggleButton("Snap", snaps, "Keys and loops snap to beats. Hold Ctrl to ignore the beats.");
     if (model.track && !model.track->rhythm().isGuessed) {
         ImGui::SameLine();
         ui::label(fmt::format("{:.0f} bpm", 60 / model.track->rhythm().secondsPerBeat), theme::faintText,
