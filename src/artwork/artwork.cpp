@@ -76,7 +76,8 @@ void Artwork::applyOptions(const Reporter& report) {
         if (parameter.isUnset) unset.push_back(parameter.name);
     }
     if (!unset.empty())
-        report({Severity::Note, fmt::format("left at zero, for want of --set or @param: {}", join(unset, ", "))});
+        report({Severity::Note,
+                fmt::format("these are zero, because no --set or @param gives them a value: {}", join(unset, ", "))});
 }
 
 void Artwork::followMusic() {

@@ -12,7 +12,7 @@ namespace {
 void exportSound(Device& device, const Artwork& artwork, const ExportPlan& plan, const Supervisor& supervisor) {
     const std::unique_ptr<SoundSource> sound = artwork.sound(device, plan.clip, supervisor.report);
     if (!sound)
-        fail("'{}' makes no sound; that takes `sound` in a Metal episode, or a Shadertoy Sound tab",
+        fail("'{}' makes no sound; it needs a `sound` function in a Metal episode, or a Shadertoy Sound tab",
              artwork.path().string());
     writeSoundTrack(*sound, plan.clip, plan.seconds, plan.output, supervisor.report, supervisor.stop);
 }

@@ -99,7 +99,7 @@ OutputKind outputKindOf(const std::filesystem::path& path) {
     if (isStillPath(path)) return OutputKind::Still;
     if (extensionOf(path) == ".wav") return OutputKind::Sound;
     failUsage(
-        "cannot tell what to make of '{}': end it in .png, .jpg, .exr, .mp4, .mov, .mkv, .webm, .gif, .webp, .apng, "
+        "cannot tell the format of '{}': end it in .png, .jpg, .exr, .mp4, .mov, .mkv, .webm, .gif, .webp, .apng, "
         ".y4m or .wav",
         path.string());
 }

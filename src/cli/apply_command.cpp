@@ -33,10 +33,9 @@ void noteWhenGiven(Option& option, bool& isGiven) {
 
 OptionGroup applyClipOptions(ApplyRequest& request) {
     OptionGroup group = clipOptions(request.options.exporting, request.isDurationAuto);
-    optionNamed(group, "--size").help = "In pixels (the input's)";
-    optionNamed(group, "--duration").help = "A clip's length (the input's; for a photo @length, or 10)";
-    optionNamed(group, "--fps").help =
-        "Frames a second (the input's; for photos and numbered frames 60, or 50 for a GIF)";
+    optionNamed(group, "--size").help = "The size in pixels (default: the input's)";
+    optionNamed(group, "--duration").help = "The length of a clip (default: the input's; for a photo, @length or 10)";
+    optionNamed(group, "--fps").help = "Frames per second (default: the input's; from pictures, 60, or 50 for a GIF)";
     noteWhenGiven(optionNamed(group, "--size"), request.options.isSizeGiven);
     return group;
 }
@@ -56,10 +55,10 @@ Options applyFileOptions(ApplyRequest& request) {
     return {pathOption("SHADER", "", "A shader that reads a picture", request.shader, Option::Count::Required),
             {"INPUT", "", "Photos, videos, folders of them, or numbered frames such as f/%05d.png",
              [&](const std::string& text) { request.inputs.emplace_back(text); }, Option::Count::OneOrMore},
-            pathOption("-o,--output", "OUT", "A file as for render, or a folder", request.options.exporting.output,
-                       Option::Count::Required),
+            pathOption("-o,--output", "OUT", "A folder, or a file of any type that kiln render makes",
+                       request.options.exporting.output, Option::Count::Required),
             {"--format", "EXTENSION",
-             "Of the files in a folder, such as jpg (each input's own; else png, or mp4 for a video)", takeFormat}};
+             "The file type to write into a folder, such as jpg (default: each input's, else png or mp4)", takeFormat}};
 }
 
 int applyShader(ApplyRequest request) {

@@ -34,12 +34,13 @@ Options publishingOptions(BuildRequest& request) {
     };
     return {
         pathOption("FILE", "", "A shader, a scene, or a folder of episodes", request.source, Option::Count::Required),
-        pathOption("-o,--output", "DIR", "The folder to publish", request.output, Option::Count::Required),
-        {"--only", "PART,...", "Some of: " + join(partNames(), ", "), takeParts, Option::Count::Any},
-        {"--fades", "MODE", "on, or off for videos that end without fading to black and silence (@fades, or on)",
+        pathOption("-o,--output", "DIR", "The folder to build into", request.output, Option::Count::Required),
+        {"--only", "PART,...", "Builds only these parts: " + join(partNames(), ", "), takeParts, Option::Count::Any},
+        {"--fades", "MODE", "Whether videos end by fading out: on or off (default: @fades, or on)",
          [&](const std::string& text) { options.fades = readChoice(text, {"on", "off"}) == 0; }},
-        {"--title", "TEXT", "Of a folder's index and feed", [&](const std::string& text) { options.siteTitle = text; }},
-        {"--url", "ADDRESS", "Where DIR will be served, for the feed and for previews of links", takeUrl}};
+        {"--title", "TEXT", "The title of the site's index and feed, when FILE is a folder",
+         [&](const std::string& text) { options.siteTitle = text; }},
+        {"--url", "ADDRESS", "The address at which DIR will be served, for the feed and link previews", takeUrl}};
 }
 
 }  // namespace

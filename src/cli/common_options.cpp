@@ -44,13 +44,14 @@ OptionGroup shaderOptions(ArtworkOptions& artwork) {
     return {"Shader",
             {
                 {"--set", "NAME=VALUE",
-                 "A parameter: 0.5, 1,2,3, #ff8800, or an expression such as '1 + @bass' or 'keys(0: 1, 4: 3 ease)'",
+                 "Sets a parameter to 0.5, 1,2,3 or #ff8800, or to an expression such as '1 + @bass' or 'keys(0: 1, 4: "
+                 "3 ease)'",
                  [&](Text text) { artwork.settings.push_back(readAssignment(text, "NAME=VALUE")); }, Count::Any},
-                {"--input", "NAME=PATH", "A picture, video, sound or numbered frames for an input",
+                {"--input", "NAME=PATH", "Gives a texture input a picture, a video, a sound or numbered frames",
                  [&](Text text) { artwork.inputs.push_back(readAssignment(text, "NAME=PATH")); }, Count::Any},
-                {"--read", "NAME=OPTION,...", "How an input is read: " + join(readOptionNames(), ", "),
+                {"--read", "NAME=OPTION,...", "Sampling options for an input: " + join(readOptionNames(), ", "),
                  [&](Text text) { artwork.reads.push_back(readAssignment(text, "NAME=OPTION,...")); }, Count::Any},
-                {"--entry", "FUNCTION", "The entry point, where a file has several",
+                {"--entry", "FUNCTION", "The entry point to run, if the file has several",
                  [&](Text text) {
                      if (!load.entry.empty() && load.entry != text) {
                          printDiagnostic(warning(
@@ -65,25 +66,28 @@ OptionGroup shaderOptions(ArtworkOptions& artwork) {
                      load.then.push_back(parseStageLink(text));
                  },
                  Count::Any},
-                {"--effect", "KIND", "What a SwiftUI function is: color, layer, distortion or fill",
+                {"--effect", "KIND", "The kind of SwiftUI shader: color, layer, distortion or fill",
                  [&](Text text) { load.effect = text; }},
-                {"--max-sample-offset", "X,Y", "In points: a SwiftUI effect reads transparency from further away",
+                {"--max-sample-offset", "X,Y",
+                 "SwiftUI's maxSampleOffset, in points; samples from further away are transparent",
                  [&](Text text) {
                      const std::vector<double> reach = readNumbers(text, 2, "X,Y");
                      if (reach[0] < 0 || reach[1] < 0) failUsage("takes two distances that are not negative");
                      load.maxSampleOffset = {reach[0], reach[1]};
                  }},
-                {"--half", "MODE", "float (the default), or exact to round Metal's half as 16 bits do",
+                {"--half", "MODE", "The precision of Metal's half: float, or exact for 16 bits (default: float)",
                  [&](Text text) { load.isHalfExact = readChoice(text, {"float", "exact"}) == 1; }},
-                {"--dialect", "NAME", "Overrides the guess: " + join(dialectNames(), ", "),
+                {"--dialect", "NAME",
+                 "The shader's language or host, instead of detecting it: " + join(dialectNames(), ", "),
                  [&](Text text) { load.dialect = dialectNames().at(readChoice(text, dialectNames())); }},
-                {"-I,--include", "FOLDER", "Where else to look for included files",
+                {"-I,--include", "FOLDER", "Another folder to search for included files",
                  [&](Text text) { load.includeFolders.emplace_back(text); }, Count::Any},
                 {"-D,--define", "NAME[=VALUE]", "Defines a macro", [&](Text text) { load.defines.push_back(text); },
                  Count::Any},
-                pathOption("--media", "FOLDER", "Where Shadertoy's pictures, videos and sounds are", load.mediaFolder),
+                pathOption("--media", "FOLDER", "The folder that holds Shadertoy's pictures, videos and sounds",
+                           load.mediaFolder),
                 pathOption("--audio", "FILE", "A soundtrack, in place of the shader's own sound", artwork.audio),
-                {"--sound-precision", "BITS", "double (the default) or single",
+                {"--sound-precision", "BITS", "The precision of a Metal sound: double or single (default: double)",
                  [&](Text text) {
                      load.sound =
                          readChoice(text, {"double", "single"}) == 0 ? SoundPrecision::Double : SoundPrecision::Single;
@@ -96,13 +100,14 @@ OptionGroup timelineOptions(ArtworkOptions& artwork) {
     return {
         "Music and titles",
         {
-            {"--attack", "SECONDS", "How long levels such as @bass take to rise ahead of a hit (0)",
+            {"--attack", "SECONDS", "How long levels such as @bass take to rise ahead of a hit (default: 0)",
              [&](Text text) { music.attack = readNumber(text, 0, maxEnvelopeSeconds); }},
-            {"--release", "SECONDS", fmt::format("How long they take to fall ({})", usualRelease),
+            {"--release", "SECONDS",
+             fmt::format("How long levels such as @bass take to fall (default: {})", usualRelease),
              [&](Text text) { music.release = readNumber(text, 0, maxEnvelopeSeconds); }},
-            {"--tempo", "BPM", "Beats a minute, for @beat (found in the soundtrack)",
+            {"--tempo", "BPM", "Beats per minute, for @beat (default: detected in the soundtrack)",
              [&](Text text) { music.tempo = readNumber(text, minTempo, maxTempo); }},
-            {"--first-beat", "SECONDS", "When @beat is 0 (found in the soundtrack)",
+            {"--first-beat", "SECONDS", "The time of beat 0 (default: detected in the soundtrack)",
              [&](Text text) { music.firstBeat = readNumber(text, -maxSeconds, maxSeconds); }},
             {"--taps", "SECONDS,...", "The times of clicks, for @tap",
              [&](Text text) {
@@ -110,23 +115,23 @@ OptionGroup timelineOptions(ArtworkOptions& artwork) {
                  if (!artwork.taps) failUsage("takes times in seconds, such as 1.5,4");
              }},
             pathOption("--titles", "FILE", "Subtitles to draw over the picture, from an .srt file", artwork.subtitles),
-            {"--text", "NAME=TEXT", "Lettering for an input",
+            {"--text", "NAME=TEXT", "Draws text into a texture input",
              [&](Text text) { artwork.texts.push_back(readAssignment(text, "NAME=TEXT")); }, Count::Any},
         }};
 }
 
 Option pruneOption(scene::Pruning& pruning) {
-    return {"--prune", "MODE", "on (the default), or off to scan every shape at every step",
+    return {"--prune", "MODE", "on, or off to evaluate every shape at every step (default: on)",
             [&](Text text) { pruning.isOn = readChoice(text, {"on", "off"}) == 0; }};
 }
 
 OptionGroup sceneOptions(scene::SceneOptions& options) {
     return {
         "Scene",
-        {{"--turntable", "", "Circles the camera once over the clip", [&](Text) { options.turntableSeconds = 10; }},
-         {"--renderer", "NAME", "quick or path, in place of the scene's \"renderer\" (quick)",
+        {{"--turntable", "", "Orbits the camera once during the clip", [&](Text) { options.turntableSeconds = 10; }},
+         {"--renderer", "NAME", "quick, or path for the path tracer (default: the scene's \"renderer\", or quick)",
           [&](Text text) { options.method = static_cast<scene::Method>(readChoice(text, namesOf(scene::Method()))); }},
-         {"--denoise", "MODE", "on or off, for the path tracer, in place of the scene's \"denoise\" (on)",
+         {"--denoise", "MODE", "The path tracer's denoiser: on or off (default: the scene's \"denoise\", or on)",
           [&](Text text) { options.denoises = readChoice(text, {"on", "off"}) == 0; }},
          pruneOption(options.pruning)}};
 }
@@ -135,22 +140,25 @@ OptionGroup clipOptions(ExportOptions& options, bool& isDurationAuto) {
     return {
         "Clip",
         {
-            {"--size", "WxH", "In pixels (1920x1080), or a screen with its scale: " + join(namesOf(screens()), ", "),
+            {"--size", "WxH",
+             "The size in pixels (default: 1920x1080), or a device's screen: " + join(namesOf(screens()), ", "),
              [&](Text text) { takeSize(text, options); }},
-            {"--time", "SECONDS", "A still's moment (@still, or 0) or a clip's start (0)",
+            {"--time", "SECONDS", "The time of a still (default: @still, or 0), or the start of a clip (default: 0)",
              [&](Text text) { options.time = readNumber(text, -maxTime, maxTime); }},
-            {"--duration", "SECONDS", "A clip's length (@length, or 10), or auto for that of its longest input",
+            {"--duration", "SECONDS",
+             "The length of a clip, or auto to match its longest input (default: @length, or 10)",
              [&](Text text) {
                  isDurationAuto = text == "auto";
                  options.duration = isDurationAuto ? std::nullopt : std::optional(readPositive(text, maxSeconds));
              }},
-            {"--fps", "RATE", "Frames a second, also as 30000/1001 (60; 50 for a GIF)",
+            {"--fps", "RATE", "Frames per second, such as 30 or 30000/1001 (default: 60, or 50 for a GIF)",
              [&](Text text) { options.rate = readFrameRate(text); }},
-            {"--progress", "SHARE", "A still's @progress, from 0 to 1 (its time over the duration, or 0.5)",
+            {"--progress", "FRACTION",
+             "The value of @progress in a still, from 0 to 1 (default: time / duration, or 0.5)",
              [&](Text text) { options.progress = readNumber(text, 0, 1); }},
-            {"--scale", "PIXELS", "Pixels to a SwiftUI point (1)",
+            {"--scale", "PIXELS", "Pixels per SwiftUI point (default: 1)",
              [&](Text text) { options.pixelsPerPoint = readNumber(text, 0.01, 1000); }},
-            {"--mouse", "X,Y", "Where the pointer is held down, in the shader's coordinates",
+            {"--mouse", "X,Y", "Holds the mouse button down at this position, in the shader's coordinates",
              [&](Text text) {
                  const std::vector<double> place = readNumbers(text, 2, "X,Y");
                  options.mouse = {place[0], place[1]};
@@ -165,55 +173,57 @@ void takeDurationFromInputs(const std::filesystem::path& file, const ArtworkOpti
 }
 
 OptionGroup qualityOptions(ExportOptions& options) {
-    return {
-        "Quality",
-        {
-            {"--samples", "N", "For each pixel (1; 4 for a still of a scene; 16 with --shutter; 64 when path-traced)",
-             [&](Text text) { options.samples = readInteger(text, 1, maxSamples); }},
-            {"--shutter", "DEGREES", "Motion blur; 180 is half a frame's time",
-             [&](Text text) { options.shutterDegrees = readNumber(text, 0, 720); }},
-            {"--loop", "SECONDS", "A cross-fade that makes the clip seamless",
-             [&](Text text) { options.loopSeconds = readNumber(text, 0, maxSeconds); }},
-            {"--dither", "", "Hides banding under faint noise", [&](Text) { options.dither = true; }},
-        }};
+    return {"Quality",
+            {
+                {"--samples", "N",
+                 "Samples per pixel (default: 1; 4 in a scene's still; 16 with --shutter; 64 if path-traced)",
+                 [&](Text text) { options.samples = readInteger(text, 1, maxSamples); }},
+                {"--shutter", "DEGREES", "The shutter angle for motion blur; 180 is half a frame",
+                 [&](Text text) { options.shutterDegrees = readNumber(text, 0, 720); }},
+                {"--loop", "SECONDS", "Cross-fades the clip's ends for this long, so that it loops seamlessly",
+                 [&](Text text) { options.loopSeconds = readNumber(text, 0, maxSeconds); }},
+                {"--dither", "", "Hides banding under faint noise", [&](Text) { options.dither = true; }},
+            }};
 }
 
 OptionGroup encodingOptions(ExportOptions& options) {
     return {
         "Encoding",
         {
-            {"--codec", "NAME", "h264, h265, vp9, av1, prores, ffv1, or an encoder of ffmpeg's",
+            {"--codec", "NAME", "The video codec: h264, h265, vp9, av1, prores, ffv1, or any ffmpeg encoder",
              [&](Text text) { options.encoding.codec = text; }},
-            {"--crf", "N", "Video quality; lower is better (17 for H.264)",
+            {"--crf", "N", "Video quality; lower is better (default: 17 for H.264)",
              [&](Text text) { options.encoding.crf = readNumber(text, 0, 63); }},
-            {"--preset", "NAME", "The encoder's speed (veryfast for H.264)",
+            {"--preset", "NAME", "The encoder's speed preset (default: veryfast for H.264)",
              [&](Text text) { options.encoding.preset = text; }},
-            {"--depth", "BITS", "8 (the default); 10 for H.265, AV1 and VP9; 16 for PNG",
+            {"--depth", "BITS", "Bits per channel: 8, 10 for H.265, AV1 and VP9, or 16 for PNG (default: 8)",
              [&](Text text) {
                  options.encoding.bitDepth = std::array{8, 10, 16}.at(readChoice(text, {"8", "10", "16"}));
              }},
-            {"--quality", "N", "Of a JPEG or WebP: 1 to 100 (95); a WebP of 100 is lossless",
+            {"--quality", "N", "JPEG or WebP quality, from 1 to 100; a WebP at 100 is lossless (default: 95)",
              [&](Text text) { options.encoding.quality = static_cast<int>(readInteger(text, 1, 100)); }},
             {"--alpha", "", "Keeps transparency in a GIF or a WebM", [&](Text) { options.encoding.wantsAlpha = true; }},
             {"--layers", "", "Adds albedo, normals and depth to an EXR of a path-traced scene",
              [&](Text) { options.encoding.hasLayers = true; }},
-            {"--encoders", "N", "Video encoders to run at once (as many as fill the cores)",
+            {"--encoders", "N", "How many video encoders run at once (default: enough to use every core)",
              [&](Text text) { options.encoding.encoders = static_cast<int>(readInteger(text, 1, 64)); }},
         }};
 }
 
 Options deviceChoiceOptions(DeviceChoice& device) {
-    return {{"--device", "ID", "auto (the default), cpu, vulkan or vulkan:N", [&](Text text) { device.id = text; }},
-            {"--threads", "N", "Limits the CPU engine's threads",
+    return {{"--device", "ID", "The device to run on: auto, cpu, vulkan or vulkan:N (default: auto)",
+             [&](Text text) { device.id = text; }},
+            {"--threads", "N", "The most threads that the CPU engine may use (default: one per core)",
              [&](Text text) { device.threads = static_cast<int>(readInteger(text, 1, 1024)); }}};
 }
 
 OptionGroup deviceOptions(DeviceChoice& device, KernelOptions& kernel) {
     Options options = deviceChoiceOptions(device);
-    options.push_back({"--math", "MODE", "strict (the default), fast or portable", [&](Text text) {
-                           kernel.math = static_cast<Math>(readChoice(text, {"fast", "strict", "portable"}));
-                       }});
-    options.push_back({"--max-steps", "N", fmt::format("Loop iterations that one pixel may take ({})", defaultMaxSteps),
+    options.push_back(
+        {"--math", "MODE", "Arithmetic: strict, fast, or portable for equal results on all devices (default: strict)",
+         [&](Text text) { kernel.math = static_cast<Math>(readChoice(text, {"fast", "strict", "portable"})); }});
+    options.push_back({"--max-steps", "N",
+                       fmt::format("The most loop iterations that one pixel may run (default: {})", defaultMaxSteps),
                        [&](Text text) { kernel.maxSteps = readInteger(text, 1, maxMaxSteps); }});
     return {"Device", options};
 }

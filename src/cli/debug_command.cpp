@@ -173,18 +173,19 @@ Subcommand debugCommand() {
     Options own = traceOptions(request->traced);
     own.insert(
         own.end(),
-        {{"--show", "LINE[:NAME]", "Pictures a value, or keeps a trace to that line; FILE:LINE for an included file",
+        {{"--show", "LINE[:NAME]",
+          "With -o, draws a value; in a trace, lists only that line. FILE:LINE is in an include.",
           [request](const std::string& text) {
               request->shown = debug::parseLineChoice(text);
               if (!request->shown) failUsage("takes LINE, LINE:NAME or FILE:LINE:NAME");
           }},
-         {"--iteration", "N", "Pictures the Nth time that the line runs (the last)",
+         {"--iteration", "N", "Draws the value from the Nth time that the line runs (default: the last)",
           [request](const std::string& text) { request->iteration = readInteger(text, 1, INT32_MAX); }},
-         pathOption("-o,--output", "OUT", "The picture: .png, .jpg or .webp, or .exr for the numbers",
+         pathOption("-o,--output", "OUT", "The picture of the value: .png, .jpg or .webp, or .exr for the raw numbers",
                     request->output)});
     return {
         "debug",
-        "List undefined results, trace one pixel, or picture a value",
+        "List undefined results, trace one pixel, or draw a picture of a value",
         examineOptions(*request, own),
         {"kiln debug week.metal --time 3", "kiln debug week.metal --pixel 960,540",
          "kiln debug week.metal --show 42:d -o d.png"},

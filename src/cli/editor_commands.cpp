@@ -33,9 +33,10 @@ Subcommand lspCommand() {
     std::erase_if(options.options, [](const Option& option) {
         return option.names != "--dialect" && option.names != "-I,--include" && option.names != "-D,--define";
     });
-    options.options.push_back({"--stdio", "", "Changes nothing; some editors pass it", [](const std::string&) {}});
+    options.options.push_back(
+        {"--stdio", "", "Has no effect; accepted because some editors pass it", [](const std::string&) {}});
     return {"lsp",
-            "Serve an editor diagnostics, completion and definitions (Language Server Protocol)",
+            "Give a text editor diagnostics, completion and definitions (Language Server Protocol)",
             {options},
             {"kiln lsp"},
             [artwork] { return language::serveLanguage(artwork->load); }};

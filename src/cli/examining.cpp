@@ -25,16 +25,16 @@ Options traceOptions(debug::TraceChoice& traced) {
              [&](const std::string& text) { traced.thread = readPosition(text, 1, 3, "X, X,Y or X,Y,Z"); }},
             {"--sound-sample", "N", "Traces this sample of the sound, counted from time 0",
              [&](const std::string& text) { traced.sample = readInteger(text, 0, INT32_MAX); }},
-            {"--face", "N", "Of a cube's pass: 0 to 5, for +X, -X, +Y, -Y, +Z and -Z (0)",
+            {"--face", "N", "The face of a cube-map pass: 0 to 5, for +X, -X, +Y, -Y, +Z and -Z (default: 0)",
              [&](const std::string& text) { traced.face = static_cast<int>(readInteger(text, 0, 5)); }}};
 }
 
 std::vector<OptionGroup> examineOptions(ExamineRequest& request, const Options& own) {
     Options options = {pathOption("FILE", "", "A shader", request.file, Option::Count::Required)};
     options.insert(options.end(), own.begin(), own.end());
-    options.push_back({"--pass", "NAME", "Only this pass: a buffer's, a kernel, or sound",
+    options.push_back({"--pass", "NAME", "Examines only this pass: the name of a buffer or a kernel, or sound",
                        [&](const std::string& text) { request.pass = text; }});
-    options.push_back({"--json", "", "Prints JSON", [&](const std::string&) { request.asJson = true; }});
+    options.push_back({"--json", "", "Prints the results as JSON", [&](const std::string&) { request.asJson = true; }});
     return {{"Options", options},
             clipOptions(request.clip, request.isDurationAuto),
             shaderOptions(request.artwork),

@@ -67,12 +67,12 @@ Subcommand jobCommand() {
     };
     return {
         "job",
-        "Look at or work on a job that kiln render --job started",
+        "Inspect or continue a job that kiln render --job started",
         {{"Options",
           {{"ACTION", "", "status or run", takeVerb, Option::Count::Required},
            pathOption("DIR", "", "The job's folder", action->folder, Option::Count::Required),
-           {"CHUNK", "", "The chunk to run, from 0; or join (the default), which first runs any that are missing",
-            takeChunk},
+           {"CHUNK", "",
+            "The chunk to render, from 0, or join to render any missing ones and join them (default: join)", takeChunk},
            {"--missing", "", "Lists only the numbers of the chunks that are not done",
             [action](const std::string&) { action->listsMissing = true; }}}},
          {"Device", deviceChoiceOptions(action->device)}},

@@ -20,7 +20,7 @@ bool askWhetherToCancel() {
 }  // namespace
 
 Options jobOptions(JobRequest& request) {
-    return {{"--chunk", "N", "Frames in a chunk, or rows of a still",
+    return {{"--chunk", "N", "How many frames, or rows of a still, make one chunk of a job",
              [&](const std::string& text) { request.chunkSize = readInteger(text, 1, 1'000'000'000); }},
             {"--slurm", "[=OPTIONS]", "Renders the chunks through Slurm, with these options for sbatch",
              [&](const std::string& text) { request.slurm = shellWords(text); }}};

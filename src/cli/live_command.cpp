@@ -19,7 +19,7 @@ OscAddress readOscAddress(const std::string& text) {
 
 OptionGroup controllerOptions(LiveOptions& live) {
     return {"Playing live",
-            {{"--osc", "PORT", "Listens for OSC from this machine, or as ADDRESS:PORT on another address",
+            {{"--osc", "PORT", "Listens for OSC on this local port; ADDRESS:PORT listens on another address",
               [&](const std::string& text) { live.osc = readOscAddress(text); }},
              {"--midi", "", "Listens for MIDI even if the file has no @midi line",
               [&](const std::string&) { live.usesMidi = true; }},

@@ -87,7 +87,8 @@ Subcommand manualCommand() {
         "manual",
         "Write the reference of every command and option",
         {{"Options",
-          {pathOption("-o,--output", "OUT", "Markdown if it ends in .md, or else a man page (-)", *output)}}},
+          {pathOption("-o,--output", "OUT",
+                      "The file to write: Markdown if it ends in .md, or else a man page (default: -)", *output)}}},
         {"kiln manual | man -l -", "kiln manual -o commands.md"},
         [output] { return writeManual(*output); },
     };

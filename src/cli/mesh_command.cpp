@@ -100,27 +100,28 @@ OptionGroup meshOptions(MeshRequest& request) {
     return {
         "Options",
         {pathOption("FILE", "", "A scene, or a shader with a distance function", request.file, Option::Count::Required),
-         pathOption("-o,--output", "OUT", ".stl .glb .3mf .obj", mesh.output, Option::Count::Required),
+         pathOption("-o,--output", "OUT", "The file to write: .stl, .glb, .3mf or .obj", mesh.output,
+                    Option::Count::Required),
          {"--tolerance", "DISTANCE", "How far the mesh may be from the surface, in the scene's unit",
           [&](Text text) { mesh.quality.tolerance = readPositive(text, scene::maxLength); }},
-         {"--resolution", "N", fmt::format("Cells along the longest side ({})", mesh.quality.resolution),
+         {"--resolution", "N", fmt::format("Grid cells along the longest side (default: {})", mesh.quality.resolution),
           [&](Text text) {
               mesh.quality.resolution = readInteger(text, scene::minResolution, scene::maxResolution);
               request.hasResolution = true;
           }},
-         {"--simplify", "DISTANCE", "Removes triangles while the surface moves less than this",
+         {"--simplify", "DISTANCE", "Removes triangles as long as the surface moves less than this distance",
           [&](Text text) { mesh.quality.simplification = readPositive(text, scene::maxLength); }},
-         {"--triangles", "N", "Simplifies the mesh until it has no more than this many",
+         {"--triangles", "N", "Simplifies the mesh to at most N triangles",
           [&](Text text) { mesh.quality.triangles = readInteger(text, 4, 100'000'000); }},
-         {"--part", "NAME", "Exports only the parts that are named", [&](Text text) { mesh.parts.push_back(text); },
+         {"--part", "NAME", "Exports only this part; may be repeated", [&](Text text) { mesh.parts.push_back(text); },
           Option::Count::Any},
          {"--bed", "", "Stands the parts side by side on a printer's bed, with Z up",
           [&](Text) { mesh.standsOnBed = true; }},
-         {"--unit", "UNIT", "What 1 in the scene is: mm, cm, m, in or none",
+         {"--unit", "UNIT", "The scene's unit of length: mm, cm, m, in or none",
           [&](Text text) { mesh.unit = static_cast<scene::Unit>(readChoice(text, namesOf(scene::Unit{}))); }},
-         {"--scale", "FACTOR", "Multiplies every length (1)",
+         {"--scale", "FACTOR", "Multiplies every length (default: 1)",
           [&](Text text) { mesh.scale = readNumber(text, scene::minLength, scene::maxLength); }},
-         {"--up", "AXIS", "y (the default), or z as slicers expect",
+         {"--up", "AXIS", "The axis that points up: y, or z as slicers expect (default: y)",
           [&](Text text) {
               mesh.isZUp = readChoice(text, {"y", "z"}) == 1;
               request.hasUpAxis = true;
@@ -133,17 +134,17 @@ OptionGroup distanceFunctionOptions(MeshRequest& request) {
     LoadOptions& load = request.code.load;
     return {
         "Shader",
-        {{"--entry", "FUNCTION", "The distance function (map)", [&](Text text) { request.entry = text; }},
-         {"--bounds", "BOX", "Where to look: X0,Y0,Z0,X1,Y1,Z1, or R for -R to R",
+        {{"--entry", "FUNCTION", "The distance function (default: map)", [&](Text text) { request.entry = text; }},
+         {"--bounds", "BOX", "The box to mesh: X0,Y0,Z0,X1,Y1,Z1, or R for -R to R on each axis",
           [&](Text text) { request.bounds = readBounds(text); }},
          {"--lipschitz", "L",
-          fmt::format("How many times faster than a true distance it can change ({})", assumedLipschitz),
+          fmt::format("An upper bound on the function's slope; a true distance has 1 (default: {})", assumedLipschitz),
           [&](Text text) { request.lipschitz = readNumber(text, scene::minLength, scene::maxLength); }},
-         {"--time", "SECONDS", "The moment of a scene, or what iTime or u_time holds (0)",
+         {"--time", "SECONDS", "The time in an animated scene, or the value of iTime or u_time (default: 0)",
           [&](Text text) { request.code.time = readNumber(text, -maxTime, maxTime); }},
-         {"--set", "NAME=VALUE", "A variable of a scene, or a uniform of a GLSL file",
+         {"--set", "NAME=VALUE", "Sets a variable of a scene, or a uniform of a GLSL file",
           [&](Text text) { request.code.settings.push_back(readAssignment(text, "NAME=VALUE")); }, Option::Count::Any},
-         {"-I,--include", "FOLDER", "Where else to look for included files",
+         {"-I,--include", "FOLDER", "Another folder to search for included files",
           [&](Text text) { load.includeFolders.emplace_back(text); }, Option::Count::Any},
          {"-D,--define", "NAME[=VALUE]", "Defines a macro", [&](Text text) { load.defines.push_back(text); },
           Option::Count::Any}}};

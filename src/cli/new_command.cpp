@@ -64,7 +64,7 @@ Subcommand newCommand() {
                 request->starter = &starters().at(readChoice(text, namesOf(starters())));
             },
             Option::Count::Required},
-           pathOption("FILE", "", "The file to write; one that exists is left alone", request->file,
+           pathOption("FILE", "", "The file to write; an existing file is never replaced", request->file,
                       Option::Count::Required)}}},
         {"kiln new episode week.metal"},
         [request] { return create(*request); },

@@ -96,7 +96,8 @@ Subcommand profileCommand() {
         "profile",
         "Show the cost of each line, function and loop",
         examineOptions(*request,
-                       {pathOption("-o,--output", "OUT", "A heat map of each pixel's cost", request->output)}),
+                       {pathOption("-o,--output", "OUT", "Also writes a heat map of each pixel's cost to this picture",
+                                   request->output)}),
         {"kiln profile week.metal --time 3 -o heat.png"},
         [request] { return runProfile(*request); },
     };

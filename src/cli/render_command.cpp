@@ -39,9 +39,11 @@ void renderAsJob(const RenderRequest& request) {
 
 OptionGroup renderJobOptions(RenderRequest& request) {
     Options options = jobOptions(request.job);
-    options.insert(options.begin(),
-                   pathOption("--job", "DIR", "Renders in chunks, kept here so that it can resume", request.jobFolder));
-    options.push_back({"--prepare", "", "Only sets the job up, for kiln job run",
+    options.insert(
+        options.begin(),
+        pathOption("--job", "DIR", "Renders in chunks and keeps them in DIR, so that the render can be resumed",
+                   request.jobFolder));
+    options.push_back({"--prepare", "", "Sets the job up without rendering; kiln job run then renders it",
                        [&](const std::string&) { request.onlyPrepares = true; }});
     return {"Job", options};
 }
@@ -93,7 +95,8 @@ Subcommand renderCommand() {
         {{"Options",
           {pathOption("FILE", "", "A shader or a scene", request->file, Option::Count::Required),
            pathOption("-o,--output", "OUT",
-                      ".png .jpg .exr .mp4 .mov .mkv .webm .gif .webp .apng .y4m .wav, f/%05d.png, or - for Y4M",
+                      "The file to write: .png .jpg .exr .mp4 .mov .mkv .webm .gif .webp .apng .y4m .wav, f/%05d.png, "
+                      "or - for Y4M",
                       request->exporting.output, Option::Count::Required)}},
          clipOptions(request->exporting, request->isDurationAuto),
          shaderOptions(request->artwork),

@@ -8,9 +8,9 @@ namespace kiln {
 
 inline OptionGroup windowOptions(WindowOptions& window) {
     return {"Window",
-            {{"--window", "WxH", "Its size in points (1280x720)",
+            {{"--window", "WxH", "The window's size in points (default: 1280x720)",
               [&](const std::string& text) { window.size = readSize(text); }},
-             {"--ui-scale", "PIXELS", "Pixels to a point (by the display's density)",
+             {"--ui-scale", "PIXELS", "Pixels per point in the interface (default: from the display's density)",
               [&](const std::string& text) { window.scale = readNumber(text, 0.5, 4); }}}};
 }
 

@@ -26,7 +26,7 @@ void applyRate(const Directive& directive, Program& program) {
         return;
     }
     program.warnings.push_back({Severity::Warning,
-                                "@rate is ignored: it paces passes before the picture, and there are none",
+                                "@rate is ignored: it sets the rate of buffer passes and kernels, and there are none",
                                 directive.location});
 }
 

@@ -33,7 +33,7 @@ public:
         std::vector<Expression> items = commaSeparated();
         if (!in_.peek().empty()) in_.failExpecting("an operator");
         Expression made = items.size() == 1 ? std::move(items[0]) : list(first, std::move(items));
-        if (costOf(made) > 2.0 * maxExpressionBytes) in_.failAt(first, "the expression is too intricate to evaluate");
+        if (costOf(made) > 2.0 * maxExpressionBytes) in_.failAt(first, "the expression is too complex to evaluate");
         return made;
     }
 

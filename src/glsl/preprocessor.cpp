@@ -218,7 +218,7 @@ private:
         }
         if (!file || spent_.contains(file)) return;
         if (open_.size() == maxIncludeDepth)
-            failAt(directive.locate(), "includes nest more than {} deep, or in a circle", maxIncludeDepth);
+            failAt(directive.locate(), "includes nest more than {} deep, or in a cycle", maxIncludeDepth);
         if (!lexed_.contains(file)) result_.includedFiles.push_back(file);
         const Tokens& tokens = tokensOf(file);
         // Files that include each other twice double the work at each level. Skipping a token is quick.

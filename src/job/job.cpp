@@ -136,10 +136,9 @@ void checkSnapshot(const fs::path& folder, const Reel& reel, const Reporter& rep
         try {
             for (const fs::path& file : filesOf(Artwork(shot.file, shot.artwork, ignoreDiagnostic))) {
                 if (isInsideFolder(file, folder)) continue;
-                report(
-                    warning("workers will read '{}' as it then is; name it by a relative path, and the job keeps "
-                            "a copy",
-                            file.string()));
+                report(warning(
+                    "the job has no copy of '{}', so edits to it will reach the workers; name it by a relative path",
+                    file.string()));
             }
         } catch (const Error& error) {
             fail("the job's copy of '{}' does not load; it must name each file that it reads by a relative path ({})",

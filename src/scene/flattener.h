@@ -34,7 +34,7 @@ struct Context {
     bool cuts = false;
     // An odd number of subtractions make it a hole.
     bool isHole = false;
-    // It is no solid, so the editor shows it as a ghost when it is selected.
+    // It is not a solid, so the editor shows it as a ghost when it is selected.
     bool isGhost = false;
     double chamfer = 0;
     // The outermost first.

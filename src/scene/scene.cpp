@@ -75,7 +75,7 @@ Scene loadScene(const std::filesystem::path& path, const LoadOptions& options, c
         if (std::abs(width - 2 * height) > 2) {
             report({Severity::Warning,
                     fmt::format(R"(environment: "file" is "{}", which is not twice as wide as it is high, as a )"
-                                "panorama is; it is stretched all the way round",
+                                "panorama is; it is stretched to cover 360°",
                                 scene.document->environment->file),
                     {path}});
         }

@@ -321,7 +321,7 @@ def test_member_of_an_array_of_structures_is_set(kiln):
 
 
 @pytest.mark.parametrize("source, ending", [
-    ('#include "a.frag"\n', "or in a circle"),
+    ('#include "a.frag"\n', "or in a cycle"),
     ('#include "../b.glsl"\n', "name its folder with -I"),
     ("void main() { gl_Position = vec4(position, 1); }", "give Kiln the fragment shader"),
 ])

@@ -63,7 +63,7 @@ std::shared_ptr<const SourceFile> GlslifyModules::require(size_t importer, const
     }
     wanted.importer = importer;
     for (size_t ancestor = importer; ancestor != 0; ancestor = modules_[ancestor].importer) {
-        if (modules_[ancestor].file->path == wanted.file->path) fail("modules require one another in a circle");
+        if (modules_[ancestor].file->path == wanted.file->path) fail("modules require one another in a cycle");
     }
     const auto isSame = [&](const Module& module) {
         return module.file && module.file->path == wanted.file->path && module.bindings == wanted.bindings &&

@@ -11,7 +11,7 @@
 //   function:NAME, varying:NAME, output:NAME, uniform:NAME, uniform:NAME:TYPE    It declares this.
 //   needs:NAME        It uses this, and does not declare it.
 //   reads:NAME        It uses this, declared or not.
-//   flips:NAME        It turns this coordinate over, as in `uv.y = 1.0 - uv.y`.
+//   flips:NAME        It flips this coordinate, as in `uv.y = 1.0 - uv.y`.
 #include "dialect/glsl/recognition.h"
 
 #include <algorithm>
@@ -117,7 +117,7 @@ private:
 
         const std::optional<SyntaxTree>& tree = treeFor(host);
         if (!tree) return std::nullopt;
-        if (kind == "flips") return ifSo(flipsCoordinate(*tree, name), fmt::format("turns {} over", name));
+        if (kind == "flips") return ifSo(flipsCoordinate(*tree, name), fmt::format("flips {}", name));
         if (kind == "needs") return findIn(tree->unboundNames(), name, "uses an undeclared ");
         if (kind == "reads") return findIn(namesReachedFrom(*tree, {"main"}), name, "reads ");
         for (const Symbol& symbol : tree->symbols) {

@@ -138,8 +138,8 @@ Expr ThreadGrid::valueOf(const std::string& attribute) {
 Expr ThreadGrid::argumentFor(const Slot& slot) {
     if (!isThreadArgument(slot)) return nullptr;
     if (slot.kind == Slot::Kind::Struct)
-        failAt(slot.position.locate(), "Kiln cannot give a thread's place to a member of '{}'; make that an argument",
-               slot.name);
+        failAt(slot.position.locate(),
+               "Kiln cannot give a thread's position to a member of '{}'; make that an argument", slot.name);
     for (const std::string& attribute : slot.attributes) {
         const Expr value = valueOf(attribute);
         if (!value) continue;

@@ -54,8 +54,9 @@ Expression levelsAsKeys(const std::vector<float>& levels) {
 Expression cueAsKeys(const Source& source, const Cues& cues, const Reporter& report) {
     if (source.signal == Signal::Tap) return sinceLastOf(cues.taps, Source{Signal::Time});
     const std::shared_ptr<const Track> track = cues.music->trackAt(0);
-    report(warning("a translation cannot listen, so {} becomes at most {} keys, which fit the soundtrack from time 0",
-                   format(source), mostKeysForSource));
+    report(warning(
+        "a translation cannot analyse music, so {} becomes at most {} keys, which fit the soundtrack from time 0",
+        format(source), mostKeysForSource));
     if (source.signal == Signal::Beat) return beatsAsKeys(track->rhythm());
     if (source.signal == Signal::Level) return levelsAsKeys(track->levels(source.band));
     std::vector<double> hits = track->rhythm().hits;

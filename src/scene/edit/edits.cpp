@@ -171,8 +171,9 @@ void checkCanCarry(const Node& node, const Frame& from, const Frame& to) {
     const Affine& a = from.worldFromLocal;
     const Affine& b = to.worldFromLocal;
     if (hasAnimatedPlace(node) && (a.linear != b.linear || a.offset != b.offset))
-        fail("\"{}\" would jump, since its place follows an expression and the two groups lie differently",
-             labelOf(node));
+        fail(
+            "\"{}\" would jump, since its placement follows an expression and the two groups have different transforms",
+            labelOf(node));
 }
 
 void checkCanUngroup(const Placed& placed) {

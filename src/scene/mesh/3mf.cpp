@@ -72,7 +72,7 @@ void addObject(const Handle& model, const Mesh& mesh) {
 Mesh read3mf(const std::filesystem::path& path, size_t maxBytes) {
     const auto check = [&](LIB3MFRESULT result) {
         if (result != 0)
-            fail("'{}' is damaged or is no mesh (lib3mf gave error {:#x})", path.filename().string(),
+            fail("'{}' is damaged or is not a mesh (lib3mf gave error {:#x})", path.filename().string(),
                  static_cast<uint32_t>(result));
     };
     std::string bytes = readFile(path, maxBytes);

@@ -41,7 +41,7 @@ double millimetresIn(Unit unit) {
 
 void checkMeshPath(const std::filesystem::path& path) {
     if (!isMeshPath(path))
-        failUsage("cannot tell what to make of '{}': end it in .stl, .glb, .3mf or .obj", path.string());
+        failUsage("cannot tell the format of '{}': end it in .stl, .glb, .3mf or .obj", path.string());
 }
 
 std::string describe(const MeshSummary& summary) {

@@ -15,7 +15,7 @@ void findParts(const Nodes& nodes, const Node* warped, std::vector<const Node*>&
     for (const NodePtr& node : nodes) {
         if (node->hidden) continue;
         if (node->op != Op::Add) {
-            if (node->part) report(warning(R"("{}" is no solid, so it is not exported as a part)", labelOf(*node)));
+            if (node->part) report(warning(R"("{}" is not a solid, so it is not exported as a part)", labelOf(*node)));
             continue;
         }
         if (node->part && warped)

@@ -74,7 +74,7 @@ std::shared_ptr<const aiScene> importWithAssimp(const std::filesystem::path& pat
         only.name.c_str(), aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_PreTransformVertices,
         &system);
     if (!scene)
-        fail("'{}' is damaged or is no mesh ({})", path.filename().string(),
+        fail("'{}' is damaged or is not a mesh ({})", path.filename().string(),
              KILN_FUNCTION_OF(assimpLibrary(), aiGetErrorString)());
     return {scene, KILN_FUNCTION_OF(assimpLibrary(), aiReleaseImport)};
 }
