@@ -9,3 +9,7 @@ kiln_embed(program TEXT group_slice.glsl library/texture_state.glsl library/texe
                         glslang_messages.txt
            KERNELS pixel_kernel.comp portable_pixel_kernel.comp compute_kernel.comp portable_compute_kernel.comp
                    library/flat_texture.comp library/cube_texture.comp library/volume_texture.comp)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=.*undefined")
+  # This check needs type information, which glslang is built without.
+  target_compile_options(kiln_program PRIVATE -fno-sanitize=vptr)
+endif()
