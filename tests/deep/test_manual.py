@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from samples import SHOW, starter
+from samples import SHOW
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(page for page in (ROOT / "docs").glob("*.md") if page.name != "commands.md")]
@@ -20,7 +20,8 @@ SHADE = "float4 shade(float2 uv, constant Uniforms& u, constant Params& p) { ret
 TOY = "void mainImage(out vec4 color, in vec2 at) { color = vec4(at / iResolution.xy, 0.0, 1.0); }\n"
 # What the manual takes its reader to have.
 OWN_FILES = {
-    "Effects.metal": EFFECTS, "Ripple.metal": EFFECTS.rpartition("[[")[0], "plasma.glsl": TOY, "cursor.glsl": TOY,
+    "Effects.metal": EFFECTS, "Ripple.metal": EFFECTS.rpartition("[[")[0], "plasma.glsl": TOY,
+    "cursor.glsl": "void mainImage(out vec4 color, vec2 at) { color = texture(iChannel0, at / iResolution.xy); }\n",
     "week.metal": "// @param size 1\n" + SHADE, "first.metal": "// @param speed 1\n" + SHADE,
     "grain.frag": "uniform float amount;\n" + SHOW, "filter.frag": SHOW, "ripple.frag": SHOW,
     "shader.glsl": "float map(vec3 p) { return length(p) - 1.0; }\n" + TOY,
@@ -42,7 +43,8 @@ def furnish(kiln, page):
         (kiln.folder / name).parent.mkdir(exist_ok=True)
         kiln.ffmpeg("-f", "lavfi", "-i", "sine" if name.endswith("mp3") else "testsrc=size=64x36:rate=5", "-t", 1, name)
     shutil.copy(ROOT / "tests/commands/pictures/blocks.heic", kiln.folder / "portrait.heic")
-    starter(kiln, "scene").rename(kiln.folder / "mug.kiln")
+    for name in "mug.kiln", "box.kiln", "imp.kiln":
+        shutil.copy(ROOT / "examples/scenes" / name, kiln.folder)
     kiln.write("bin/ffplay", "#!/bin/sh\ncat >/dev/null\n").chmod(0o755)
     (kiln.folder / "bin/kiln").symlink_to(Path(__file__).with_name("draft_kiln.py"))
 
