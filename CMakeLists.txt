@@ -20,8 +20,12 @@ endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -ffunction-sections -fdata-sections -pthread
                     $<$<BOOL:${KILN_WARNINGS_AS_ERRORS}>:-Werror>)
-# Hiding the static LLVM's symbols lets it share a process with the older LLVM inside lavapipe.
-add_link_options(LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed)
+add_link_options(LINKER:--gc-sections LINKER:--as-needed)
+# Hiding the static LLVM's symbols lets it share a process with the older LLVM inside lavapipe. A sanitizer's runtime is
+# a static library too, and its malloc must stay visible to shared libraries.
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_link_options(LINKER:--exclude-libs,ALL)
+endif()
 
 find_package(fmt REQUIRED)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
