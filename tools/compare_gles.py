@@ -1,7 +1,8 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Draws a page's shader on the GPU through OpenGL ES 3, with no browser, and compares it with a still from Kiln.
 
-The shader must have one pass and no textures. It is drawn at the size of the still and at the moment of its @still.
+The shader must have one pass, no textures and no animated parameters. It is drawn at the size of the still and at the
+time of its @still.
 """
 import argparse
 import ctypes
@@ -20,6 +21,8 @@ VERTEX_SHADER, FRAGMENT_SHADER, LINK_STATUS, RENDERER, TRIANGLES = 0x8B31, 0x8B3
 FRAMEBUFFER, RENDERBUFFER, COLOR_ATTACHMENT0, UNIFORM_BUFFER, STATIC_DRAW = 0x8D40, 0x8D41, 0x8CE0, 0x8A11, 0x88E4
 RGBA, RGBA8, UNSIGNED_BYTE = 0x1908, 0x8058, 0x1401
 TIMED_FRAMES = 20
+TRIANGLE = """#version 300 es
+void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0.0, 1.0); }"""
 
 
 def open_context() -> ctypes.CDLL:
@@ -55,13 +58,26 @@ def use_shaders(gl: ctypes.CDLL, vertex: str, fragment: str) -> None:
     gl.glUseProgram(program)
 
 
-def uniform_block(program: Any, width: int, height: int) -> bytes:
-    signals = {"time": [program["still"]], "size": [width, height, 1], "pixelSize": [width, height, 1]}
+def expression_values(page: str, sources: dict[str, list[float]]) -> list[list[float]]:
+    """The page has a line of JavaScript for each expression. Those that only read a source can be evaluated here."""
+    def value_of(lane: str) -> float:
+        match = re.fullmatch(r"at\.(\w+)\(\)(?:\[(\d)\])?", lane)
+        if not match or match[1] not in sources:
+            raise SystemExit(f"cannot evaluate {lane}")
+        return sources[match[1]][int(match[2] or 0)]
+
+    return [[value_of(lane) for lane in line.split(", ")] for line in re.findall(r"\(at\) => \[(.*)\],$", page, re.M)]
+
+
+def uniform_block(page: str, program: Any, width: int, height: int) -> bytes:
+    expressions = expression_values(page, {
+        "time": [program["still"]], "delta": [1 / 60], "frame": [program["still"] * 60], "size": [width, height],
+        "pixels": [width, height], "pixelmouse": [0, 0]})
     parameters = {each["name"]: each for each in program["parameters"]}
     block = bytearray(16384)
     for uniform in program["passes"][0]["uniforms"]:
         fed = parameters.get(uniform.get("parameter"), uniform)
-        numbers = signals.get(fed["source"]["signal"], []) if "source" in fed else fed.get("value", [])
+        numbers = expressions[fed["expression"]] if "expression" in fed else fed.get("value", [])
         for lane, number in enumerate(numbers[:uniform["type"]["rows"]]):
             is_float = uniform["type"]["scalar"] == "float"
             struct.pack_into("f" if is_float else "i", block, uniform["offset"] + 4 * lane,
@@ -81,14 +97,15 @@ def main() -> None:
     parser.add_argument("still", type=Path, help="from kiln render")
     parser.add_argument("-o", "--output", type=Path, help="where to save what was drawn")
     options = parser.parse_args()
-    scripts = dict(re.findall(r'<script [^>]*id="([^"]+)">(.*?)</script>', options.page.read_text(), re.DOTALL))
+    page = options.page.read_text()
+    scripts = dict(re.findall(r'<script [^>]*id="([^"]+)">(.*?)</script>', page, re.DOTALL))
     program = json.loads(scripts["shader"])
     truth = np.asarray(Image.open(options.still).convert("RGB"))
     height, width, _ = truth.shape
 
     gl = open_context()
-    use_shaders(gl, scripts["kiln-vertex"], program["passes"][0]["glsl"])
-    block = uniform_block(program, width, height)
+    use_shaders(gl, TRIANGLE, program["passes"][0]["glsl"])
+    block = uniform_block(page, program, width, height)
     gl.glBindBufferBase(UNIFORM_BUFFER, 0, new_object(gl.glGenBuffers))
     gl.glBufferData(UNIFORM_BUFFER, ctypes.c_ssize_t(len(block)), block, STATIC_DRAW)
     target = new_object(gl.glGenRenderbuffers)

@@ -21,3 +21,18 @@ def test_comparing_builds_lists_just_what_changed(kiln):
     status, report = compare(other)
     assert status == 1 and "100.000% of pixels, by up to 102" in report and "same.frag" not in report
     assert "differs: changed.frag" in report and "only old: broken.frag" in report and "1 of 3 pictures" in report
+
+
+def test_a_page_is_compared_through_opengl_es(kiln):
+    kiln.write("a.metal", "// @still 2\n// @param blue 0.4\n"
+                          "float4 shade(float2 uv, constant Uniforms& u, constant Params& p) {\n"
+                          "    return float4(uv.y * u.resolution.x / 64, u.time / 5, p.blue, 1); }")
+    kiln.run("translate", "a.metal", "--to", "html", "--size", "32x16", "-o", "a.html")
+
+    def compare(*options):
+        kiln.run("render", "a.metal", "--size", "32x16", *options, "-o", "a.png")
+        return subprocess.run([ROOT / "tools/compare_gles.py", "a.html", "a.png"], cwd=kiln.folder, check=True,
+                              env=kiln.environment, capture_output=True, text=True).stdout
+
+    assert ": 0.000% of pixels" in compare()
+    assert ": 100.000% of pixels are more than 1/255 off, the worst by 51" in compare("--time", 3)
