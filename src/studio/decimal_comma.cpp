@@ -3,6 +3,7 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "core/text.h"
 
@@ -10,7 +11,7 @@ namespace kiln::ui {
 
 bool withDecimalComma(const std::function<bool()>& drawField) {
     ImGuiIO& io = ImGui::GetIO();
-    const ImVector<ImWchar> typed = io.InputQueueCharacters;
+    const std::vector<ImWchar> typed(io.InputQueueCharacters.begin(), io.InputQueueCharacters.end());
     std::ranges::replace(io.InputQueueCharacters, ImWchar{','}, ImWchar{'.'});
     static const auto readClipboard = io.GetClipboardTextFn;
     io.GetClipboardTextFn = [](void* backend) {
@@ -22,7 +23,7 @@ bool withDecimalComma(const std::function<bool()>& drawField) {
     const bool result = drawField();
     io.GetClipboardTextFn = readClipboard;
     // The field that has the keyboard empties the queue. Otherwise the characters are for another.
-    if (!io.InputQueueCharacters.empty()) io.InputQueueCharacters = typed;
+    if (!io.InputQueueCharacters.empty()) std::ranges::copy(typed, io.InputQueueCharacters.begin());
     return result;
 }
 

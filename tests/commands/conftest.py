@@ -139,6 +139,8 @@ def open_window(kiln, desktop):
     yield start
     for window in windows:
         window.kill()
+    for window in windows:
+        assert "Sanitizer" not in window.messages(), window.messages()
 
 
 @pytest.fixture

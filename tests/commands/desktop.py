@@ -99,6 +99,7 @@ class Window:
         Image.fromarray(self.picture().astype(np.uint8)).save(path)
 
     def pixel(self, x, y):
+        assert self.process.poll() is None, self.messages()
         return tuple(int(channel) for channel in self.desktop.screen[self.top + y, self.left + x])
 
     def move(self, x, y):
