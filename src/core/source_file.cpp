@@ -43,7 +43,7 @@ SourceFile readSource(const std::filesystem::path& path, size_t maxBytes) {
     constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
     const std::string bytes = readFile(path, maxBytes);
     if (bytes.find('\0') != std::string::npos) {
-        fail("'{}' is not UTF-8 text; if it is a shader saved as UTF-16, save it as UTF-8", path.string());
+        fail("'{}' is not UTF-8 text; if it was saved as UTF-16, save it as UTF-8", path.string());
     }
     const size_t start = bytes.starts_with(byteOrderMark) ? byteOrderMark.size() : 0;
     return {path, path.string(), withUnixLineEnds(std::string_view(bytes).substr(start))};
