@@ -18,6 +18,11 @@ PROGRAM = Path(os.environ.get("KILN", ROOT / "build" / "kiln")).resolve()
 TAKES_DEVICE = {"render", "apply", "build", "mesh", "live", "edit", "debug", "profile"}
 
 
+def without_compiling_notes(messages):
+    """Whether a compile lasts the second that earns it a note depends on the machine."""
+    return re.sub(r"(?m)^kiln: note: .*compiling .*\.\.\.\n", "", messages)
+
+
 class Kiln:
     """The program, working in a folder of the test's own."""
 
@@ -61,8 +66,7 @@ class Kiln:
             capture_output=True, text=text, timeout=600, **options)
         assert result.returncode == status, result.stderr
         if text:
-            # Whether a compile lasts the second that earns it a note depends on the machine.
-            result.stderr = re.sub(r"(?m)^kiln: note: .*compiling .*\.\.\.\n", "", result.stderr)
+            result.stderr = without_compiling_notes(result.stderr)
         return result
 
     def fails(self, *arguments, status=1, **options):

@@ -299,6 +299,7 @@ def test_the_file_on_disk_is_followed_and_never_spoilt(kiln, edit):
     change_to("torus")
     editor.answer("k")
     assert editor.nodes()[0]["shape"] == "cone"
+    wait_for(lambda: not editor.title().startswith("*"))
     editor.keys("alt+h")
     wait_for(lambda: editor.title().startswith("*"))
     change_to("torus")

@@ -7,6 +7,7 @@ import subprocess
 
 import numpy as np
 import pytest
+from conftest import without_compiling_notes
 from desktop import wait_for
 from PIL import Image
 
@@ -280,7 +281,7 @@ def test_ctrl_c_leaves_the_older_output(kiln_on_each_device):
                                cwd=kiln.folder, env=kiln.environment, stderr=subprocess.PIPE, text=True)
     wait_for(lambda: sum(path.stat().st_size for path in kiln.folder.glob(".kiln-*")))
     process.send_signal(signal.SIGINT)
-    assert process.communicate()[1] == "kiln: interrupted\n" and process.returncode == 130
+    assert without_compiling_notes(process.communicate()[1]) == "kiln: interrupted\n" and process.returncode == 130
     assert kiln.contents() == before
 
 
