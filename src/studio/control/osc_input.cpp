@@ -30,7 +30,7 @@ Descriptor boundSocket(const OscAddress& address) {
 
 ControlMessage parseOscMessage(std::span<char> bytes) {
     constexpr size_t longestAddress = 256;
-    const std::unique_ptr<void, decltype(&lo_message_free)> message(
+    const std::unique_ptr<std::remove_pointer_t<lo_message>, decltype(&lo_message_free)> message(
         lo_message_deserialise(bytes.data(), bytes.size(), nullptr), lo_message_free);
     if (!message || bytes.front() != '/') return {};
     ControlMessage parsed{std::string(bytes.data(), strnlen(bytes.data(), longestAddress))};
