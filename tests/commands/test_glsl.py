@@ -240,7 +240,7 @@ def test_a_shader_reads_nothing_outside_its_folder(kiln, name, source):
      "a.json (Buffer A):4"),
     ("a.json", '{"Shader": {\n"renderpass": [}}', "a.json:2"),
     ("a.json", '{"name": "x"}', "not a Shadertoy export"),
-    ("a.frag", '#include "a.frag"', "circle"),
+    ("a.frag", '#include "a.frag"', "cycle"),
     ("a.frag", "float f(float x) { return f(x); } void main() { gl_FragColor = vec4(f(1.0)); }", "ecursion"),
     ("a.frag", "#define A0 x x x x\n" + "".join(f"#define A{n + 1} A{n} A{n} A{n} A{n}\n" for n in range(20)) + "A20",
      "too much text"),

@@ -14,7 +14,7 @@ from samples import SHOW_TRAIL, TRAIL
 
 MIDDLE = 480, 200
 SLIDER_LEFT, SLIDER_RIGHT, FIRST_SLIDER, FIRST_FIELD, FIRST_RESET = 980, 1260, 93, (1180, 66), (1253, 66)
-TIME_FIELD, CANCEL, BUFFER_PICKER = (180, 698), (1230, 634), (200, 22)
+TIME_FIELD, CANCEL, BUFFER_PICKER = (180, 698), (1230, 634), (480, 22)
 
 
 def flat(color="p.red, 0, 0", more=""):
@@ -411,9 +411,10 @@ def test_escape_closes_a_picker(kiln, open_window):
     wait_for(lambda: window.pixel(*MIDDLE)[2] == 31)
 
     def under_the_bar():
-        return window.picture()[44:90, :400]
+        return window.picture()[48:88, 426:546]
     closed = under_the_bar()
     window.click(*BUFFER_PICKER)
+    window.move(700, 22)
     wait_for(lambda: not np.array_equal(under_the_bar(), closed))
     window.keys("Escape")
     wait_for(lambda: np.array_equal(under_the_bar(), closed))
