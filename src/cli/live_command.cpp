@@ -18,7 +18,7 @@ OscAddress readOscAddress(const std::string& text) {
 }
 
 OptionGroup controllerOptions(LiveOptions& live) {
-    return {"Playing live",
+    return {"Controllers",
             {{"--osc", "PORT", "Listens for OSC on this local port; ADDRESS:PORT listens on another address",
               [&](const std::string& text) { live.osc = readOscAddress(text); }},
              {"--midi", "", "Listens for MIDI even if the file has no @midi line",
