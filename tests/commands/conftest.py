@@ -20,7 +20,7 @@ TAKES_DEVICE = {"render", "apply", "build", "mesh", "live", "edit", "debug", "pr
 
 def without_compiling_notes(messages):
     """Whether a compile lasts the second that earns it a note depends on the machine."""
-    return re.sub(r"(?m)^kiln: note: .*compiling .*\.\.\.\n", "", messages)
+    return re.sub(r"(?m)^kiln: note: .*(compiling|checking) .*\.\.\.\n", "", messages)
 
 
 class Kiln:
