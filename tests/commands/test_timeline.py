@@ -1,4 +1,5 @@
 """The timeline of `kiln live`, and its controllers, in a window of 1280x720."""
+import contextlib
 import os
 import queue
 import random
@@ -175,9 +176,12 @@ def midi_controller():
     environment = {"JACK_DEFAULT_SERVER": name, "JACK_NO_AUDIO_RESERVATION": "1"}
     server = subprocess.Popen(["jackd", "--no-realtime", "--name", name, "-d", "dummy", "-p", "2048"],
                               env={**os.environ, **environment}, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+
+    def connect():
+        with contextlib.suppress(jack.JackOpenError):
+            return jack.Client("controller", servername=name, no_start_server=True)
     try:
-        subprocess.run(["jack_wait", "--server", name, "--wait", "--timeout", "60"], check=True, capture_output=True)
-        client = jack.Client("controller", servername=name, no_start_server=True)
+        client = wait_for(connect, pause=0.2)
         port, messages = client.midi_outports.register("out"), queue.SimpleQueue()
 
         @client.set_process_callback
