@@ -17,7 +17,7 @@ KILN = os.environ.get("KILN", str(Path(__file__).resolve().parent.parent / "buil
 
 
 def timed(core: int, *arguments: object) -> tuple[float, float]:
-    """Seconds on the clock, and of the processor with ffmpeg's."""
+    """Seconds on the clock, and of CPU time with ffmpeg's."""
     start = time.monotonic()
     process = subprocess.Popen(["taskset", "-c", str(core), KILN, *map(str, arguments)])
     _, status, usage = os.wait4(process.pid, 0)
