@@ -90,8 +90,7 @@ class Editor:
             self.click(*self.place(name))
 
     def enter(self, name, text):
-        """The control may also be given by its place."""
-        self.click(*(self.place(name) if isinstance(name, str) else name))
+        self.press(name)
         self.write(text)
 
     def selected(self):
