@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/encoding.h"
+#include "core/round_number.h"
 #include "core/text.h"
 #include "program/animation.h"
 #include "render/renderer.h"
@@ -69,8 +70,7 @@ double noveltyOf(const Glimpse& glimpse, const std::vector<Glimpse>& chosen) {
 // Short of the range's ends, where a shader often stands still or goes blank, and round enough to read.
 double valueAlong(const Parameter& parameter, double share) {
     const auto [low, high] = *parameter.range;
-    const double step =
-        parameter.type.scalar == Scalar::Float ? std::pow(10, std::floor(std::log10(high - low)) - 1) : 1;
+    const double step = parameter.type.scalar == Scalar::Float ? lastDigitStep(high - low, 2) : 1;
     const double value = std::clamp(std::round(std::lerp(low, high, 0.1 + 0.8 * share) / step) * step, low, high);
     return *parseNumber(fmt::format("{:.6g}", value));
 }

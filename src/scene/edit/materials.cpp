@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/round_number.h"
 #include "scene/keys.h"
 
 namespace kiln::scene {
@@ -36,7 +37,7 @@ void applyMaterial(Node& node, const MaterialPreset& preset, double thickness) {
     node.ior.reset();
     node.absorption.reset();
     if (preset.transmission == 0) return;
-    const double digit = std::pow(10, std::floor(std::log10(1 / thickness)) - 1);
+    const double digit = lastDigitStep(1 / thickness, 2);
     node.absorption = std::round(std::round(1 / thickness / digit) * digit * 1e6) / 1e6;
 }
 

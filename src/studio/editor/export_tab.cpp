@@ -4,6 +4,7 @@
 #include <imgui_stdlib.h>
 
 #include "core/output_file.h"
+#include "core/round_number.h"
 #include "publish/portable_program.h"
 #include "publish/translate/translate.h"
 #include "publish/web/single_page.h"
@@ -25,7 +26,7 @@ constexpr Size pageStillSize = {1280, 720};
 // A round number near a thousandth of the scene's size.
 double usualTolerance(const FlatScene& flat) {
     const double wanted = flat.bounds.isEmpty() ? 0.01 : std::max(cellSize(flat, 1500), minLength);
-    const double power = std::pow(10, std::floor(std::log10(wanted)));
+    const double power = lastDigitStep(wanted);
     return power * (wanted < 2 * power ? 1 : wanted < 5 * power ? 2 : 5);
 }
 

@@ -2,11 +2,12 @@
 
 #include <cmath>
 
+#include "core/round_number.h"
+
 namespace kiln::editor {
 
 double roundedLength(double length, const Settings& settings, const Cursor& cursor, double pixel) {
-    const double step =
-        cursor.snaps(settings) ? settings.snapStep : std::pow(10, std::floor(std::log10(std::max(pixel, minLength))));
+    const double step = cursor.snaps(settings) ? settings.snapStep : lastDigitStep(std::max(pixel, minLength));
     // Adding zero turns -0 into 0.
     return std::round(length / step) * step + 0.0;
 }

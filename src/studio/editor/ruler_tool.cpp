@@ -1,5 +1,6 @@
 #include "studio/editor/ruler_tool.h"
 
+#include "core/round_number.h"
 #include "scene/mesh/mesh_field.h"
 #include "studio/editor/place_tool.h"
 
@@ -64,7 +65,7 @@ Strokes Ruler::strokes(const Projection& projection) const {
 
 std::string Ruler::readout(Unit unit) const {
     const double length = glm::distance(from, to);
-    const double grain = std::pow(10, std::floor(std::log10(std::max(length, minLength))) - 3);
+    const double grain = lastDigitStep(std::max(length, minLength), 4);
     const Vec3 along = glm::round(glm::abs(to - from) / grain) * grain;
     return fmt::format("{:.4g}{}   ({:.4g}, {:.4g}, {:.4g})", length, unit == Unit::None ? "" : " " + nameOf(unit),
                        along.x, along.y, along.z);
